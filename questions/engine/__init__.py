@@ -1,0 +1,1 @@
+"""Questions without Django: load one, draw its variants, mark an answer."""

@@ -1,0 +1,72 @@
+"""What a student is shown of a variant. All text here is Markdown with $maths$, and none holds a key."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+FieldKind = Literal["number", "formula", "lines", "choice", "choices", "text"]
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    id: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str  # "next.w"
+    kind: FieldKind
+    label: str  # "$w_1$"
+    spoken_label: str  # plain words for screen readers and error lists: "w after 1 update"
+    instruction: str  # plain words, from the rule that marks: "A number, to 2 decimal places"
+    options: tuple[Option, ...] = ()
+    # An author's options are shuffled and renamed for each student, since their ids may hint at the key.
+    # The engine's own (the four behaviours) keep their ids and order.
+    shuffle: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Data, or the layout of a trace. A cell is given text, or the field to fill in."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str | Field, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    """One stated fact: "Loss", "$L(w) = 3(w-5)^2$"."""
+
+    label: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class PartSheet:
+    name: str
+    prompt: str
+    share: Fraction  # of the question's marks
+    fields: tuple[Field, ...]
+    givens: tuple[Given, ...] = ()  # settings that differ from the question's
+    table: Table | None = None  # lays out `fields`, when they form one
+    hints: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    title: str
+    prompt: str
+    givens: tuple[Given, ...]
+    data: Table | None
+    parts: tuple[PartSheet, ...]
+    parameters: Mapping[str, str]  # only those whose value the sheet shows
+
+
+@dataclass(frozen=True, slots=True)
+class PartSolution:
+    """One part's worked solution: paragraphs and $$displayed lines$$, in order."""
+
+    name: str
+    steps: tuple[str, ...]
