@@ -1,0 +1,1 @@
+"""One expression tree: parse it, evaluate it, differentiate it, print it."""

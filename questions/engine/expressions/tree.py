@@ -1,0 +1,201 @@
+"""The expression tree that serves both the teacher's loss and the student's answer.
+
+Sums and products hold all their operands side by side, so a long formula makes a wide tree and never a deep one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+ROW_COUNT = "n"
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """An exact value. Typed text gives only unsigned decimals; substitution may give any fraction."""
+
+    value: Fraction
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    name: Literal["e", "pi"]
+
+
+@dataclass(frozen=True, slots=True)
+class Add:
+    """Two or more terms. A subtracted term is a `Negate`."""
+
+    terms: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Negate:
+    operand: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Multiply:
+    factors: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Divide:
+    numerator: Expression
+    denominator: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Power:
+    base: Expression
+    exponent: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    function: str
+    arguments: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Aggregate:
+    """The sum or mean of `body` over the rows of the data."""
+
+    kind: Literal["sum", "mean"]
+    body: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Derivative:
+    """d/d`name` of `body`, not yet worked out."""
+
+    body: Expression
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Compare:
+    operator: str  # one of < <= > >= == !=
+    left: Expression
+    right: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Logic:
+    operator: Literal["and", "or", "not"]
+    operands: tuple[Expression, ...]
+
+
+Expression = (
+    Number
+    | Name
+    | Constant
+    | Add
+    | Negate
+    | Multiply
+    | Divide
+    | Power
+    | Call
+    | Aggregate
+    | Derivative
+    | Compare
+    | Logic
+)
+
+ZERO = Number(Fraction(0))
+ONE = Number(Fraction(1))
+TWO = Number(Fraction(2))
+E = Constant("e")
+
+
+def sum_of(terms: Iterable[Expression]) -> Expression:
+    """Add any number of terms, none and one included."""
+    found = tuple(terms)
+    return Add(found) if len(found) > 1 else found[0] if found else ZERO
+
+
+def product_of(factors: Iterable[Expression]) -> Expression:
+    """Multiply any number of factors, none and one included."""
+    found = tuple(factors)
+    return Multiply(found) if len(found) > 1 else found[0] if found else ONE
+
+
+def children(expression: Expression) -> tuple[Expression, ...]:
+    match expression:
+        case Name() | Number() | Constant():
+            return ()
+        case Multiply():
+            return expression.factors
+        case Add():
+            return expression.terms
+        case Negate():
+            return (expression.operand,)
+        case Power():
+            return (expression.base, expression.exponent)
+        case Divide():
+            return (expression.numerator, expression.denominator)
+        case Call():
+            return expression.arguments
+        case Aggregate() | Derivative():
+            return (expression.body,)
+        case Compare():
+            return (expression.left, expression.right)
+        case Logic():
+            return expression.operands
+
+
+def map_children(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """The same kind of node, with `change` applied to each of its children."""
+    parts = tuple(map(change, children(expression)))
+    match expression:
+        case Name() | Number() | Constant():
+            return expression
+        case Multiply():
+            return Multiply(parts)
+        case Add():
+            return Add(parts)
+        case Negate() | Power() | Divide():
+            return type(expression)(*parts)
+        case Call():
+            return Call(expression.function, parts)
+        case Aggregate():
+            return Aggregate(expression.kind, parts[0])
+        case Derivative():
+            return Derivative(parts[0], expression.name)
+        case Compare():
+            return Compare(expression.operator, *parts)
+        case Logic():
+            return Logic(expression.operator, parts)
+
+
+def walk(expression: Expression) -> Iterator[Expression]:
+    """Every node, each before its children."""
+    waiting = [expression]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting.extend(children(node)[::-1])
+
+
+def names(expression: Expression) -> frozenset[str]:
+    return frozenset(node.name for node in walk(expression) if isinstance(node, Name))
+
+
+def substitute(expression: Expression, mapping: Mapping[str, Expression | Fraction | int]) -> Expression:
+    """Replace names, all at once and without tidying. Work derivatives out before replacing their letter."""
+
+    def replace(node: Expression) -> Expression:
+        if isinstance(node, Name) and node.name in mapping:
+            value = mapping[node.name]
+            return Number(Fraction(value)) if isinstance(value, Fraction | int) else value
+        return map_children(node, replace)
+
+    return replace(expression)
