@@ -1,6 +1,7 @@
 """The expression tree that serves both the teacher's loss and the student's answer.
 
-Sums and products hold all their operands side by side, so a long formula makes a wide tree and never a deep one.
+Sums and products hold all their operands side by side, so a long formula makes a wide tree and never a deep
+one.
 """
 
 from __future__ import annotations

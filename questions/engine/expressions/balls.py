@@ -1,0 +1,117 @@
+"""Evaluate in ball arithmetic, where each value comes with a proven bound on its error."""
+
+import operator
+import threading
+from collections.abc import Callable, Mapping
+
+from flint import arb, ctx
+
+from questions.engine.expressions.functions import FUNCTIONS, Function
+from questions.engine.expressions.program import COMPARISONS, Program
+
+
+class UndefinedError(ArithmeticError):
+    """The expression has no real value here."""
+
+
+class Precision:
+    """Work at so many bits. FLINT keeps one precision for the whole process, so threads take turns."""
+
+    _lock = threading.RLock()
+
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+
+    def __enter__(self) -> None:
+        self._lock.acquire()
+        self._before, ctx.prec = ctx.prec, self._bits
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec = self._before
+        self._lock.release()
+
+
+_LARGEST_EXPONENT = arb(2) ** 64  # the cost of a power grows with the length of its exponent
+
+
+def _divide(above: arb, below: arb) -> arb:
+    if below.is_zero():
+        raise UndefinedError("it divides by 0")
+    return above / below
+
+
+def _whole_power(base: arb, exponent: arb) -> arb:
+    if exponent.is_zero():
+        return arb(1)
+    if base > 0 or base < 0:
+        return base**exponent if abs(exponent) < _LARGEST_EXPONENT else arb.nan()
+    if exponent < 0:
+        return _divide(arb(1), _whole_power(base, -exponent))
+    # FLINT gives up on a ball that holds 0.
+    return base if base.is_zero() else arb(0, base.abs_upper() ** exponent)
+
+
+def _power(base: arb, exponent: arb) -> arb:
+    if base < 0:
+        raise UndefinedError("it takes a fractional power of a negative number")
+    if base.is_zero():
+        return base if exponent > 0 else _divide(arb(1), base)
+    return base**exponent if abs(exponent) < _LARGEST_EXPONENT else arb.nan()
+
+
+def _checked(name: str, function: Function) -> Callable[[arb], arb]:
+    outside, compute = function.outside, function.balls
+    if outside is None:
+        return compute
+
+    def checked(argument: arb) -> arb:
+        if outside(argument):
+            raise UndefinedError(f"it takes {name} outside its domain")
+        return compute(argument)
+
+    return checked
+
+
+def _truth(compare: Callable[[float, float], bool]) -> Callable[[arb, arb], arb]:
+    """Balls that overlap count as a tie."""
+    return lambda left, right: arb(int(compare((left > right) - (left < right), 0)))
+
+
+OPERATIONS: dict[str, Callable[..., arb]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _divide,
+    "negate": operator.neg,
+    "whole power": _whole_power,
+    "power": _power,
+    "max": arb.max,
+    "min": arb.min,
+    "and": arb.min,
+    "or": arb.max,
+    **{symbol: _truth(compare) for symbol, compare in COMPARISONS.items()},
+    **{name: _checked(name, function) for name, function in FUNCTIONS.items()},
+}
+
+
+def run_balls(
+    program: Program,
+    inputs: Mapping[str, float | str],
+    slots: list[arb],
+    operations: Mapping[str, Callable[..., arb]] = OPERATIONS,
+) -> None:
+    """Extend `slots` with the value of each remaining step, at the present precision.
+
+    Raises UndefinedError only where that is certain. A value that can't be told is a ball that isn't finite.
+    """
+    for operation, first, second in program.steps[len(slots) :]:
+        if operation == "number":
+            slots.append(arb(first) if second == 1 else arb(first) / second)
+        elif second is not None:
+            slots.append(operations[operation](slots[first], slots[second]))
+        elif operation == "input":
+            slots.append(arb(inputs[first]))
+        elif operation == "constant":
+            slots.append(arb.const_e() if first == "e" else arb.pi())
+        else:
+            slots.append(operations[operation](slots[first]))

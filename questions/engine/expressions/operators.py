@@ -1,0 +1,189 @@
+"""Read sums, products, powers and brackets.
+
+This is recursive descent, not a generated parser, because the reading depends on context (which `|` closes,
+how far `ln w` and `Σ` reach, what follows a divisor) and because each refusal needs its own wording.
+"""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from fractions import Fraction
+
+from questions.engine.errors import InputError
+from questions.engine.expressions.cursor import Cursor
+from questions.engine.expressions.numerals import read_numeral
+from questions.engine.expressions.scope import Scope
+from questions.engine.expressions.tree import (
+    ONE,
+    Add,
+    Call,
+    Constant,
+    Divide,
+    E,
+    Expression,
+    Multiply,
+    Name,
+    Negate,
+    Number,
+    Power,
+    product_of,
+)
+
+LETTERS = frozenset({"name", "constant", "function", "L", "diff"})
+_STARTS_FACTOR = LETTERS | {"number", "vulgar", "open", "Σ", "frac", "d/d", "d"}
+_TEN = Number(Fraction(10))
+_LONGEST_WRITTEN_OUT = 30  # a power of ten beyond this stays a power
+
+
+class OperatorParser(Cursor, ABC):
+    def __init__(self, text: str, scope: Scope, start: int = 0) -> None:
+        super().__init__(text, scope, start)
+        self.within_bars = False
+
+    @abstractmethod
+    def construct(self) -> Expression:
+        """A function, sum, fraction or derivative."""
+
+    def expression(self) -> Expression:
+        """All that a bracket may hold."""
+        terms = [self.term()]
+        while self.token.kind in ("+", "-"):
+            terms.append(Negate(self.term()) if self.take().kind == "-" else self.term())
+        return Add(tuple(terms)) if len(terms) > 1 else terms[0]
+
+    def term(self, *, under_sum: bool = False) -> Expression:
+        """A signed product, read left to right."""
+        negations = self.signs()
+        finished: list[Expression] = []
+        above, below = [self.power()], list[Expression]()
+        while True:
+            kind = self.token.kind
+            operator = kind in ("*", "/")
+            if not (operator or self.starts_factor()):
+                break
+            if under_sum and (self.following if operator else self.token).kind == "Σ":
+                break
+            if kind == "/":
+                below.append(self._divisor())
+                continue
+            if below:
+                finished.append(Divide(product_of(above), product_of(below)))
+                above, below = [], []
+            if operator:
+                self.take()
+                above.append(self.signed_power())
+            else:
+                self._refuse_unclear_number()
+                above.append(self.power())
+        finished += [Divide(product_of(above), product_of(below))] if below else above
+        return self.negated(product_of(finished), negations)
+
+    def starts_factor(self) -> bool:
+        kind = self.token.kind
+        return kind in _STARTS_FACTOR or (kind == "|" and not self.within_bars)
+
+    def signs(self) -> int:
+        """Step over any signs, and count the negations: at most two, so that no tree gets deep."""
+        minuses = 0
+        while self.token.kind in ("+", "-"):
+            minuses += self.take().kind == "-"
+        return minuses and 2 - minuses % 2
+
+    @staticmethod
+    def negated(value: Expression, times: int) -> Expression:
+        for _ in range(times):
+            value = Negate(value)
+        return value
+
+    def signed_power(self) -> Expression:
+        negations = self.signs()
+        return self.negated(self.power(), negations)
+
+    def power(self) -> Expression:
+        start = self.token.start
+        base = self.atom()
+        if self.token.kind != "^":
+            return base
+        self.take()
+        bracketed = self.token.kind in ("open", "|")
+        self.nesting -= bracketed  # `e^(…)` is one level, which its bracket counts
+        self.descend()
+        exponent = self.signed_power()
+        self.nesting -= not bracketed
+        if base == E and self._letter_follows_exponent():
+            raise self.two_readings(start, "Put the whole exponent in brackets, as in `e^(2x)` or `e^(2)x`.")
+        return Power(base, exponent)
+
+    def atom(self) -> Expression:
+        kind = self.token.kind
+        if kind == "name":
+            return Name(self.take().value)
+        if kind == "number":
+            return self._number()
+        if kind in ("open", "|"):
+            return self.bracket()
+        if kind == "constant":
+            return E if self.take().value == "e" else Constant("pi")
+        if kind == "vulgar":
+            above, below = unicodedata.normalize("NFKC", self.take().value).split("⁄")
+            return Divide(Number(Fraction(above)), Number(Fraction(below)))
+        self.descend()
+        value = self.construct()
+        self.nesting -= 1
+        return value
+
+    def bracket(self) -> Expression:
+        self.descend()
+        opener = self.take()
+        outer, self.within_bars = self.within_bars, opener.value == "|"
+        inside = self.expression()
+        self.close(opener)
+        self.within_bars = outer
+        self.nesting -= 1
+        return Call("abs", (inside,)) if opener.value in "|⟦" else inside
+
+    def _number(self) -> Expression:
+        token = self.token
+        digits, _, exponent = token.value.lower().partition("e")
+        value = read_numeral(digits)
+        if exponent[:1] in ("+", "-") and "e" in self.scope.names and not self.scope.author and digits != "1":
+            raise self.two_readings(token.start, "Write `*e` for the letter, or `*10^` for a power of ten.")
+        self.take()
+        if not exponent:
+            return Number(value)
+        size = Number(Fraction(abs(int(exponent))))
+        if size.value <= _LONGEST_WRITTEN_OUT:
+            return Number(value * _TEN.value ** int(exponent))
+        scale = Power(_TEN, Negate(size) if exponent[0] == "-" else size)
+        return scale if value == ONE.value else Multiply((Number(value), scale))
+
+    def _divisor(self) -> Expression:
+        start = self.previous.start
+        self.take()
+        divisor = self.signed_power()
+        letter = self.token.kind in LETTERS and self.token.value not in ("sum", "mean")
+        if letter or (self.token.kind == "|" and not self.within_bars):
+            raise self.two_readings(
+                start, "Use brackets to show what is divided by, as in `1/(2x)` or `(1/2)x`."
+            )
+        return divisor
+
+    def _letter_follows_exponent(self) -> bool:
+        if self.token.kind not in LETTERS or self.previous.kind in ("close", "|"):
+            return False
+        # Nobody means e^(x sin x) by `e^x sin(x)`.
+        return not (self.after_space and self.starts_function())
+
+    def starts_function(self) -> bool:
+        token = self.token
+        return token.kind == "function" or (
+            token.kind == "constant" and token.value == "e" and self.following.kind == "^"
+        )
+
+    def _refuse_unclear_number(self) -> None:
+        """`2 3`, `2½` and `x.5` may each be a slip or a product."""
+        token, before = self.token, self.previous
+        if token.kind not in ("number", "vulgar"):
+            return
+        if before.kind in ("number", "vulgar") or (token.value[0] == "." and not self.after_space):
+            shown = self.show(before.start, token.end)
+            raise InputError(f"An operator is missing in {shown}. To multiply, write `*`.")

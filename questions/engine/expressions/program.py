@@ -1,0 +1,225 @@
+"""Flatten expressions into a list of steps, which floats and balls then run without recursion.
+
+Each step fills one slot, a repeated subexpression is computed once, and rational arithmetic on known values
+is done here, exactly.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq
+
+from questions.engine.expressions.derivatives import work_out
+from questions.engine.expressions.tree import (
+    ROW_COUNT,
+    Add,
+    Aggregate,
+    Call,
+    Compare,
+    Constant,
+    Derivative,
+    Divide,
+    E,
+    Expression,
+    Logic,
+    Multiply,
+    Name,
+    Negate,
+    Number,
+    Power,
+)
+
+# An operation and the slots of its operands; the second is None for a function of one. The steps "input",
+# "number" and "constant" have no operands, and hold a name or a value instead.
+Step = tuple[str, Any, Any]
+LEAVES = frozenset({"input", "number", "constant"})
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne,
+}  # fmt: skip
+MAX_EXACT_BITS = 16_000  # beyond this, a rational is left to ball arithmetic
+
+
+def rational(value: Fraction | int) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def cell_name(column: str, row: int) -> str:
+    """The input that holds one row of a column, from row 0."""
+    return f"{column}[{row + 1}]"
+
+
+class Program:
+    """With `rows`, sums are written out cell by cell. Without, the rows lie along an array's axis."""
+
+    def __init__(
+        self,
+        known: Mapping[str, Fraction] | None = None,
+        columns: Sequence[str] = (),
+        rows: int | None = None,
+    ) -> None:
+        self.known = known or {}
+        self.columns = columns
+        self.rows = rows
+        self.odd_roots = False  # whether (-8)^(1/3) is -2, or undefined
+        self.steps: list[Step] = []
+        self.numbers: dict[int, fmpq] = {}
+        self._slots: dict[Step, int] = {}
+        self._sums: dict[int, tuple[Aggregate, int]] = {}
+
+    def copy(self) -> Program:
+        """A program that can be added to, while this one stays as it is."""
+        other = Program(self.known, self.columns, self.rows)
+        other.steps, other.numbers, other._slots = self.steps.copy(), self.numbers.copy(), self._slots.copy()
+        return other
+
+    def add(self, node: Expression, row: int | None = None) -> int:
+        """Add the steps that compute an expression, and return its slot."""
+        match node:
+            case Name():
+                return self._name(node.name, row)
+            case Number():
+                return self.number(rational(node.value))
+            case Multiply():
+                return self._joined("*", node.factors, row)
+            case Add():
+                return self._joined("+", node.terms, row)
+            case Negate():
+                return self.apply("negate", self.add(node.operand, row))
+            case Power():
+                if node.base == E:
+                    return self.apply("exp", self.add(node.exponent, row))
+                return self._power(self.add(node.base, row), self.add(node.exponent, row))
+            case Divide():
+                return self.apply("/", self.add(node.numerator, row), self.add(node.denominator, row))
+            case Call() if len(node.arguments) == 1:
+                return self.apply(node.function, self.add(node.arguments[0], row))
+        return self._add_rare(node, row)
+
+    def input(self, name: str) -> int:
+        return self._slot(("input", name, None))
+
+    def number(self, value: fmpq) -> int:
+        slot = self._slot(("number", value.p, value.q))
+        self.numbers[slot] = value
+        return slot
+
+    def apply(self, operation: str, first: int, second: int | None = None) -> int:
+        numbers = self.numbers
+        if first in numbers and operation in _EXACT and (second is None or second in numbers):
+            value = (
+                _EXACT[operation](numbers[first])
+                if second is None
+                else _EXACT[operation](numbers[first], numbers[second])
+            )
+            if value is not None and value.height_bits() <= MAX_EXACT_BITS:
+                return self.number(value)
+        if second is not None and second < first and operation in ("+", "*"):
+            first, second = second, first
+        return self._slot((operation, first, second))
+
+    def _slot(self, step: Step) -> int:
+        slot = self._slots.setdefault(step, len(self.steps))
+        if slot == len(self.steps):
+            self.steps.append(step)
+        return slot
+
+    def _add_rare(self, node: Expression, row: int | None) -> int:
+        match node:
+            case Constant():
+                return self._slot(("constant", node.name, None))
+            case Call():
+                return self._joined(node.function, node.arguments, row)
+            case Aggregate():
+                # An inner sum is the same in every row of an outer one, so it is written out only once.
+                if id(node) not in self._sums:
+                    self._sums[id(node)] = node, self._aggregate(node)
+                return self._sums[id(node)][1]
+            case Derivative():
+                return self.add(work_out(node), row)
+            case Compare():
+                return self.apply(node.operator, self.add(node.left, row), self.add(node.right, row))
+            case Logic("not", (operand,)):
+                return self.apply("-", self.number(fmpq(1)), self.add(operand, row))
+            case Logic():
+                return self._joined(node.operator, node.operands, row)
+        raise TypeError(node)
+
+    def _name(self, name: str, row: int | None) -> int:
+        if row is not None and name in self.columns:
+            name = cell_name(name, row)
+        if name in self.known:
+            return self.number(rational(self.known[name]))
+        if name == ROW_COUNT and self.rows is not None:
+            return self.number(fmpq(self.rows))
+        return self.input(name)
+
+    def _joined(self, operation: str, operands: tuple[Expression, ...], row: int | None) -> int:
+        slot = self.add(operands[0], row)
+        for operand in operands[1:]:
+            if operation == "+" and isinstance(operand, Negate):
+                slot = self.apply("-", slot, self.add(operand.operand, row))
+            else:
+                slot = self.apply(operation, slot, self.add(operand, row))
+        return slot
+
+    def _power(self, base: int, exponent: int) -> int:
+        order = self.numbers.get(exponent)
+        if order is not None and order.q == 1:
+            return self.apply("whole power", base, exponent)
+        if order is not None and self.odd_roots and order.q % 2:
+            size = self.apply("power", self.apply("abs", base), exponent)
+            return self.apply("*", self.apply("sign", base), size) if order.p % 2 else size
+        return self.apply("power", base, exponent)
+
+    def _aggregate(self, node: Aggregate) -> int:
+        if self.rows is None:
+            return self.apply(node.kind, self.add(node.body))
+        slot = self.add(node.body, 0)
+        for row in range(1, self.rows):
+            slot = self.apply("+", slot, self.add(node.body, row))
+        return self.apply("/", slot, self.number(fmpq(self.rows))) if node.kind == "mean" else slot
+
+
+def _whole_power(base: fmpq, exponent: fmpq) -> fmpq | None:
+    if base.height_bits() * abs(exponent.p) > 2 * MAX_EXACT_BITS or (base == 0 and exponent < 0):
+        return None
+    return base ** int(exponent.p)
+
+
+def _power(base: fmpq, exponent: fmpq) -> fmpq | None:
+    if base < 0 or exponent.q > 64:
+        return None
+    degree = int(exponent.q)
+    root = fmpq(base.p.root(degree), base.q.root(degree))
+    return _whole_power(root, fmpq(exponent.p)) if root**degree == base else None
+
+
+def _truth(compare: Callable[[Any, Any], Any]) -> Callable[[fmpq, fmpq], fmpq]:
+    return lambda left, right: fmpq(int(compare(left, right)))
+
+
+# Each gives None where the result is undefined, irrational or too large.
+_EXACT: dict[str, Callable[..., fmpq | None]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda above, below: above / below if below != 0 else None,
+    "negate": operator.neg,
+    "whole power": _whole_power,
+    "power": _power,
+    "sqrt": lambda value: _power(value, fmpq(1, 2)),
+    "abs": abs,
+    "sign": lambda value: fmpq((value > 0) - (value < 0)),
+    "relu": lambda value: max(value, fmpq(0)),
+    "floor": lambda value: fmpq(value.floor()),
+    "ceil": lambda value: fmpq(value.ceil()),
+    "max": max,
+    "min": min,
+    "and": min,
+    "or": max,
+    **{symbol: _truth(compare) for symbol, compare in COMPARISONS.items()},
+}

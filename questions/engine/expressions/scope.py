@@ -1,0 +1,25 @@
+"""What a piece of typed text may mention."""
+
+from dataclasses import dataclass
+
+from questions.engine.expressions.tree import ROW_COUNT, Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The names and syntax allowed. A declared name wins over a constant or function (`e`, `sigma`)."""
+
+    names: tuple[str, ...] = ()  # whole words, and for authors dotted fields such as `next.w`
+    columns: tuple[str, ...] = ()  # of the data; they bring `n` with them
+    author: bool = False  # allows ceil, floor and diff(f, w), and suggests a name for a misspelt one
+    conditions: bool = False  # the text is a condition, not a value
+    derivatives: bool = False  # allows d/dw(...), in lines of working
+    loss: Expression | None = None  # what `L` stands for
+    weights: tuple[str, ...] = ()  # the names that the arguments of `L(...)` replace
+    per_row: bool = False  # a column may stand outside a sum, as it does in a definition
+
+    @property
+    def declared(self) -> tuple[str, ...]:
+        """Every name that the text may use, once each."""
+        row_count = (ROW_COUNT,) if self.columns else ()
+        return tuple(dict.fromkeys((*self.names, *self.weights, *self.columns, *row_count)))

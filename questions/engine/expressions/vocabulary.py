@@ -1,0 +1,124 @@
+"""Every spelling of a scope's names and functions, so that `2wx_1` is split by the question's own names."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from questions.engine.expressions.characters import GREEK
+from questions.engine.expressions.functions import FUNCTIONS
+
+Meaning = tuple[str, str]  # a token's kind and value
+Vocabulary = Mapping[str, tuple[tuple[str, Meaning], ...]]  # by first character, longest spelling first
+
+ROW_INDICES = "ijk"
+_GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
+_SHORT_GREEK = {"eps": "epsilon", "lam": "lambda", "lmbda": "lambda"}
+_PARTS = re.compile(r"([^\W\d_]+)(?:_?([0-9]+)|_([^\W_]+))?")
+_LATEX = {
+    "\\cdot": ("*", "*"), "\\times": ("*", "*"), "\\ast": ("*", "*"), "\\div": ("/", "/"),
+    "\\frac": ("frac", ""), "\\dfrac": ("frac", ""), "\\tfrac": ("frac", ""), "\\cfrac": ("frac", ""),
+    "\\{": ("open", "{"), "\\}": ("close", "}"), "\\lbrack": ("open", "["), "\\rbrack": ("close", "]"),
+    "\\vert": ("|", "|"), "\\mid": ("|", "|"), "\\sum": ("Σ", ""), "\\Sigma": ("Σ", ""), "Σ": ("Σ", ""),
+    "\\bar": ("function", "mean"), "\\overline": ("function", "mean"),
+}  # fmt: skip
+_OTHER_FUNCTIONS = {
+    "sum": "",
+    "mean": "avg average",
+    "max": "maximum",
+    "min": "minimum",
+    "pow": "",
+    "softplus": "",
+    "heaviside": "step",
+}
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """A name's stem and subscript, with a Greek stem spelt out: `beta1` and `β_1` give ("beta", "1")."""
+    found = _PARTS.fullmatch(name)
+    if found is None:
+        return name, ""
+    stem = found[1]
+    return _GREEK_NAMES.get(stem) or _SHORT_GREEK.get(stem, stem), found[2] or found[3] or ""
+
+
+@lru_cache(maxsize=512)
+def vocabulary(names: tuple[str, ...], columns: tuple[str, ...], words: tuple[str, ...]) -> Vocabulary:
+    """`words` are the scope's own keywords, each a token of its own kind."""
+    meanings: dict[str, Meaning] = {word: (word, word) for word in words}
+    for name in names:
+        spellings = _column_spellings(name) if name in columns else _spellings(name)
+        meanings |= dict.fromkeys(spellings, ("name", name))
+    meanings |= {name: ("name", name) for name in names}
+    if "a" in names:
+        meanings |= {f"a{name}": ("a-or-arc", name) for name in FUNCTIONS if f"arc{name}" in FUNCTIONS}
+    return _indexed(meanings, _COMMON)
+
+
+def _indexed(meanings: Mapping[str, Meaning], under: Vocabulary) -> Vocabulary:
+    groups: dict[str, dict[str, Meaning]] = {}
+    for spelling, meaning in meanings.items():
+        if spelling[0] not in groups:
+            groups[spelling[0]] = dict(under.get(spelling[0], ()))
+        groups[spelling[0]][spelling] = meaning
+    ordered = {
+        first: tuple(sorted(group.items(), key=lambda item: -len(item[0]))) for first, group in groups.items()
+    }
+    return {**under, **ordered}
+
+
+def _stems(stem: str) -> Iterator[str]:
+    yield stem
+    if stem in GREEK:
+        yield from (GREEK[stem], f"\\{stem}", f"\\var{stem}")
+        yield from (short for short, full in _SHORT_GREEK.items() if full == stem)
+
+
+def _spellings(name: str) -> Iterator[str]:
+    yield name
+    stem, subscript = split_name(name)
+    if subscript == "hat" or (len(stem) == 4 and stem.endswith("hat") and not subscript):
+        letter = stem.removesuffix("hat")
+        yield from (
+            f"{letter}hat",
+            f"{letter}_hat",
+            f"\\hat{{{letter}}}",
+            f"\\hat {letter}",
+            f"{letter}\u0302",
+        )
+        yield unicodedata.normalize("NFC", f"{letter}\u0302")
+        return
+    endings = [f"_{subscript}", f"_{{{subscript}}}", f"_({subscript})"] if subscript else [""]
+    if subscript.isdigit():
+        endings.append(subscript)
+    for start in _stems(stem):
+        yield from (start + ending for ending in endings)
+
+
+def _column_spellings(name: str) -> Iterator[str]:
+    stem, subscript = split_name(name)
+    for spelling in _spellings(name):
+        yield spelling
+        yield f"{spelling}i"
+        for row in ROW_INDICES:
+            for ending in ("_#", "_{#}", "_(#)", "[#]", "^(#)", "^{(#)}", "^((#))"):
+                yield spelling + ending.replace("#", row)
+    if subscript:
+        for pair in (f"{subscript}i", f"i{subscript}", f"{subscript},i", f"i,{subscript}"):
+            yield from (f"{stem}_{pair}", f"{stem}_{{{pair}}}")
+
+
+def _common_meanings() -> dict[str, Meaning]:
+    # An undeclared `beta` is an unknown name, and never b times eta.
+    meanings: dict[str, Meaning] = {name: ("unknown", name) for name in GREEK if len(name) > 2}
+    aliases = {name: function.aliases for name, function in FUNCTIONS.items()} | _OTHER_FUNCTIONS
+    for name, others in aliases.items():
+        for word in (name, *others.split()):
+            cases = (word, word.capitalize(), word.upper(), f"\\{word}") if word.isascii() else (word,)
+            meanings |= dict.fromkeys(cases, ("function", name))
+    meanings |= dict.fromkeys(("pi", "Pi", "PI", "π", "\\pi"), ("constant", "pi"))
+    meanings |= dict.fromkeys(("np.", "numpy.", "math.", "Math.", "torch."), ("library", ""))
+    return meanings | {"e": ("constant", "e"), "Sigma": ("Σ", "")} | _LATEX
+
+
+_COMMON = _indexed(_common_meanings(), {})
