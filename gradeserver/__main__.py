@@ -1,0 +1,4 @@
+from gradeserver.cli import main
+
+if __name__ == "__main__":
+    main()

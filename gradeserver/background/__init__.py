@@ -1,0 +1,1 @@
+"""Run background work: in Celery workers, or with no broker inside `serve`."""

@@ -1,0 +1,10 @@
+from django.db import models
+
+
+class Site(models.Model):
+    """The one row by which every process checks that it holds the same secret key as the others."""
+
+    key_fingerprint = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return "this site"

@@ -1,0 +1,41 @@
+"""What the operator's environment says."""
+
+import secrets
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+env = environ.Env()
+
+
+def home_folder() -> Path:
+    home = Path(env.str("GRADESERVER_HOME", "") or platformdirs.user_data_dir("gradeserver")).expanduser()
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"GRADESERVER_HOME: can't make {home}: {error.strerror}") from error
+    return home.resolve()
+
+
+def secret_key(path: Path) -> str:
+    if key := env.str("GRADESERVER_SECRET_KEY", ""):
+        return str(key)
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists() or not path.read_text():
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()
+
+
+def public_address() -> str:
+    address = str(env.str("GRADESERVER_URL", "")).rstrip("/")
+    parts = urlsplit(address)
+    if address and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path or parts.query):
+        raise ImproperlyConfigured(
+            f"GRADESERVER_URL is {address!r}; give a scheme and a host only, like https://grades.example.edu"
+        )
+    return address

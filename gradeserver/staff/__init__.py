@@ -1,0 +1,1 @@
+"""The admin site that teachers work in: its door, its first page and its look."""

@@ -1,0 +1,21 @@
+import os
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+from .background.processes import end_with_parent
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "gradeserver.settings")
+end_with_parent()
+site = get_wsgi_application()
+get_resolver().check()  # imports every view now, so that no student's request waits for it
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    if settings.GRADESERVER_URL.startswith("https:"):
+        # A proxy that sends no X-Forwarded-Proto would otherwise be redirected to itself for ever.
+        environ["wsgi.url_scheme"] = "https"
+    return site(environ, start_response)

@@ -1,0 +1,140 @@
+"""The admin class that every course's records share: who sees and changes them, and in which time zone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import models
+from django.forms import ModelChoiceField, ModelForm
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.template.response import SimpleTemplateResponse
+from django.urls import URLPattern, path
+from django.utils import timezone
+
+from grading.errors import RefusedError
+from grading.models import Course
+from grading.models.access import CourseRows, InCourse
+
+if TYPE_CHECKING:
+    from gradeserver.accounts.models import User
+
+Record = TypeVar("Record", bound=InCourse)
+View = Callable[..., HttpResponse]
+
+
+def user_of(request: HttpRequest) -> User:
+    """The admin site lets nobody in unsigned."""
+    return cast("User", request.user)
+
+
+def course_of(record: InCourse) -> Course:
+    if isinstance(record, Course):
+        return record
+    reached: Any = record
+    for name in record.course_path.split("__"):
+        reached = getattr(reached, name)
+    return cast(Course, reached)
+
+
+def rows_of(model: type[Record]) -> CourseRows[Record]:
+    return cast("CourseRows[Record]", model._default_manager.all())
+
+
+class ScopedAdmin(admin.ModelAdmin[Record]):
+    """Staff see their own courses' records and no others: in lists, dropdowns and direct links alike."""
+
+    changed_by: Literal["teacher", "staff", "nobody"] = "teacher"
+    actions: Any = None  # the stock bulk delete would go round the use cases
+    show_full_result_count = False
+
+    def get_queryset(self, request: HttpRequest) -> models.QuerySet[Record]:
+        return rows_of(self.model).for_staff(user_of(request)).order_by(*self.get_ordering(request))
+
+    def changeable(self, request: HttpRequest, model: type[Any]) -> CourseRows[Any]:
+        rows, user = rows_of(model), user_of(request)
+        return rows.for_staff(user) if self.changed_by == "staff" else rows.for_teacher(user)
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Record:
+        """The record, with its course's time zone now in force for the request."""
+        record = super().get_object(request, object_id, from_field)
+        if record is None:
+            raise Http404
+        timezone.activate(course_of(record).zone)
+        return record
+
+    def get_object_to_change(self, request: HttpRequest, object_id: str) -> Record:
+        record = self.get_object(request, object_id)
+        if not self.has_change_permission(request, record):
+            raise PermissionDenied
+        return record
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_authenticated
+
+    def has_view_permission(self, request: HttpRequest, obj: Record | None = None) -> bool:
+        return True  # `get_queryset` has already decided
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return self.has_change_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Record | None = None) -> bool:
+        if self.changed_by == "nobody":
+            return False
+        # The admin asks many times in one page.
+        known = request.__dict__.setdefault("changeable_courses", {})
+        if self.changed_by not in known:
+            known[self.changed_by] = set(self.changeable(request, Course).values_list("pk", flat=True))
+        return bool(known[self.changed_by]) if obj is None else course_of(obj).pk in known[self.changed_by]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Record | None = None) -> bool:
+        return False
+
+    def get_form(
+        self, request: HttpRequest, obj: Record | None = None, change: bool = False, **kwargs: Any
+    ) -> type[ModelForm[Record]]:
+        form = super().get_form(request, obj, change, **kwargs)
+        for field in form.base_fields.values():
+            choices = field.queryset if isinstance(field, ModelChoiceField) else None
+            if choices is not None and issubclass(choices.model, InCourse):
+                allowed = self.changeable(request, choices.model)
+                allowed = allowed.in_course(course_of(obj).pk) if obj else allowed
+                cast("ModelChoiceField[Any]", field).queryset = choices & allowed
+        return form
+
+    def pages(self) -> dict[str, tuple[str, View]]:
+        """Pages of its own, by name: `{"results": ("<path:object_id>/results/", self.results)}`.
+
+        That one reverses as `admin:grading_assignment_results`.
+        """
+        return {}
+
+    def get_urls(self) -> list[URLPattern]:
+        prefix = f"{self.opts.app_label}_{self.opts.model_name}"
+        own = [
+            path(route, self.admin_site.admin_view(view), name=f"{prefix}_{name}")
+            for name, (route, view) in self.pages().items()
+        ]
+        patterns = [*own, *super().get_urls()]
+        for pattern in patterns:
+            pattern.callback = _as_page(pattern.callback)
+        return patterns
+
+
+def _as_page(view: View) -> View:
+    """Keep a course's time zone to this request, and show a use case's refusal as a message."""
+
+    @wraps(view)
+    def page(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        with timezone.override(None):
+            try:
+                response = view(request, *args, **kwargs)
+            except (RefusedError, ValidationError) as error:
+                messages.error(request, " ".join(getattr(error, "messages", [str(error)])))
+                return HttpResponseRedirect(request.get_full_path() if request.method == "POST" else "../")
+            return response.render() if isinstance(response, SimpleTemplateResponse) else response
+
+    return page

@@ -1,0 +1,125 @@
+"""Start, resume and end an attempt."""
+
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from .dealing import deal, in_page_order
+from .drafts import collect_drafts
+from .errors import RefusedError
+from .models import Assignment, Attempt, AttemptItem, Membership
+from .practice import offered
+from .results import CHUNK, lock_attempts, refresh, settle
+from .standing import Standing, standing_of, standings
+from .total import Work, chosen_items
+from .work import load_items
+
+# Lets a save that arrived at the last second be written before its attempt is handed in.
+GRACE = timedelta(seconds=1)
+
+
+def attempt_of(assignment: Assignment, member: Membership) -> Attempt:
+    """The member's attempt, unsaved if they have none."""
+    attempt = Attempt.objects.filter(assignment=assignment, member=member).first() or Attempt()
+    attempt.assignment, attempt.member = assignment, member
+    return attempt
+
+
+def start_attempt(
+    assignment: Assignment, member: Membership, access_code: str = ""
+) -> tuple[Standing, list[AttemptItem]]:
+    """Start the member's attempt, or resume it while it is open."""
+    attempt = attempt_of(assignment, member)
+    standing = standing_of(attempt)
+    standing.require_open()
+    if attempt.started_at is None and member.is_student:
+        if not assignment.published:
+            raise RefusedError("not_open", "This hasn't been published yet.")
+        wanted = assignment.access_code.strip().casefold()
+        if wanted and not constant_time_compare(access_code.strip().casefold(), wanted):
+            raise ValidationError({"access_code": "That isn't the access code."})
+    items = _with_items(standing, start=True)
+    return standing, items
+
+
+def deal_attempt(assignment: Assignment, member: Membership) -> Attempt:
+    """The member's attempt with its numbers, to print or to override. No clock starts."""
+    standing = standing_of(attempt_of(assignment, member))
+    _with_items(standing, start=False)
+    return standing.attempt
+
+
+def items_of(standing: Standing) -> list[AttemptItem]:
+    """A saved attempt's items in page order. Questions added since it began are dealt now."""
+    return _with_items(standing, start=False)
+
+
+def _with_items(standing: Standing, start: bool) -> list[AttemptItem]:
+    attempt = standing.attempt
+    items = load_items([attempt.assignment_id])[attempt.assignment_id]
+    held = list(AttemptItem.objects.filter(attempt=attempt)) if attempt.pk else []
+    by_id = {item.pk: item for item in items}
+    for each in held:
+        each.attempt, each.item = attempt, by_id[each.item_id]
+    dealt = {each.item_id for each in held}
+    chosen = chosen_items(items, attempt.seed, dealt)
+    available = offered(attempt, chosen)
+    new = deal(attempt, [item for item in available if item.pk not in dealt])
+    starting = start and attempt.started_at is None
+
+    if new or starting or attempt.pk is None:
+        try:
+            with transaction.atomic():
+                if attempt.pk is None:
+                    attempt.started_at = standing.now if start else None
+                    settle(Work(attempt, standing.terms, chosen))
+                    attempt.save()
+                elif starting:
+                    Attempt.objects.filter(pk=attempt.pk, started_at=None).update(started_at=standing.now)
+                    refresh(lock_attempts([attempt.pk]))
+                    attempt.refresh_from_db()
+                AttemptItem.objects.bulk_create(new)
+        except IntegrityError:  # a double click: the other request got there first
+            attempt.pk = Attempt.objects.get(assignment=attempt.assignment_id, member=attempt.member_id).pk
+            attempt.refresh_from_db()
+            return _with_items(standing, start)
+    shown = {item.pk for item in available}
+    return in_page_order(attempt, [each for each in held + new if each.item_id in shown])
+
+
+@transaction.atomic
+def hand_in(attempt: Attempt) -> None:
+    """End a timed attempt early, submitting its saved answers. Doing it again changes nothing."""
+    if not attempt.assignment.is_timed:
+        raise RefusedError("not_timed", "Only an exam or a timed assignment is handed in.")
+    [standing] = standings(lock_attempts([attempt.pk]))
+    if standing.attempt.finished_at is None:
+        _finish([standing])
+    attempt.refresh_from_db()
+
+
+def hand_in_timed_out() -> bool:
+    """Hand in attempts whose time has ended, with or without a browser. Returns whether more may be waiting."""
+    ended = Attempt.objects.filter(ends_at__lt=timezone.now() - GRACE)
+    ids = list(ended.values_list("pk", flat=True)[: CHUNK // 10])
+    if ids:
+        with transaction.atomic():
+            attempts = lock_attempts(ids)
+            _finish(
+                [each for each in standings(attempts) if not each.attempt.finished_at and not each.is_open]
+            )
+            refresh(attempts)
+    return bool(ids)
+
+
+def _finish(ending: list[Standing]) -> None:
+    for standing in ending:
+        attempt = standing.attempt
+        attempt.timed_out = standing.ends_at is not None and standing.now > standing.ends_at
+        attempt.finished_at = standing.ends_at if attempt.timed_out else standing.now
+        attempt.ends_at = None
+        attempt.save(update_fields=["timed_out", "finished_at", "ends_at"])
+    collect_drafts([standing.attempt.pk for standing in ending])

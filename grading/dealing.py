@@ -1,0 +1,46 @@
+"""Give a member their questions and numbers. It only picks from ready pools, and computes nothing."""
+
+from collections.abc import Collection, Sequence
+from random import Random
+
+from questions import pools
+
+from .errors import RefusedError
+from .models import AssignmentItem, Attempt, AttemptItem
+
+# A prime step, so that one question set twice, or in two assignments, starts at different places in its pool.
+ITEM_STRIDE = 7919
+
+
+def deal(attempt: Attempt, items: Sequence[AssignmentItem], round: int = 0) -> list[AttemptItem]:
+    """Unsaved items, with numbers that this person has never been dealt, for as long as the pool has any."""
+    if not items:
+        return []
+    practice = attempt.assignment.is_practice
+    history = AttemptItem.objects.filter(attempt__member__user=attempt.member.user_id)
+    seen = set(history.values_list("variant__fingerprint", flat=True))
+    dealt = []
+    for item in items:
+        try:
+            pool = pools.pool_of(item.version_id)
+        except pools.NotReadyError:
+            raise RefusedError(
+                "preparing", "The questions are still being prepared. Try again shortly."
+            ) from None
+        start = attempt.member.seat + item.pk * ITEM_STRIDE + round
+        card = _first_unseen(pool.practice if practice else pool.marked, start, seen)
+        seen.add(card.fingerprint)
+        dealt.append(AttemptItem(attempt=attempt, item=item, variant_id=card.variant_id, round=round))
+    return dealt
+
+
+def _first_unseen(cards: Sequence[pools.Card], start: int, seen: Collection[int]) -> pools.Card:
+    onward = (cards[(start + step) % len(cards)] for step in range(len(cards)))
+    return next((card for card in onward if card.fingerprint not in seen), cards[start % len(cards)])
+
+
+def in_page_order(attempt: Attempt, items: Sequence[AttemptItem]) -> list[AttemptItem]:
+    ordered = sorted(items, key=lambda each: (each.round, each.item.position, each.item_id))
+    if attempt.assignment.is_shuffled and not attempt.assignment.is_practice:
+        Random(attempt.seed).shuffle(ordered)
+    return ordered

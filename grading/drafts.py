@@ -1,0 +1,58 @@
+"""What a member has typed but not submitted. Saving it costs no try."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+from django.db import transaction
+
+from questions.engine.results import Reading
+
+from . import tasks
+from .answers import read_answers
+from .models import Attempt, AttemptItem, Draft, Submission
+from .standing import standing_of
+from .submissions import require_answerable
+
+
+def save_draft(item: AttemptItem, answers: Mapping[str, str]) -> dict[str, Reading]:
+    """Keep these fields' text, and say how each was read. Other fields keep what they had."""
+    standing = standing_of(item.attempt)
+    require_answerable(standing, item)
+    stored, readings = read_answers(item, answers)
+    fields = {field.name for part in item.solved.sheet.parts for field in part.fields}
+    typed = {name: text for name, text in stored.items() if name in fields}
+    readable = {name: text for name, text in typed.items() if not readings[name].problem}
+    with transaction.atomic():
+        attempt = Attempt.objects.select_for_update(no_key=True).filter(pk=item.attempt_id)
+        [finished_at] = attempt.values_list("finished_at", flat=True)
+        draft = Draft.objects.filter(item=item).first() or Draft(item=item, saved_at=standing.now)
+        if draft.saved_at <= standing.now:  # a slow save must not undo a later one
+            draft.answers, draft.readable = {**draft.answers, **typed}, {**draft.readable, **readable}
+            draft.saved_at = standing.now
+            draft.save()
+        if finished_at is not None:  # it arrived in time, but the attempt was handed in while it waited
+            collect_drafts([item.attempt_id])
+    return readings
+
+
+def collect_drafts(attempt_ids: Collection[int]) -> None:
+    """Submit the locked attempts' last readable text, as of when it was saved. It spends no try."""
+    submissions = Submission.objects.filter(item__attempt__in=attempt_ids).order_by("arrived_at")
+    latest = {submission.item_id: submission for submission in submissions}
+    collected = []
+    for draft in Draft.objects.filter(item__attempt__in=attempt_ids):
+        last = latest.get(draft.item_id)
+        if last is not None and last.arrived_at >= draft.saved_at:
+            continue
+        answers = _filled({**(last.answers if last else {}), **draft.readable})
+        if answers != _filled(last.answers if last else {}):
+            collected.append(
+                Submission(item_id=draft.item_id, answers=answers, arrived_at=draft.saved_at, collected=True)
+            )
+    if Submission.objects.bulk_create(collected):
+        tasks.grade_submissions.delay()
+
+
+def _filled(answers: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in answers.items() if text.strip()}

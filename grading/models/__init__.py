@@ -1,0 +1,28 @@
+from .assignments import Assignment, AssignmentItem, Extension, ItemGroup
+from .attempts import Attempt, AttemptItem, Draft, FeedCounter, ProblemReport
+from .audit import AuditRecord
+from .courses import Course, Membership, Role, Section
+from .grades import Grade, Override, Submission
+from .regrades import Regrade, RegradeChange
+
+__all__ = [
+    "Assignment",
+    "AssignmentItem",
+    "Attempt",
+    "AttemptItem",
+    "AuditRecord",
+    "Course",
+    "Draft",
+    "Extension",
+    "FeedCounter",
+    "Grade",
+    "ItemGroup",
+    "Membership",
+    "Override",
+    "ProblemReport",
+    "Regrade",
+    "RegradeChange",
+    "Role",
+    "Section",
+    "Submission",
+]

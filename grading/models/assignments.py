@@ -1,0 +1,257 @@
+from __future__ import annotations
+
+from decimal import Decimal
+from itertools import pairwise
+from typing import TYPE_CHECKING, Self
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+
+from questions.models import QuestionVersion
+
+from .access import CourseRows, InCourse
+from .courses import Course, Membership, Section
+
+if TYPE_CHECKING:
+    from gradeserver.accounts.models import User
+
+
+class AssignmentRows(CourseRows["Assignment"]):
+    def for_member(self, user: User) -> Self:
+        """What the user may attempt: published assignments, and for staff, as a preview, the others too."""
+        return self.filter(
+            Q(published=True, course__in=user.memberships.usable().values("course"))
+            | Q(course__in=user.memberships.staff().values("course"))
+        )
+
+
+class Assignment(InCourse):
+    course_path = "course"
+
+    class Mode(models.TextChoices):
+        HOMEWORK = "homework"
+        PRACTICE = "practice"
+        EXAM = "exam"
+
+    class Counts(models.TextChoices):
+        BEST = "best", "The best try"
+        LAST = "last", "The last try"
+
+    class Feedback(models.TextChoices):
+        INSTANT = "instant", "At once (in an exam, on handing in)"
+        AFTER_CLOSE = "after_close", "When it has closed for everyone"
+        ON_RELEASE = "on_release", "On release"
+
+    class Solutions(models.TextChoices):
+        WHEN_DONE = "when_done", "When a question is right, out of tries, or closed for everyone"
+        AFTER_CLOSE = "after_close", "When it has closed for everyone"
+        ON_RELEASE = "on_release", "On release"
+        NEVER = "never", "Never"
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="assignments")
+    title = models.CharField(max_length=200)
+    instructions = models.TextField(blank=True, max_length=20_000, help_text="Markdown, with $maths$.")
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.HOMEWORK)
+    published = models.BooleanField(default=False)
+
+    opens_at = models.DateTimeField("opens", null=True, blank=True)
+    due_at = models.DateTimeField("due", null=True, blank=True)
+    closes_at = models.DateTimeField(
+        "closes",
+        null=True,
+        blank=True,
+        help_text="If empty, it closes when due, unless late work earns credit.",
+    )
+    late_credit = models.PositiveSmallIntegerField(
+        default=0,
+        validators=[MaxValueValidator(100)],
+        help_text="The percentage that counts of the marks gained after the due time.",
+    )
+    time_limit = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(100_000)],
+        help_text="Minutes from the student's start.",
+    )
+
+    # Left empty, these three follow the mode, so that an exam is never open by an oversight.
+    counts = models.CharField(
+        max_length=4, choices=Counts, blank=True, help_text="Usually the best try, and in an exam the last."
+    )
+    feedback = models.CharField(
+        max_length=12, choices=Feedback, blank=True, help_text="Usually at once, and in an exam on release."
+    )
+    solutions = models.CharField(
+        max_length=12,
+        choices=Solutions,
+        blank=True,
+        help_text="Usually when done, and in an exam on release.",
+    )
+    release_at = models.DateTimeField(
+        "release", null=True, blank=True, help_text="Release also waits until it has closed for everyone."
+    )
+
+    shuffle = models.BooleanField(
+        "shuffle questions", null=True, blank=True, help_text="Usually only in an exam."
+    )
+    access_code = models.CharField(max_length=100, blank=True, help_text="Needed to start, if set.")
+    negative_marking = models.BooleanField(
+        default=False, help_text="As in GATE: a wrong single choice costs a third of its marks."
+    )
+
+    # Kept by `grading.results.recompute`, which follows every change that could move them.
+    last_close_at = models.DateTimeField(
+        null=True, editable=False, help_text="Counting extensions and extra time."
+    )
+    extended = models.BooleanField(default=False, editable=False, help_text="Whether it has any extension.")
+
+    objects = AssignmentRows.as_manager()
+
+    def __str__(self) -> str:
+        return self.title
+
+    def clean(self) -> None:
+        times = [
+            (name, time) for name in ("opens_at", "due_at", "closes_at") if (time := getattr(self, name))
+        ]
+        for (_, earlier), (name, later) in pairwise(times):
+            if later < earlier:
+                raise ValidationError({name: "The times must run in order: opens, due, closes."})
+        for name in ("feedback", "solutions"):
+            if getattr(self, name) == self.Feedback.AFTER_CLOSE and not (self.closes_at or self.due_at):
+                raise ValidationError({name: "It never closes. Give it a due or closing time."})
+
+    @property
+    def is_exam(self) -> bool:
+        return self.mode == self.Mode.EXAM
+
+    @property
+    def is_practice(self) -> bool:
+        return self.mode == self.Mode.PRACTICE
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether saved answers are handed in for the student when time ends."""
+        return self.is_exam or (self.time_limit is not None and not self.is_practice)
+
+    @property
+    def counts_rule(self) -> str:
+        return self.counts or (self.Counts.LAST if self.is_exam else self.Counts.BEST)
+
+    @property
+    def feedback_rule(self) -> str:
+        return self.feedback or (self.Feedback.ON_RELEASE if self.is_exam else self.Feedback.INSTANT)
+
+    @property
+    def solutions_rule(self) -> str:
+        return self.solutions or (self.Solutions.ON_RELEASE if self.is_exam else self.Solutions.WHEN_DONE)
+
+    @property
+    def is_shuffled(self) -> bool:
+        return self.is_exam if self.shuffle is None else self.shuffle
+
+
+class AssignmentItem(InCourse):
+    """A question in an assignment."""
+
+    course_path = "assignment__course"
+
+    class Repair(models.TextChoices):
+        FULL_MARKS = "full_marks", "Full marks for all"
+        DROPPED = "dropped", "Dropped"
+
+    assignment = models.ForeignKey(Assignment, on_delete=models.CASCADE, related_name="items")
+    version = models.ForeignKey(QuestionVersion, on_delete=models.PROTECT, related_name="assignment_items")
+    position = models.PositiveIntegerField(default=0)
+    points = models.DecimalField(
+        max_digits=8, decimal_places=3, default=Decimal(1), validators=[MinValueValidator(0)]
+    )
+    tries = models.PositiveSmallIntegerField(
+        null=True,
+        blank=True,
+        default=3,
+        validators=[MinValueValidator(1), MaxValueValidator(10_000)],
+        help_text="Empty for no limit.",
+    )
+    group = models.ForeignKey(
+        "ItemGroup", null=True, blank=True, on_delete=models.SET_NULL, related_name="items"
+    )
+    repair = models.CharField(max_length=10, choices=Repair, blank=True)
+
+    objects = CourseRows["AssignmentItem"].as_manager()
+
+    class Meta:
+        ordering = ["position", "pk"]
+
+    def __str__(self) -> str:
+        return self.version.question.title
+
+
+class ItemGroup(InCourse):
+    """Any `pick` of these: each student is dealt that many of the group's questions."""
+
+    course_path = "assignment__course"
+
+    assignment = models.ForeignKey(Assignment, on_delete=models.CASCADE, related_name="groups")
+    name = models.CharField(max_length=100)
+    pick = models.PositiveSmallIntegerField(default=1, validators=[MinValueValidator(1)])
+
+    objects = CourseRows["ItemGroup"].as_manager()
+
+    def __str__(self) -> str:
+        return f"Any {self.pick} of {self.name}"
+
+
+class Extension(InCourse):
+    """More time or tries for a student or a section. Where several apply, the most generous counts."""
+
+    course_path = "assignment__course"
+
+    assignment = models.ForeignKey(Assignment, on_delete=models.CASCADE, related_name="extensions")
+    member = models.ForeignKey(
+        Membership,
+        verbose_name="student",
+        null=True,
+        blank=True,
+        on_delete=models.CASCADE,
+        related_name="extensions",
+    )
+    section = models.ForeignKey(
+        Section, null=True, blank=True, on_delete=models.PROTECT, related_name="extensions"
+    )
+    days = models.PositiveSmallIntegerField(
+        default=0,
+        validators=[MaxValueValidator(3650)],
+        help_text="Later by this many days, at the same local time.",
+    )
+    due_at = models.DateTimeField("due", null=True, blank=True, help_text="Or a new due time.")
+    extra_minutes = models.PositiveSmallIntegerField(
+        default=0, help_text="Added to a timed assignment's clock."
+    )
+    extra_tries = models.PositiveSmallIntegerField(default=0, help_text="Added to each question's tries.")
+    reason = models.CharField(max_length=500, blank=True)
+
+    objects = CourseRows["Extension"].as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(member__isnull=True, section__isnull=False)
+                | Q(member__isnull=False, section__isnull=True),
+                name="extension_for_student_or_section",
+                violation_error_message="Choose either a student or a section.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Extension for {self.member or self.section}"
+
+    def clean(self) -> None:
+        for name in ("member", "section"):
+            whom = getattr(self, name)
+            if whom and self.assignment_id and whom.course_id != self.assignment.course_id:
+                raise ValidationError({name: "Choose one from the assignment's own course."})
+        if not (self.days or self.due_at or self.extra_minutes or self.extra_tries):
+            raise ValidationError("Give more days, a new due time, extra minutes or extra tries.")

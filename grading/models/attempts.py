@@ -1,0 +1,111 @@
+from __future__ import annotations
+
+from django.db import models
+from django.db.models import Q
+
+from questions import engine, pools
+from questions.models import Variant, new_seed
+
+from .access import InCourse, WorkRows
+from .assignments import Assignment, AssignmentItem
+from .courses import Membership
+from .fields import FractionField
+
+
+class Attempt(InCourse):
+    """One member's copy of an assignment, and its total. A member of staff's is a preview, and never counts."""
+
+    course_path = "member__course"
+
+    assignment = models.ForeignKey(
+        Assignment, on_delete=models.PROTECT, related_name="attempts", db_index=False
+    )
+    member = models.ForeignKey(Membership, on_delete=models.PROTECT, related_name="attempts")
+    seed = models.BigIntegerField(default=new_seed)
+    started_at = models.DateTimeField(
+        null=True, help_text="Empty if it was only dealt, to print or to override."
+    )
+    finished_at = models.DateTimeField(null=True)
+    timed_out = models.BooleanField(
+        default=False, help_text="The clock finished it, so more time reopens it."
+    )
+    excused = models.BooleanField(default=False)
+
+    # Kept by `grading.results`, and by nothing else.
+    ends_at = models.DateTimeField(
+        null=True, help_text="When the sweep is to hand in a running timed attempt."
+    )
+    points = FractionField(null=True)
+    max_points = FractionField(default=0)
+    answered_at = models.DateTimeField(null=True, help_text="Empty until there is a grade or an override.")
+    revision = models.PositiveIntegerField(default=0, help_text="Rises with each change to the total.")
+    sequence = models.BigIntegerField(null=True, db_index=True, help_text="Its place in the feed of changes.")
+
+    objects = WorkRows["Attempt"].as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "member"], name="one_attempt_each")]
+        indexes = [
+            models.Index(fields=["ends_at"], condition=Q(ends_at__isnull=False), name="attempts_running")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.member}: {self.assignment}"
+
+
+class AttemptItem(InCourse):
+    """A question as dealt to one member."""
+
+    course_path = "attempt__member__course"
+
+    attempt = models.ForeignKey(Attempt, on_delete=models.PROTECT, related_name="items", db_index=False)
+    item = models.ForeignKey(AssignmentItem, on_delete=models.PROTECT, related_name="dealt")
+    variant = models.ForeignKey(Variant, on_delete=models.PROTECT, related_name="+")
+    round = models.PositiveIntegerField(default=0, help_text="Practice deals a question again and again.")
+    tries_used = models.PositiveIntegerField(default=0)
+
+    objects = WorkRows["AttemptItem"].as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["attempt", "item", "round"], name="dealt_once")]
+
+    def __str__(self) -> str:
+        return str(self.item)
+
+    @property
+    def solved(self) -> engine.Variant:
+        """The member's own numbers, under the version that the assignment pins now."""
+        return pools.solved(self.item.version_id, self.variant_id)
+
+
+class Draft(models.Model):
+    item = models.OneToOneField(AttemptItem, primary_key=True, on_delete=models.CASCADE, related_name="draft")
+    answers = models.JSONField(default=dict, help_text="Each field's latest text.")
+    readable = models.JSONField(default=dict, help_text="Each field's last readable text.")
+    saved_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Draft of {self.item}"
+
+
+class ProblemReport(InCourse):
+    course_path = "item__attempt__member__course"
+
+    item = models.ForeignKey(AttemptItem, on_delete=models.CASCADE, related_name="problem_reports")
+    text = models.TextField(max_length=2000)
+    created_at = models.DateTimeField(auto_now_add=True)
+    resolved = models.BooleanField(default=False)
+
+    objects = WorkRows["ProblemReport"].as_manager()
+
+    def __str__(self) -> str:
+        return f"Problem with {self.item}"
+
+
+class FeedCounter(models.Model):
+    """The one row that holds the feed's last number."""
+
+    last = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return str(self.last)

@@ -1,0 +1,36 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db import models
+
+from .access import CourseRows, InCourse
+from .courses import Course, Membership
+
+if TYPE_CHECKING:
+    from gradeserver.accounts.models import User
+
+
+class AuditRecord(InCourse):
+    """A staff change to a grade, a date or the class list, written in the same transaction as the change."""
+
+    course_path = "course"
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="audit_records")
+    actor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+"
+    )
+    # The student is named here and never in the text, so that erasing them erases this too.
+    member = models.ForeignKey(Membership, null=True, on_delete=models.CASCADE, related_name="audit_records")
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = CourseRows["AuditRecord"].as_manager()
+
+    def __str__(self) -> str:
+        return self.text
+
+    @classmethod
+    def write(cls, actor: User | None, course_id: int, text: str, member: Membership | None = None) -> None:
+        cls.objects.create(actor=actor, course_id=course_id, text=text, member=member)

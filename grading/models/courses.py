@@ -1,0 +1,144 @@
+from __future__ import annotations
+
+from decimal import Decimal
+from functools import cache
+from typing import Self
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from .access import CourseRows, InCourse, Role
+
+__all__ = ["Course", "Membership", "Role", "Section", "time_zones"]
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in time_zones():
+        raise ValidationError("Give a time zone by its IANA name, such as Asia/Kolkata or Europe/London.")
+
+
+class Course(InCourse):
+    course_path = "pk"
+
+    title = models.CharField(max_length=200)
+    time_zone = models.CharField(
+        max_length=64,
+        default="UTC",
+        validators=[validate_time_zone],
+        help_text="Every date in the course is typed and shown in this zone.",
+    )
+    join_code = models.CharField(
+        max_length=64,
+        blank=True,
+        db_index=True,
+        editable=False,
+        help_text="Empty while the join link is off.",
+    )
+    sample = models.BooleanField(default=False, editable=False, help_text="Made by `gradeserver demo`.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = CourseRows["Course"].as_manager()
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class Section(InCourse):
+    course_path = "course"
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="sections")
+    name = models.CharField(max_length=200)
+
+    objects = CourseRows["Section"].as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "name"], name="one_section_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class MembershipRows(CourseRows["Membership"]):
+    def usable(self) -> Self:
+        """Memberships that let their account into the course."""
+        return self.filter(dropped=False, locked=False)
+
+    def staff(self) -> Self:
+        return self.usable().filter(role__in=[Role.TEACHER, Role.ASSISTANT])
+
+    def teaching(self) -> Self:
+        return self.usable().filter(role=Role.TEACHER)
+
+    def students(self) -> Self:
+        """The class list."""
+        return self.filter(role=Role.STUDENT, dropped=False)
+
+
+class Membership(InCourse):
+    """An account's place in a course.
+
+    Names and addresses are the course's own copy, so a class list neither reads nor rewrites an account.
+    """
+
+    course_path = "course"
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role, default=Role.STUDENT)
+    given_name = models.CharField(max_length=150, blank=True)
+    family_name = models.CharField(max_length=150, blank=True)
+    email = models.EmailField(blank=True)
+    student_id = models.CharField("student ID", max_length=100, blank=True)
+    lms_ids = models.JSONField(
+        default=dict,
+        blank=True,
+        editable=False,
+        help_text="Ids from the class list that a grade import needs.",
+    )
+    sections = models.ManyToManyField(Section, related_name="members", blank=True)
+    time_factor = models.DecimalField(
+        "extra-time factor",
+        max_digits=4,
+        decimal_places=2,
+        default=Decimal(1),
+        validators=[MinValueValidator(1), MaxValueValidator(10)],
+        help_text="1.5 gives half as long again in every timed assignment.",
+    )
+    dropped = models.BooleanField(
+        default=False, help_text="A dropped student keeps their work but can't enter."
+    )
+    locked = models.BooleanField(
+        default=False,
+        editable=False,
+        help_text="A teacher from elsewhere could get into the account, so it needs this course's own link.",
+    )
+    seat = models.PositiveIntegerField(editable=False, help_text="Spreads the class evenly over each pool.")
+
+    objects = MembershipRows.as_manager()
+
+    class Meta:
+        verbose_name = "member"
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_membership_per_course")]
+
+    def __str__(self) -> str:
+        return self.name or self.user.get_username()
+
+    @property
+    def name(self) -> str:
+        return f"{self.given_name} {self.family_name}".strip()
+
+    @property
+    def is_student(self) -> bool:
+        return self.role == Role.STUDENT

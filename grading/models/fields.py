@@ -1,0 +1,23 @@
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from django.db import models
+
+_read = lru_cache(4096)(Fraction)
+
+
+class FractionField(models.Field[Any, Any]):
+    """An exact number, stored as `a/b`, so that six sixths make 1."""
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def from_db_value(self, value: str | None, *args: Any) -> Fraction | None:
+        return self.to_python(value)
+
+    def to_python(self, value: Any) -> Fraction | None:
+        return None if value is None else _read(value)
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else str(value)

@@ -1,0 +1,80 @@
+"""Practice: endless fresh numbers, and never a key that counts for someone's marks."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+
+from django.db import transaction
+from django.db.models import Max, Q
+from django.utils import timezone
+
+from .dealing import deal
+from .errors import RefusedError
+from .models import Assignment, AssignmentItem, Attempt, AttemptItem, Grade
+from .results import lock_attempts
+from .standing import Standing
+from .total import chosen_items
+from .work import load_items
+
+MOST_ROUNDS = 5000
+MISSED_WEIGHT = 4  # a question last answered wholly wrongly comes up this much more often, on top of its 1
+
+
+def offered(attempt: Attempt, items: Sequence[AssignmentItem]) -> Sequence[AssignmentItem]:
+    """The items, less any that practice must hold back: one with a single key, while it counts for marks."""
+    if not attempt.assignment.is_practice:
+        return items
+    now = timezone.now()
+    still_secret = (
+        Q(assignment__last_close_at=None)
+        | Q(assignment__last_close_at__gte=now)
+        | Q(assignment__mode=Assignment.Mode.EXAM) & ~Q(assignment__release_at__lte=now)
+    )
+    counting = AssignmentItem.objects.filter(
+        still_secret, assignment__published=True, assignment__course__members__user=attempt.member.user_id
+    ).exclude(assignment__mode=Assignment.Mode.PRACTICE)
+    # By title as well as by question, since a copy of a question has the same key.
+    same = Q(version__question__in=counting.values("version__question")) | Q(
+        version__question__title__in=counting.values("version__question__title")
+    )
+    held_back = AssignmentItem.objects.filter(
+        same, assignment=attempt.assignment_id, version__single_key=True
+    )
+    ids = set(held_back.values_list("pk", flat=True))
+    return [item for item in items if item.pk not in ids]
+
+
+def require_offered(item: AttemptItem) -> None:
+    if not offered(item.attempt, [item.item]):
+        raise RefusedError("held_back", "This question counts for marks just now, so it is out of practice.")
+
+
+@transaction.atomic
+def practise_again(standing: Standing, item: AssignmentItem | None = None) -> AttemptItem:
+    """Deal fresh numbers for `item`, or for a question drawn with a lean towards those the member missed."""
+    attempt = standing.attempt
+    if not attempt.assignment.is_practice:
+        raise RefusedError("not_practice", "Only practice deals fresh numbers.")
+    standing.require_open()
+    lock_attempts([attempt.pk])
+    items = chosen_items(load_items([attempt.assignment_id])[attempt.assignment_id], attempt.seed)
+    choices = offered(attempt, [item] if item else items)
+    if not choices:
+        raise RefusedError(
+            "held_back", "These questions count for marks just now, so they are out of practice."
+        )
+    round = (attempt.items.aggregate(last=Max("round"))["last"] or 0) + 1
+    if round > MOST_ROUNDS:
+        raise RefusedError("too_many", f"Practice stops after {MOST_ROUNDS:,} questions in one assignment.")
+    scores = _latest_first_tries(attempt)
+    weights = [1 + MISSED_WEIGHT * float(1 - scores.get(each.pk, Fraction(1, 2))) for each in choices]
+    [dealt] = deal(attempt, Random(attempt.seed + round).choices(choices, weights), round)
+    dealt.save()
+    return dealt
+
+
+def _latest_first_tries(attempt: Attempt) -> dict[int, Fraction]:
+    """By question, the first try's score in its latest round. Later tries may have seen the solution."""
+    grades = Grade.objects.filter(submission__item__attempt=attempt, kind=Grade.Kind.FIRST)
+    ordered = grades.order_by("submission__item__round", "-submission")
+    return dict(ordered.values_list("submission__item__item", "score"))

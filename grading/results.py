@@ -1,0 +1,142 @@
+"""Stored totals: keep them equal to `total`, and list them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from .models import Assignment, Attempt, Membership, Submission
+from .terms import load_terms, terms_for
+from .total import Work, chosen_items, max_points, total
+from .work import load_items, load_work
+
+CHUNK = 500
+KEPT_FIELDS = [
+    "points",
+    "max_points",
+    "answered_at",
+    "revision",
+    "sequence",
+    "ends_at",
+    "finished_at",
+    "timed_out",
+]
+
+
+def chunks(ids: Iterable[int], size: int = CHUNK) -> Iterator[list[int]]:
+    rest = iter(ids)
+    while chunk := list(islice(rest, size)):
+        yield chunk
+
+
+def lock_attempts(ids: Collection[int]) -> list[Attempt]:
+    """Hold the attempts until the transaction ends. Whatever changes a grade or a total does this first."""
+    attempts = Attempt.objects.filter(pk__in=ids).order_by("pk")
+    # Read only once the lock is held: rows joined in the locking query would date from before the wait.
+    list(attempts.select_for_update(no_key=True).values_list("pk"))
+    return list(attempts.select_related("member").prefetch_related("assignment"))
+
+
+def refresh(attempts: Sequence[Attempt]) -> None:
+    """Bring locked attempts' stored totals up to date."""
+    changed = [work.attempt for work in load_work(attempts) if settle(work)]
+    # An upsert of rows that all exist: one plain statement, where `bulk_update` builds a CASE for each column.
+    Attempt.objects.bulk_create(
+        changed, update_conflicts=True, update_fields=KEPT_FIELDS, unique_fields=["pk"]
+    )
+
+
+def settle(work: Work) -> bool:
+    """Set the attempt's kept fields from its work, without saving. Returns whether any changed."""
+    attempt, now = work.attempt, timezone.now()
+    before = [getattr(attempt, name) for name in KEPT_FIELDS]
+
+    earned = total(work)
+    arrivals = [each.arrived_at for tries in work.tries.values() for each in tries.values()]
+    answered_at = max(arrivals, default=(attempt.answered_at or now) if work.overrides else None)
+    if not attempt.revision or (earned.points, earned.max_points, bool(answered_at)) != (
+        attempt.points,
+        attempt.max_points,
+        bool(attempt.answered_at),
+    ):
+        attempt.revision += 1
+        attempt.sequence = None
+    attempt.points, attempt.max_points, attempt.answered_at = earned.points, earned.max_points, answered_at
+
+    ends_at = work.terms.ends_at(attempt.started_at)
+    if attempt.timed_out and (ends_at is None or ends_at > now):
+        attempt.finished_at, attempt.timed_out = None, False
+    running = attempt.assignment.is_timed and attempt.member.is_student and attempt.started_at
+    attempt.ends_at = ends_at if running and not attempt.finished_at else None
+    return before != [getattr(attempt, name) for name in KEPT_FIELDS]
+
+
+@transaction.atomic
+def recompute(assignment: Assignment, members: Collection[Membership] | None = None) -> None:
+    """Follow a change to the assignment's points, dates or extensions, for these members or for all."""
+    stored = Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
+    stored.extended = stored.extensions.exists()
+    favoured = (
+        Membership.objects.filter(course=stored.course_id)
+        .students()
+        .filter(
+            Q(time_factor__gt=1)
+            | Q(pk__in=stored.extensions.values("member"))
+            | Q(sections__in=stored.extensions.values("section"))
+        )
+    )
+    terms = [terms_for(stored), *load_terms((stored, member) for member in favoured)]
+    stored.last_close_at = max((each.closes_at for each in terms if each.closes_at), default=None)
+    stored.save(update_fields=["extended", "last_close_at"])
+    assignment.extended, assignment.last_close_at = stored.extended, stored.last_close_at
+
+    attempts = stored.attempts.all() if members is None else stored.attempts.filter(member__in=members)
+    for chunk in chunks(attempts.order_by("pk").values_list("pk", flat=True)):
+        refresh(lock_attempts(chunk))
+
+
+@dataclass(frozen=True, slots=True)
+class MemberResult:
+    """A member's standing on one assignment, as staff see it."""
+
+    member: Membership
+    attempt: Attempt | None
+    points: Fraction | None
+    max_points: Fraction
+    pending: int  # answers that wait for a worker
+    awaiting_staff: int
+
+    @property
+    def excused(self) -> bool:
+        return self.attempt is not None and self.attempt.excused
+
+
+def results_for(assignment: Assignment, members: Sequence[Membership]) -> list[MemberResult]:
+    """One result for each of a page of members, started or not."""
+    # Counted before the totals are read, so that "none pending" never comes with a total from before the grade.
+    submissions = Submission.objects.filter(
+        item__attempt__assignment=assignment, item__attempt__member__in=members
+    )
+    waiting = Counter(
+        submissions.filter(Q(state=Submission.State.PENDING) | Q(awaiting_staff=True)).values_list(
+            "item__attempt__member", "awaiting_staff"
+        )
+    )
+    attempts = {attempt.member_id: attempt for attempt in assignment.attempts.filter(member__in=members)}
+    usual = max_points(assignment, chosen_items(load_items([assignment.pk])[assignment.pk]))
+    return [
+        MemberResult(
+            member,
+            attempt := attempts.get(member.pk),
+            attempt.points if attempt else None,
+            attempt.max_points if attempt else usual,
+            waiting[member.pk, False],
+            waiting[member.pk, True],
+        )
+        for member in members
+    ]

@@ -1,0 +1,106 @@
+"""The one function that turns an attempt's grades into points, for pages, exports, the API and the LMS alike."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from fractions import Fraction
+from random import Random
+
+from .models import Assignment, AssignmentItem, Attempt, Grade
+from .terms import Terms
+
+WRONG_CHOICE_COST = Fraction(1, 3)
+ZERO = Fraction(0)
+
+
+@dataclass(frozen=True, slots=True)
+class Try:
+    """A graded submission."""
+
+    arrived_at: datetime
+    score: Fraction
+    wrong_choices: Fraction
+    # A regrade found it better than the student had been told, so their later tries can't cost them it.
+    vindicated: bool = False
+
+    def regraded(self, kind: str, score: Fraction, wrong_choices: Fraction) -> "Try":
+        raised = kind == Grade.Kind.REGRADE and score > self.score
+        vindicated = kind != Grade.Kind.UNDO and (self.vindicated or raised)
+        return replace(self, score=score, wrong_choices=wrong_choices, vindicated=vindicated)
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """All that a total depends on."""
+
+    attempt: Attempt
+    terms: Terms
+    items: Sequence[AssignmentItem]  # those that are this member's: see `chosen_items`
+    tries: Mapping[int, Mapping[int, Try]] = field(default_factory=dict)  # by item, then by submission
+    overrides: Mapping[int | None, Fraction] = field(
+        default_factory=dict
+    )  # by item; None is the whole attempt
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    points: Fraction | None  # None if not started, excused, or practice
+    max_points: Fraction
+    by_item: Mapping[int, Fraction]  # a dropped question has no entry
+
+
+def total(work: Work) -> Total:
+    attempt, assignment = work.attempt, work.attempt.assignment
+    if assignment.is_practice:
+        return Total(None, ZERO, {})
+    by_item = {}
+    for item in work.items:
+        if item.repair == AssignmentItem.Repair.DROPPED:
+            continue
+        if item.pk in work.overrides:
+            by_item[item.pk] = work.overrides[item.pk]
+        elif item.repair == AssignmentItem.Repair.FULL_MARKS:
+            by_item[item.pk] = Fraction(item.points)
+        elif tries := work.tries.get(item.pk):
+            by_item[item.pk] = Fraction(item.points) * _share(assignment, work.terms, tries.values())
+        else:
+            by_item[item.pk] = ZERO
+    counts = not attempt.excused and (attempt.started_at or work.overrides)
+    points = work.overrides.get(None, sum(filter(None, by_item.values()), ZERO)) if counts else None
+    return Total(points, max_points(assignment, work.items), by_item)
+
+
+def max_points(assignment: Assignment, items: Sequence[AssignmentItem]) -> Fraction:
+    if assignment.is_practice:
+        return ZERO
+    return Fraction(sum(item.points for item in items if item.repair != AssignmentItem.Repair.DROPPED))
+
+
+def _share(assignment: Assignment, terms: Terms, tries: Collection[Try]) -> Fraction:
+    """The share of a question's points that its tries earn. Only what was gained late is reduced."""
+    final = _counting(assignment, tries)
+    if terms.due_at is None:
+        return final
+    on_time = _counting(assignment, [each for each in tries if each.arrived_at <= terms.due_at])
+    return on_time + (final - on_time) * assignment.late_credit / 100 if final > on_time else final
+
+
+def _counting(assignment: Assignment, tries: Collection[Try]) -> Fraction:
+    if tries and assignment.counts_rule == Assignment.Counts.LAST:
+        tries = [max(tries, key=lambda each: each.arrived_at), *(each for each in tries if each.vindicated)]
+    if assignment.negative_marking:
+        return max((each.score - each.wrong_choices * WRONG_CHOICE_COST for each in tries), default=ZERO)
+    return max((each.score for each in tries), default=ZERO)
+
+
+def chosen_items(
+    items: Sequence[AssignmentItem], seed: int = 0, dealt: Collection[int] = ()
+) -> list[AssignmentItem]:
+    """One member's questions: all but the groups', and of each group those already dealt, made up to its pick."""
+    left_out: set[int] = set()
+    for group in {item.group for item in items if item.group is not None}:
+        rest = [item.pk for item in items if item.group_id == group.pk and item.pk not in dealt]
+        held = sum(item.group_id == group.pk for item in items) - len(rest)
+        Random(seed + group.pk).shuffle(rest)
+        left_out.update(rest[max(group.pick - held, 0) :])
+    return [item for item in items if item.pk not in left_out]

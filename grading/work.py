@@ -1,0 +1,70 @@
+"""Load what totals depend on, for many attempts in a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+
+from .models import AssignmentItem, Attempt, AttemptItem, Grade, Override
+from .terms import load_terms
+from .total import Try, Work, chosen_items
+
+
+def load_items(assignment_ids: Collection[int]) -> dict[int, list[AssignmentItem]]:
+    items = defaultdict(list)
+    for item in AssignmentItem.objects.filter(assignment__in=assignment_ids).select_related("group"):
+        items[item.assignment_id].append(item)
+    return items
+
+
+def load_work(attempts: Sequence[Attempt]) -> list[Work]:
+    """Each attempt's work. The attempts come with their `assignment` and `member` loaded."""
+    ids = [attempt.pk for attempt in attempts]
+    items = load_items({attempt.assignment_id for attempt in attempts})
+    grouped = [item.pk for each in items.values() for item in each if item.group_id]
+    dealt: dict[int, set[int]] = defaultdict(set)
+    if grouped:
+        for attempt_id, item_id in AttemptItem.objects.filter(attempt__in=ids).values_list("attempt", "item"):
+            dealt[attempt_id].add(item_id)
+    terms = load_terms((attempt.assignment, attempt.member) for attempt in attempts)
+    tries, overrides = _tries(ids), _overrides(ids)
+    return [
+        Work(
+            each,
+            its_terms,
+            chosen_items(items[each.assignment_id], each.seed, dealt[each.pk]),
+            tries[each.pk],
+            overrides[each.pk],
+        )
+        for each, its_terms in zip(attempts, terms, strict=True)
+    ]
+
+
+def _tries(attempt_ids: list[int]) -> dict[int, dict[int, dict[int, Try]]]:
+    tries: dict[int, dict[int, dict[int, Try]]] = defaultdict(dict)
+    grades = Grade.objects.filter(submission__item__attempt__in=attempt_ids).order_by("pk")
+    for attempt, item, submission, arrived_at, kind, score, wrong_choices in grades.values_list(
+        "submission__item__attempt",
+        "submission__item__item",
+        "submission",
+        "submission__arrived_at",
+        "kind",
+        "score",
+        "wrong_choices",
+    ):
+        known = tries[attempt].setdefault(item, {})
+        earlier = known.get(submission)
+        known[submission] = (
+            earlier.regraded(kind, score, wrong_choices) if earlier else Try(arrived_at, score, wrong_choices)
+        )
+    return tries
+
+
+def _overrides(attempt_ids: list[int]) -> dict[int, dict[int | None, Fraction]]:
+    overrides: dict[int, dict[int | None, Fraction]] = defaultdict(dict)
+    rows = Override.objects.filter(attempt__in=attempt_ids).order_by("pk")
+    for attempt, item, points in rows.values_list("attempt", "item", "points"):
+        if points is None:
+            overrides[attempt].pop(item, None)
+        else:
+            overrides[attempt][item] = Fraction(points)
+    return overrides

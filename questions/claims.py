@@ -1,0 +1,32 @@
+"""Rows that wait for a worker, and how one worker takes them."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import models, transaction
+from django.utils import timezone
+
+
+class Claimable(models.Model):
+    """A claim runs out, so a dead worker's rows come back. Whatever is done under it must be safe to do twice."""
+
+    claims = models.PositiveIntegerField(default=0, editable=False)
+    claimed_until = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+
+def claim(waiting: models.QuerySet[Any], count: int, seconds: float) -> list[int]:
+    """Take the first `count` free rows. Each further claim lasts twice as long, so a faulty row backs off."""
+    now = timezone.now()
+    free = waiting.filter(models.Q(claimed_until=None) | models.Q(claimed_until__lte=now))
+    if not free.exists():  # most sweeps find nothing, and SQLite's transactions take the write lock
+        return []
+    with transaction.atomic():
+        rows = dict(free.select_for_update(skip_locked=True, of=["self"]).values_list("pk", "claims")[:count])
+        lease = timedelta(seconds=seconds * 2 ** min(max(rows.values(), default=0), 6))
+        waiting.model.objects.filter(pk__in=rows).update(
+            claims=models.F("claims") + 1, claimed_until=now + lease
+        )
+    return list(rows)

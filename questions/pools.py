@@ -1,0 +1,66 @@
+"""Stored versions as the engine's objects. Versions and their pools never change, so each process keeps them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from . import engine
+from .models import QuestionVersion, Variant
+
+KEPT_VERSIONS = 256
+
+
+class Card(NamedTuple):
+    """As much of a variant as dealing needs."""
+
+    variant_id: int
+    fingerprint: int
+
+
+@dataclass(frozen=True)
+class Pool:
+    marked: tuple[Card, ...]
+    practice: tuple[Card, ...]
+
+
+class NotReadyError(LookupError):
+    """The version has no variants, because they are still being made or can't be."""
+
+
+@lru_cache(KEPT_VERSIONS)
+def question_of(version_id: int) -> engine.Question:
+    return engine.load_question(QuestionVersion.objects.values_list("source", flat=True).get(pk=version_id))
+
+
+@lru_cache(KEPT_VERSIONS)
+def pool_of(version_id: int) -> Pool:
+    variants = Variant.objects.filter(version_id=version_id).order_by("pk")
+    rows = list(variants.values_list("pk", "fingerprint", "practice"))
+    if not rows:
+        raise NotReadyError(version_id)
+    marked = tuple(Card(pk, fingerprint) for pk, fingerprint, practice in rows if not practice)
+    practice = tuple(Card(pk, fingerprint) for pk, fingerprint, practice in rows if practice)
+    return Pool(marked, practice or marked)
+
+
+def solved(version_id: int, variant_id: int) -> engine.Variant:
+    """A stored variant's numbers under a version: its own, or a correction of it."""
+    known = _solved(version_id)
+    if variant_id not in known:
+        # The engine solves a pool for little more than the cost of one variant.
+        pool = Variant.objects.filter(version__variants=variant_id)
+        parameters = dict(pool.values_list("pk", "parameters"))
+        known.update(zip(parameters, question_of(version_id).solve(list(parameters.values())), strict=True))
+    return known[variant_id]
+
+
+@lru_cache(KEPT_VERSIONS)
+def _solved(version_id: int) -> dict[int, engine.Variant]:
+    return {}
+
+
+def forget() -> None:
+    for cache in (question_of, pool_of, _solved):
+        cache.cache_clear()

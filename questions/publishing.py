@@ -1,0 +1,90 @@
+"""Put question files into banks, as new questions or new versions."""
+
+from __future__ import annotations
+
+from itertools import count
+from typing import TYPE_CHECKING
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+
+from . import engine, tasks
+from .models import Bank, Question, QuestionVersion
+
+if TYPE_CHECKING:
+    from gradeserver.accounts.models import User
+
+
+def create_bank(name: str, editor: User) -> Bank:
+    if not editor.can_create_courses:
+        raise PermissionDenied("Only an administrator, or a teacher whom one invited, can create a bank.")
+    with transaction.atomic():
+        bank = Bank.objects.create(name=name)
+        bank.editors.add(editor)
+    return bank
+
+
+def default_bank(user: User) -> Bank:
+    """Where a question goes when no bank is named: the user's first bank, made if there is none."""
+    return user.banks.order_by("pk").first() or create_bank(f"{user.get_username()}'s questions", user)
+
+
+def add_question(bank: Bank, source: str, author: User | None) -> Question:
+    """Add a new question, or raise `QuestionError`. A slug that the bank already has gets a number."""
+    loaded = engine.load_question(source)
+    with transaction.atomic():
+        Bank.objects.select_for_update(no_key=True).get(pk=bank.pk)
+        taken = set(bank.questions.filter(slug__startswith=loaded.slug).values_list("slug", flat=True))
+        slug = loaded.slug
+        if slug in taken:
+            slug = next(free for n in count(2) if (free := f"{loaded.slug}-{n}") not in taken)
+            source = engine.dump_spec({**engine.read_spec(source), "slug": slug})
+        question = Question.objects.create(bank=bank, slug=slug)
+        _append(question, loaded, source, author, number=1)
+    return question
+
+
+def add_version(question: Question, source: str, author: User | None) -> QuestionVersion:
+    """Make `source` the question's newest version, or raise `QuestionError`. An unchanged file adds nothing."""
+    loaded = engine.load_question(source)
+    with transaction.atomic():
+        Bank.objects.select_for_update(no_key=True).get(pk=question.bank_id)
+        question.refresh_from_db()
+        if source == question.version.source and question.version.state != QuestionVersion.State.FAILED:
+            return question.version
+        if question.bank.questions.filter(slug=loaded.slug).exclude(pk=question.pk).exists():
+            # The file keeps this question's own slug, or exporting the bank would write two to one name.
+            source = engine.dump_spec({**engine.read_spec(source), "slug": question.slug})
+        else:
+            question.slug = loaded.slug
+        return _append(question, loaded, source, author, number=question.version.number + 1)
+
+
+def import_question(bank: Bank, source: str, author: User | None) -> QuestionVersion:
+    """Add the question, or a version of the one in the bank that has its slug."""
+    if question := bank.questions.filter(slug=engine.load_question(source).slug).first():
+        return add_version(question, source, author)
+    return add_question(bank, source, author).version
+
+
+def redraw(version: QuestionVersion) -> QuestionVersion:
+    """The same version with a pool of its own."""
+    tasks.prepare_versions.delay()
+    return QuestionVersion.objects.create(
+        question_id=version.question_id,
+        number=version.number,
+        source=version.source,
+        author_id=version.author_id,
+        redraw=True,
+    )
+
+
+def _append(
+    question: Question, loaded: engine.Question, source: str, author: User | None, number: int
+) -> QuestionVersion:
+    question.newest = question.versions.create(number=number, source=source, author=author)
+    question.title, question.difficulty = loaded.title, loaded.difficulty
+    question.topics = ",".join(loaded.topics)
+    question.save()
+    tasks.prepare_versions.delay()
+    return question.newest

@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from .preparing import prepare_next
+
+
+@shared_task(queue="bulk")
+def prepare_versions() -> bool:
+    return prepare_next()

@@ -1,0 +1,30 @@
+import os
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from questions import pools
+
+pytest_plugins = [
+    "tests.support.school",
+    "tests.support.services",
+    "tests.support.sites",
+    "tests.support.browser",
+]
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _forget_pools():
+    """Each test's database reuses the last one's ids."""
+    pools.forget()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"A skipped test fails CI: {report.longrepr}"
+    return report
