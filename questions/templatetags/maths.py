@@ -1,0 +1,71 @@
+"""Markdown with $maths$, and exact points, for every page that shows a question. maths.js typesets the result."""
+
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from string import ascii_lowercase
+
+import nh3
+from django import template
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from questions.engine.sheet import PartSheet
+
+KEPT_TEXTS = 8192
+
+register = template.Library()
+
+# An image would be a request to another site, so it shows as its link.
+_parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+_parser.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False, double_inline=True)
+# The plugin's <div> would end the paragraph or label that holds it.
+_parser.add_render_rule(
+    "math_inline_double",
+    lambda _, tokens, index, *rest: f'<span class="math block">{escape(tokens[index].content)}</span>',
+)
+_cleaner = nh3.Cleaner(
+    allowed_classes={"span": {"math", "inline", "block"}, "div": {"math", "block"}},
+    url_schemes={"http", "https", "mailto"},
+    # Following a link must not take a student off a page that they are typing on.
+    set_tag_attribute_values={"a": {"target": "_blank"}},
+)
+
+
+@register.filter
+@lru_cache(KEPT_TEXTS)
+def markdown(text: str) -> SafeString:
+    """Paragraphs, lists, code and displayed maths."""
+    return SafeString(_cleaner.clean(_parser.render(text)))
+
+
+@register.filter
+@lru_cache(KEPT_TEXTS)
+def markdown_inline(text: str) -> SafeString:
+    """One line, for a label or a cell."""
+    return SafeString(_cleaner.clean(_parser.renderInline(text)))
+
+
+@register.filter
+def points(value: Fraction | Decimal | int | None) -> str:
+    """To two places without trailing zeros, or more where two would show 9.999 as 10 or 0.001 as 0."""
+    if value is None or isinstance(value, str):  # a template's missing variable is ""
+        return "–"
+    exact = Fraction(value)
+    places = next((n for n in range(2, 9) if round(exact, n).denominator > 1 or exact.denominator == 1), 8)
+    scaled = int(abs(exact) * 10**places + Fraction(1, 2))
+    return f"{'−' if exact < 0 else ''}{Decimal(scaled).scaleb(-places).normalize():f}"
+
+
+@register.filter
+def part_letter(index: int) -> str:
+    """(a) for part 0. Past (z), parts go by number."""
+    return f"({ascii_lowercase[index] if index < len(ascii_lowercase) else index + 1})"
+
+
+@register.filter
+def instructions(part: PartSheet) -> list[str]:
+    """How to fill in a table: its cells' instructions, each said once."""
+    return list(dict.fromkeys(field.instruction for field in part.fields))
