@@ -2,33 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.forms import ModelChoiceField, ModelForm
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import SimpleTemplateResponse
-from django.urls import URLPattern, path
+from django.urls import URLPattern
 from django.utils import timezone
 
 from grading.errors import RefusedError
 from grading.models import Course
 from grading.models.access import CourseRows, InCourse
+from questions.admin.paged import PagedAdmin, View, user_of
 
-if TYPE_CHECKING:
-    from gradeserver.accounts.models import User
+__all__ = ["ScopedAdmin", "View", "course_of", "rows_of", "user_of"]
 
 Record = TypeVar("Record", bound=InCourse)
-View = Callable[..., HttpResponse]
-
-
-def user_of(request: HttpRequest) -> User:
-    """The admin site lets nobody in unsigned."""
-    return cast("User", request.user)
 
 
 def course_of(record: InCourse) -> Course:
@@ -44,12 +37,10 @@ def rows_of(model: type[Record]) -> CourseRows[Record]:
     return cast("CourseRows[Record]", model._default_manager.all())
 
 
-class ScopedAdmin(admin.ModelAdmin[Record]):
+class ScopedAdmin(PagedAdmin[Record]):
     """Staff see their own courses' records and no others: in lists, dropdowns and direct links alike."""
 
     changed_by: Literal["teacher", "staff", "nobody"] = "teacher"
-    actions: Any = None  # the stock bulk delete would go round the use cases
-    show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Record]:
         return rows_of(self.model).for_staff(user_of(request)).order_by(*self.get_ordering(request))
@@ -61,22 +52,11 @@ class ScopedAdmin(admin.ModelAdmin[Record]):
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Record:
         """The record, with its course's time zone now in force for the request."""
         record = super().get_object(request, object_id, from_field)
-        if record is None:
-            raise Http404
         timezone.activate(course_of(record).zone)
-        return record
-
-    def get_object_to_change(self, request: HttpRequest, object_id: str) -> Record:
-        record = self.get_object(request, object_id)
-        if not self.has_change_permission(request, record):
-            raise PermissionDenied
         return record
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.is_authenticated
-
-    def has_view_permission(self, request: HttpRequest, obj: Record | None = None) -> bool:
-        return True  # `get_queryset` has already decided
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return self.has_change_permission(request)
@@ -90,9 +70,6 @@ class ScopedAdmin(admin.ModelAdmin[Record]):
             known[self.changed_by] = set(self.changeable(request, Course).values_list("pk", flat=True))
         return bool(known[self.changed_by]) if obj is None else course_of(obj).pk in known[self.changed_by]
 
-    def has_delete_permission(self, request: HttpRequest, obj: Record | None = None) -> bool:
-        return False
-
     def get_form(
         self, request: HttpRequest, obj: Record | None = None, change: bool = False, **kwargs: Any
     ) -> type[ModelForm[Record]]:
@@ -105,23 +82,29 @@ class ScopedAdmin(admin.ModelAdmin[Record]):
                 cast("ModelChoiceField[Any]", field).queryset = choices & allowed
         return form
 
-    def pages(self) -> dict[str, tuple[str, View]]:
-        """Pages of its own, by name: `{"results": ("<path:object_id>/results/", self.results)}`.
-
-        That one reverses as `admin:grading_assignment_results`.
-        """
-        return {}
-
     def get_urls(self) -> list[URLPattern]:
-        prefix = f"{self.opts.app_label}_{self.opts.model_name}"
-        own = [
-            path(route, self.admin_site.admin_view(view), name=f"{prefix}_{name}")
-            for name, (route, view) in self.pages().items()
-        ]
-        patterns = [*own, *super().get_urls()]
+        patterns = super().get_urls()
         for pattern in patterns:
             pattern.callback = _as_page(pattern.callback)
         return patterns
+
+
+class ScopedFilter(admin.RelatedFieldListFilter):
+    """Django's filter on a relation would name every teacher's courses, and every account."""
+
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: admin.ModelAdmin[Any]) -> Any:
+        if issubclass(field.related_model, InCourse):
+            known = rows_of(field.related_model).for_staff(user_of(request)).values("pk")
+        else:
+            known = model_admin.get_queryset(request).values(f"{self.field_path}__pk")
+        ordering = self.field_admin_ordering(field, request, model_admin)
+        return field.get_choices(include_blank=False, limit_choices_to={"pk__in": known}, ordering=ordering)
+
+    def has_output(self) -> bool:
+        return bool(self.used_parameters) or super().has_output()  # or Django wouldn't apply it
+
+
+admin.FieldListFilter.register(lambda field: field.remote_field, ScopedFilter, take_priority=True)
 
 
 def _as_page(view: View) -> View:

@@ -1,0 +1,32 @@
+// Behaviour that any admin page asks for with an attribute, since the content policy allows no inline script.
+
+document.addEventListener("click", (event) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.contains(event.target)) menu.open = false;
+  }
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+  if (event.target.closest("[data-print]")) print();
+});
+
+document.addEventListener("change", (event) => {
+  if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
+});
+
+// An element with an id and `data-refresh` is fetched again until the server sends it without.
+async function refresh() {
+  const waiting = document.querySelectorAll("[data-refresh]");
+  if (!waiting.length) return;
+  try {
+    const reply = await fetch(location.href);
+    const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
+    for (const element of waiting) {
+      const replacement = fresh.getElementById(element.id);
+      if (replacement) element.replaceWith(replacement);
+    }
+  } catch {
+    // The server is out of reach for now, and the next turn tries again.
+  }
+  setTimeout(refresh, 1500);
+}
+setTimeout(refresh, 700);
