@@ -10,7 +10,7 @@ from django.utils.crypto import constant_time_compare
 from .dealing import deal, in_page_order
 from .drafts import collect_drafts
 from .errors import RefusedError
-from .models import Assignment, Attempt, AttemptItem, Membership
+from .models import Assignment, Attempt, AttemptItem, AuditRecord, Membership
 from .practice import offered
 from .results import CHUNK, lock_attempts, refresh, settle
 from .standing import Standing, standing_of, standings
@@ -29,7 +29,7 @@ def attempt_of(assignment: Assignment, member: Membership) -> Attempt:
 
 
 def start_attempt(
-    assignment: Assignment, member: Membership, access_code: str = ""
+    assignment: Assignment, member: Membership, access_code: str = "", audit: AuditRecord | None = None
 ) -> tuple[Standing, list[AttemptItem]]:
     """Start the member's attempt, or resume it while it is open."""
     attempt = attempt_of(assignment, member)
@@ -41,7 +41,7 @@ def start_attempt(
         wanted = assignment.access_code.strip().casefold()
         if wanted and not constant_time_compare(access_code.strip().casefold(), wanted):
             raise ValidationError({"access_code": "That isn't the access code."})
-    items = _with_items(standing, start=True)
+    items = _with_items(standing, start=True, audit=audit)
     return standing, items
 
 
@@ -57,7 +57,7 @@ def items_of(standing: Standing) -> list[AttemptItem]:
     return _with_items(standing, start=False)
 
 
-def _with_items(standing: Standing, start: bool) -> list[AttemptItem]:
+def _with_items(standing: Standing, start: bool, audit: AuditRecord | None = None) -> list[AttemptItem]:
     attempt = standing.attempt
     items = load_items([attempt.assignment_id])[attempt.assignment_id]
     held = list(AttemptItem.objects.filter(attempt=attempt)) if attempt.pk else []
@@ -82,6 +82,8 @@ def _with_items(standing: Standing, start: bool) -> list[AttemptItem]:
                     refresh(lock_attempts([attempt.pk]))
                     attempt.refresh_from_db()
                 AttemptItem.objects.bulk_create(new)
+                if audit:
+                    audit.save()
         except IntegrityError:  # a double click: the other request got there first
             attempt.pk = Attempt.objects.get(assignment=attempt.assignment_id, member=attempt.member_id).pk
             attempt.refresh_from_db()

@@ -10,12 +10,14 @@ from questions.engine.results import Reading
 
 from . import tasks
 from .answers import read_answers
-from .models import Attempt, AttemptItem, Draft, Submission
+from .models import Attempt, AttemptItem, AuditRecord, Draft, Submission
 from .standing import standing_of
 from .submissions import require_answerable
 
 
-def save_draft(item: AttemptItem, answers: Mapping[str, str]) -> dict[str, Reading]:
+def save_draft(
+    item: AttemptItem, answers: Mapping[str, str], audit: AuditRecord | None = None
+) -> dict[str, Reading]:
     """Keep these fields' text, and say how each was read. Other fields keep what they had."""
     standing = standing_of(item.attempt)
     require_answerable(standing, item)
@@ -31,6 +33,8 @@ def save_draft(item: AttemptItem, answers: Mapping[str, str]) -> dict[str, Readi
             draft.answers, draft.readable = {**draft.answers, **typed}, {**draft.readable, **readable}
             draft.saved_at = standing.now
             draft.save()
+        if audit:
+            audit.save()
         if finished_at is not None:  # it arrived in time, but the attempt was handed in while it waited
             collect_drafts([item.attempt_id])
     return readings

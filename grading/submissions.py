@@ -9,18 +9,20 @@ from django.db.models import F
 from . import tasks
 from .answers import read_answers
 from .errors import RefusedError
-from .models import AttemptItem, Submission
+from .models import AttemptItem, AuditRecord, Submission
 from .practice import require_offered
 from .standing import Standing, standing_of
 
 MOST_TRIES = 1000  # on one question that has no limit of its own
 
 
-def submit(item: AttemptItem, answers: Mapping[str, str], idempotency_key: str = "") -> Submission:
+def submit(
+    item: AttemptItem, answers: Mapping[str, str], idempotency_key: str = "", audit: AuditRecord | None = None
+) -> Submission:
     """Spend a try. The item comes with its `item` and its attempt's `assignment` and `member` loaded.
 
     Unreadable or wholly blank answers raise `ValidationError`, and cost nothing. A repeated key returns the
-    first submission, even once the assignment has closed.
+    first submission, even once the assignment has closed. `audit` is saved with it, when staff act for the member.
     """
     standing = standing_of(item.attempt)
     stored, readings = read_answers(item, answers)
@@ -33,7 +35,7 @@ def submit(item: AttemptItem, answers: Mapping[str, str], idempotency_key: str =
         submission = Submission(
             item=item, answers=stored, arrived_at=standing.now, idempotency_key=idempotency_key
         )
-        _spend_try(submission, standing.tries_allowed(item) or MOST_TRIES)
+        _spend_try(submission, standing.tries_allowed(item) or MOST_TRIES, audit)
     except (RefusedError, IntegrityError):
         first = item.submissions.filter(idempotency_key=idempotency_key).first() if idempotency_key else None
         if first is None:
@@ -47,12 +49,14 @@ def submit(item: AttemptItem, answers: Mapping[str, str], idempotency_key: str =
 
 
 @transaction.atomic
-def _spend_try(submission: Submission, allowed: int) -> None:
+def _spend_try(submission: Submission, allowed: int, audit: AuditRecord | None) -> None:
     # The update takes the row's lock and checks the count under it.
     unspent = AttemptItem.objects.filter(pk=submission.item_id, tries_used__lt=allowed)
     if not unspent.update(tries_used=F("tries_used") + 1):
         raise _no_tries()
     submission.save(force_insert=True)
+    if audit:
+        audit.save()
 
 
 def require_answerable(standing: Standing, item: AttemptItem) -> None:

@@ -78,14 +78,15 @@ def max_points(assignment: Assignment, items: Sequence[AssignmentItem]) -> Fract
 
 def _share(assignment: Assignment, terms: Terms, tries: Collection[Try]) -> Fraction:
     """The share of a question's points that its tries earn. Only what was gained late is reduced."""
-    final = _counting(assignment, tries)
+    final = counting_share(assignment, tries)
     if terms.due_at is None:
         return final
-    on_time = _counting(assignment, [each for each in tries if each.arrived_at <= terms.due_at])
+    on_time = counting_share(assignment, [each for each in tries if each.arrived_at <= terms.due_at])
     return on_time + (final - on_time) * assignment.late_credit / 100 if final > on_time else final
 
 
-def _counting(assignment: Assignment, tries: Collection[Try]) -> Fraction:
+def counting_share(assignment: Assignment, tries: Collection[Try]) -> Fraction:
+    """The share that the counting try earns, before lateness."""
     if tries and assignment.counts_rule == Assignment.Counts.LAST:
         tries = [max(tries, key=lambda each: each.arrived_at), *(each for each in tries if each.vindicated)]
     if assignment.negative_marking:

@@ -6,7 +6,7 @@ from hypothesis import settings as hypothesis_settings
 from questions import pools
 
 pytest_plugins = [
-    "tests.support.school",
+    "tests.support.clock", "tests.support.school",
     "tests.support.services",
     "tests.support.sites",
     "tests.support.browser",
@@ -20,6 +20,13 @@ hypothesis_settings.load_profile("seeded")
 def _forget_pools():
     """Each test's database reuses the last one's ids."""
     pools.forget()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"embedded", "distributed", "postgres"} & set(item.fixturenames):
+            item.add_marker("processes")
 
 
 @pytest.hookimpl(wrapper=True)

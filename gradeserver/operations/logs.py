@@ -4,7 +4,8 @@ import logging
 import re
 
 # Tokens and one-time links are long unbroken runs of these characters; words, ids and paths are not.
-_SECRET = re.compile(r"[A-Za-z0-9_:=-]{32,}")
+# Codes that are typed from paper are short, and are known by their place.
+_SECRET = re.compile(r"[A-Za-z0-9_:=-]{32,}|(?<=/welcome/)[^/\s]+|(?<=/join/)[^/\s]+")
 
 
 class HideSecrets(logging.Filter):

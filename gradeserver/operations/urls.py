@@ -1,5 +1,9 @@
 from django.urls import path
 
-from . import health
+from . import health, metrics
 
-urlpatterns = [path("healthz", health.alive, name="healthz")]
+urlpatterns = [
+    path("healthz", health.alive, name="healthz"),
+    path("readyz", health.ready, name="readyz"),
+    path("metrics", metrics.metrics, name="metrics"),
+]

@@ -4,11 +4,13 @@ from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 
-from .environment import home_folder, public_address, secret_key
+from .environment import env, home_folder, public_address, secret_key
 
 DEBUG = False
 SECRET_KEY_FILE = home_folder() / "secret-key"
 SECRET_KEY = secret_key(SECRET_KEY_FILE)
+
+GRADESERVER_METRICS_TOKEN: str = env.str("GRADESERVER_METRICS_TOKEN", "")
 
 GRADESERVER_URL = public_address()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
@@ -19,6 +21,7 @@ if GRADESERVER_URL:
 if GRADESERVER_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 

@@ -2,6 +2,7 @@ from .assignments import Assignment, AssignmentItem, Extension, ItemGroup
 from .attempts import Attempt, AttemptItem, Draft, FeedCounter, ProblemReport
 from .audit import AuditRecord
 from .courses import Course, Membership, Role, Section
+from .exports import Export
 from .grades import Grade, Override, Submission
 from .regrades import Regrade, RegradeChange
 
@@ -13,6 +14,7 @@ __all__ = [
     "AuditRecord",
     "Course",
     "Draft",
+    "Export",
     "Extension",
     "FeedCounter",
     "Grade",

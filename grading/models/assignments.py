@@ -13,6 +13,7 @@ from questions.models import QuestionVersion
 
 from .access import CourseRows, InCourse
 from .courses import Course, Membership, Section
+from .fields import validate_year
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -56,12 +57,13 @@ class Assignment(InCourse):
     mode = models.CharField(max_length=10, choices=Mode, default=Mode.HOMEWORK)
     published = models.BooleanField(default=False)
 
-    opens_at = models.DateTimeField("opens", null=True, blank=True)
-    due_at = models.DateTimeField("due", null=True, blank=True)
+    opens_at = models.DateTimeField("opens", null=True, blank=True, validators=[validate_year])
+    due_at = models.DateTimeField("due", null=True, blank=True, validators=[validate_year])
     closes_at = models.DateTimeField(
         "closes",
         null=True,
         blank=True,
+        validators=[validate_year],
         help_text="If empty, it closes when due, unless late work earns credit.",
     )
     late_credit = models.PositiveSmallIntegerField(
@@ -90,7 +92,11 @@ class Assignment(InCourse):
         help_text="Usually when done, and in an exam on release.",
     )
     release_at = models.DateTimeField(
-        "release", null=True, blank=True, help_text="Release also waits until it has closed for everyone."
+        "release",
+        null=True,
+        blank=True,
+        validators=[validate_year],
+        help_text="Release also waits until it has closed for everyone.",
     )
 
     shuffle = models.BooleanField(
@@ -226,7 +232,9 @@ class Extension(InCourse):
         validators=[MaxValueValidator(3650)],
         help_text="Later by this many days, at the same local time.",
     )
-    due_at = models.DateTimeField("due", null=True, blank=True, help_text="Or a new due time.")
+    due_at = models.DateTimeField(
+        "due", null=True, blank=True, validators=[validate_year], help_text="Or a new due time."
+    )
     extra_minutes = models.PositiveSmallIntegerField(
         default=0, help_text="Added to a timed assignment's clock."
     )

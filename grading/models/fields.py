@@ -1,10 +1,18 @@
+from datetime import datetime
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import models
 
 _read = lru_cache(4096)(Fraction)
+
+
+def validate_year(time: datetime) -> None:
+    """Far outside these years, adding an extension or changing zone would overflow."""
+    if not 1970 <= time.year <= 2999:
+        raise ValidationError("Give a date between the years 1970 and 2999.")
 
 
 class FractionField(models.Field[Any, Any]):

@@ -1,0 +1,50 @@
+PYTHON ?= python3
+PORT ?= 8000
+VENV ?= .venv
+GRADESERVER_HOME ?= $(CURDIR)/.demo
+export GRADESERVER_HOME
+
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PINS := pyproject.toml constraints.txt
+
+.PHONY: demo test lint benchmark constraints
+
+demo: $(VENV)/.run
+	$(BIN)/gradeserver demo --port $(PORT)
+
+test: $(VENV)/.test
+	$(BIN)/python -m pytest --numprocesses=2 $(ARGS)
+
+lint: $(VENV)/.test $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/gradeserver makemigrations --check --dry-run
+	$(BIN)/gradeserver questions check questions/bank
+
+benchmark: $(VENV)/.test $(VENV)/.benchmark
+	$(BIN)/python -m benchmarks.formulas
+	$(BIN)/python -m benchmarks.variants
+	$(BIN)/python -m benchmarks.teacher_pages
+	$(BIN)/python -m benchmarks.load
+
+# Pin whatever is installed now.
+constraints:
+	$(BIN)/python -m pip list --format=freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: $(PINS) | $(BIN)/python
+	$(INSTALL) --editable .
+	touch $@
+
+$(VENV)/.test: $(PINS) | $(BIN)/python
+	$(INSTALL) --editable ".[test]"
+	touch $@
+
+$(VENV)/.lint $(VENV)/.benchmark: $(VENV)/.%: $(PINS) | $(BIN)/python
+	$(INSTALL) --editable ".[$*]"
+	touch $@
