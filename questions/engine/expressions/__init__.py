@@ -1,9 +1,9 @@
 """One expression tree: parse it, evaluate it, differentiate it, print it."""
 
+from questions.engine.expressions.arrays import FLOATS, Arithmetic, compile_expression, evaluate
 from questions.engine.expressions.balls import UndefinedError
 from questions.engine.expressions.derivatives import differentiate, without_innermost_factor, work_out
 from questions.engine.expressions.exact import evaluate_exact
-from questions.engine.expressions.arrays import FLOATS, Arithmetic, compile_expression, evaluate
 from questions.engine.expressions.inspecting import kinks, write_out
 from questions.engine.expressions.latex import name_to_latex, to_latex
 from questions.engine.expressions.parsing import parse
@@ -33,32 +33,18 @@ from questions.engine.expressions.tree import (
     sum_of,
     walk,
 )
+from questions.engine.expressions.working import DerivativeStep, derivative_steps
 
 __all__ = [
-    "UndefinedError",
-    "differentiate",
-    "without_innermost_factor",
-    "work_out",
-    "evaluate_exact",
     "FLOATS",
-    "Arithmetic",
-    "compile_expression",
-    "evaluate",
-    "kinks",
-    "write_out",
-    "name_to_latex",
-    "to_latex",
-    "parse",
-    "Scope",
-    "number",
-    "simplify",
-    "to_text",
     "Add",
     "Aggregate",
+    "Arithmetic",
     "Call",
     "Compare",
     "Constant",
     "Derivative",
+    "DerivativeStep",
     "Divide",
     "Expression",
     "Logic",
@@ -67,11 +53,28 @@ __all__ = [
     "Negate",
     "Number",
     "Power",
+    "Scope",
+    "UndefinedError",
     "children",
+    "compile_expression",
+    "derivative_steps",
+    "differentiate",
+    "evaluate",
+    "evaluate_exact",
+    "kinks",
     "map_children",
+    "name_to_latex",
     "names",
+    "number",
+    "parse",
     "product_of",
+    "simplify",
     "substitute",
     "sum_of",
+    "to_latex",
+    "to_text",
     "walk",
+    "without_innermost_factor",
+    "work_out",
+    "write_out",
 ]

@@ -1,7 +1,7 @@
 """Evaluate over a whole batch at once: in float64, or in any other arithmetic on arrays."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -69,13 +69,23 @@ FLOATS = Arithmetic(
 class ArrayProgram:
     """A program, ready to run on arrays. Call it as `evaluate` is called, without the expression."""
 
-    def __init__(self, program: Program, result: int = -1, arithmetic: Arithmetic = FLOATS) -> None:
+    def __init__(
+        self,
+        program: Program,
+        result: int = -1,
+        arithmetic: Arithmetic = FLOATS,
+        only: Iterable[int] | None = None,
+    ) -> None:
+        """With `only`, the steps that those slots don't need are left out."""
+        wanted = range(len(program.steps)) if only is None else program.needed_for(only)
+        self.length = len(wanted)
         self._result = result
         self._arithmetic = arithmetic
         self._start: list[Any] = [None] * len(program.steps)
         self._inputs: list[tuple[int, str]] = []
         self._steps: list[tuple[int, str, int, int | None]] = []
-        for slot, (operation, first, second) in enumerate(program.steps):
+        for slot in wanted:
+            operation, first, second = program.steps[slot]
             if operation == "input":
                 self._inputs.append((slot, first))
             elif operation == "number":

@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from questions.engine.errors import InputError
-from questions.engine.expressions.operators import OperatorParser
 from questions.engine.expressions.functions import FUNCTIONS, call, step
+from questions.engine.expressions.operators import OperatorParser
 from questions.engine.expressions.tokens import Token
 from questions.engine.expressions.tree import (
     ONE,

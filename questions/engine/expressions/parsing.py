@@ -22,7 +22,7 @@ _LABEL = re.compile(
       | \\[dt]?frac\s*\{{\s*{_D}(?:{_WORD}{_AT})?\s*\}}\s*\{{\s*{_D}{_WORD}\s*\}}(?:\s*[A-Z])?{_AT}
       | (?:∇|∂|\\nabla|\\partial|\\Delta|grad\b|gradient\b){_SCRIPT}?\s*(?:{_WORD})?{_AT}
       | (?P<word>{_WORD})(?P<prime>'{{1,2}}|\^\{{?\\prime\}}?)?{_AT}
-    )?\s*(?::=|=|≈|←|<-|\\approx|\\leftarrow|\\gets|:)(?!=)""",
+    )?\s*(?::=|=|≈|←|<-(?=\s)|\\approx|\\leftarrow|\\gets|:)(?!=)""",
     re.VERBOSE,
 )
 

@@ -7,7 +7,7 @@ is done here, exactly.
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -40,7 +40,6 @@ LEAVES = frozenset({"input", "number", "constant"})
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne,
 }  # fmt: skip
-MAX_EXACT_BITS = 16_000  # beyond this, a rational is left to ball arithmetic
 
 
 def rational(value: Fraction | int) -> fmpq:
@@ -60,10 +59,12 @@ class Program:
         known: Mapping[str, Fraction] | None = None,
         columns: Sequence[str] = (),
         rows: int | None = None,
+        exact_bits: int = 100_000,
     ) -> None:
         self.known = known or {}
         self.columns = columns
         self.rows = rows
+        self.exact_bits = exact_bits  # a longer rational is left to ball arithmetic
         self.odd_roots = False  # whether (-8)^(1/3) is -2, or undefined
         self.steps: list[Step] = []
         self.numbers: dict[int, fmpq] = {}
@@ -72,7 +73,7 @@ class Program:
 
     def copy(self) -> Program:
         """A program that can be added to, while this one stays as it is."""
-        other = Program(self.known, self.columns, self.rows)
+        other = Program(self.known, self.columns, self.rows, self.exact_bits)
         other.steps, other.numbers, other._slots = self.steps.copy(), self.numbers.copy(), self._slots.copy()
         return other
 
@@ -108,18 +109,32 @@ class Program:
         return slot
 
     def apply(self, operation: str, first: int, second: int | None = None) -> int:
-        numbers = self.numbers
-        if first in numbers and operation in _EXACT and (second is None or second in numbers):
-            value = (
-                _EXACT[operation](numbers[first])
-                if second is None
-                else _EXACT[operation](numbers[first], numbers[second])
-            )
-            if value is not None and value.height_bits() <= MAX_EXACT_BITS:
-                return self.number(value)
+        if first in self.numbers and (value := self._exactly(operation, first, second)) is not None:
+            return self.number(value)
         if second is not None and second < first and operation in ("+", "*"):
             first, second = second, first
         return self._slot((operation, first, second))
+
+    def needed_for(self, slots: Iterable[int]) -> list[int]:
+        """These slots and all that they are computed from, in order."""
+        needed = set(slots)
+        for slot in range(max(needed, default=-1), -1, -1):
+            operation, first, second = self.steps[slot]
+            if slot in needed and operation not in LEAVES:
+                needed.update((first,) if second is None else (first, second))
+        return sorted(needed)
+
+    def _exactly(self, operation: str, first: int, second: int | None) -> fmpq | None:
+        if operation not in _EXACT or (second is not None and second not in self.numbers):
+            return None
+        operands = [self.numbers[slot] for slot in (first, second) if slot is not None]
+        if (
+            operation.endswith("power")
+            and (operands[0].height_bits() - 1) * abs(operands[1]) > self.exact_bits
+        ):
+            return None
+        value = _EXACT[operation](*operands)
+        return value if value is not None and value.height_bits() <= self.exact_bits else None
 
     def _slot(self, step: Step) -> int:
         slot = self._slots.setdefault(step, len(self.steps))
@@ -185,9 +200,10 @@ class Program:
 
 
 def _whole_power(base: fmpq, exponent: fmpq) -> fmpq | None:
-    if base.height_bits() * abs(exponent.p) > 2 * MAX_EXACT_BITS or (base == 0 and exponent < 0):
+    if base == 0 and exponent < 0:
         return None
-    return base ** int(exponent.p)
+    # 0, 1 and -1 pass the check on size with an exponent of any length.
+    return base ** int(exponent.p if base.height_bits() > 1 or exponent == 0 else 2 - exponent.p % 2)
 
 
 def _power(base: fmpq, exponent: fmpq) -> fmpq | None:

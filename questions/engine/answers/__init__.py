@@ -1,0 +1,28 @@
+"""Read what a student typed, and judge it: numbers, formulas and lines of working."""
+
+from questions.engine.answers.derivations import Line, derivation_reading, mark_derivation, read_derivation
+from questions.engine.answers.forms import Form, complete_square, expand
+from questions.engine.answers.formulas import FormulaKey, check_formula, formula_reading, read_formula
+from questions.engine.answers.numbers import check_number, number_reading, read_number
+from questions.engine.answers.tolerance import Tolerance, number_text
+from questions.engine.expressions.characters import is_blank
+
+__all__ = [
+    "Form",
+    "FormulaKey",
+    "Line",
+    "Tolerance",
+    "check_formula",
+    "check_number",
+    "complete_square",
+    "derivation_reading",
+    "expand",
+    "formula_reading",
+    "is_blank",
+    "mark_derivation",
+    "number_reading",
+    "number_text",
+    "read_derivation",
+    "read_formula",
+    "read_number",
+]

@@ -1,0 +1,259 @@
+"""Decide whether an answer equals a reference wherever the reference is defined.
+
+Floats only suggest where to look. Every verdict rests on ball arithmetic: a difference is proven, and
+agreement is accepted only when it is sharp in each region that was found.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from flint import arb
+
+from questions.engine.answers.detail import finest_detail
+from questions.engine.answers.guards import Guards, find_guards, inputs_of, steep_places
+from questions.engine.answers.points import Point, first_points, spread_points
+from questions.engine.answers.regions import RegionSearch, region_points
+from questions.engine.answers.work import Work, WorkLimitError
+from questions.engine.expressions.balls import Precision, UndefinedError, run_balls
+from questions.engine.expressions.program import LEAVES, Program
+from questions.engine.expressions.tree import Expression
+
+BITS = 256
+MOST_BITS = 8192
+_AGREEING_BITS = 100
+_TINY = arb(2) ** -_AGREEING_BITS
+_EXACT_BITS = 4096
+_CHEAP = LEAVES | {"+", "-", "*", "/", "negate", "abs", "sign", "relu", "max", "min"}
+
+Signs = tuple[int | None, ...]  # of the guards; None where a ball can't tell
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """A point that isn't known to be outside the reference's domain, and the reference's steps there."""
+
+    point: Point
+    slots: tuple[arb, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    point: Point
+    expected: arb
+    found: arb | UndefinedError
+    bits: int
+
+
+class Reference:
+    """A reference formula for one number of rows. What it learns of its own regions is kept for every answer."""
+
+    def __init__(
+        self,
+        expression: Expression,
+        domain: Expression | None,
+        inputs: tuple[str, ...],
+        known: Mapping[str, Fraction],
+        columns: Sequence[str],
+        rows: int | None,
+        work: Work | None = None,
+    ) -> None:
+        self.inputs = inputs
+        self.program = Program(known, columns, rows, _EXACT_BITS)
+        self.result = self.program.add(expression)
+        self.required = (self.result,) if domain is None else (self.result, self.program.add(domain))
+        self.guards = find_guards(self.program)
+        self._work = work
+
+    @cached_property
+    def first_samples(self) -> list[Sample]:
+        return self.samples(first_points(self.inputs), self._work or Work())
+
+    @cached_property
+    def region_samples(self) -> list[Sample]:
+        if not self.guards.slots:
+            return []
+        work = self._work or Work(4 * Work().left)
+        return self.samples(region_points(self.program, Guards(), self.guards, self.inputs, work), work)
+
+    @cached_property
+    def spread_samples(self) -> list[Sample]:
+        return self.samples(spread_points(self.inputs), self._work or Work())
+
+    def samples(self, points: Iterable[Point], work: Work, bits: int = BITS) -> list[Sample]:
+        found = []
+        cost = _cost(self.program, 0, bits)
+        with Precision(bits):
+            for point in points:
+                work.spend(cost)
+                slots: list[arb] = []
+                try:
+                    run_balls(self.program, point, slots)
+                except UndefinedError:
+                    continue
+                found.append(Sample(point, tuple(slots)))
+        return found
+
+
+class Comparison:
+    """One answer against one reference."""
+
+    def __init__(self, reference: Reference, answer: Expression, work: Work) -> None:
+        self._reference = reference
+        self._work = work
+        self._program = program = reference.program.copy()
+        program.odd_roots = True
+        self._result = program.add(answer)
+        self._start = len(reference.program.steps)
+        found, known = find_guards(program, self._start), reference.guards.slots
+        self._new = Guards(
+            *(tuple(slot for slot in slots if slot not in known) for slots in (found.slots, found.hidden))
+        )
+        self._guards = known + self._new.slots
+        self._cost = _cost(program, self._start, BITS)
+        self._settled: set[Signs] = set()
+        self._doubtful: set[Signs] = set()
+
+    def difference(self, *, regions: bool = True) -> Difference | None:
+        """A point where the two differ, or None if they are equal. Raises WorkLimitError if neither can be shown."""
+        reference = self._reference
+        if self._result == reference.result:
+            return None
+        difference = self._try(reference.first_samples)
+        if difference or not regions:
+            return difference
+        if self._guards:
+            difference = self._try(reference.region_samples) or self._try_new_regions()
+            difference = difference or self._try(reference.spread_samples, settle=False)
+        if difference is None and not self._is_settled():
+            difference = self._try_gentle_places()
+        if difference is None and not self._is_settled() and not self._is_empty():
+            raise WorkLimitError
+        return difference
+
+    def _is_empty(self) -> bool:
+        """A reference such as a variance may be defined nowhere when the data has one row."""
+        return self._program.rows == 1 and not self._settled and not self._doubtful
+
+    def inputs(self) -> list[str]:
+        """Those that either formula uses."""
+        used = set(inputs_of(self._program, (self._reference.result, self._result)))
+        return [name for name in self._reference.inputs if name in used]
+
+    def difference_at(self, point: Point, bits: int) -> Difference | None:
+        for sample in self._reference.samples([point], self._work, bits):
+            with Precision(bits):
+                return self._evaluate(sample, bits)[1]
+        return None
+
+    def _try_new_regions(self) -> Difference | None:
+        if not self._new.slots:
+            return None
+        reference = self._reference
+        inside = [sample.point for sample in reference.first_samples + reference.region_samples]
+        points = region_points(
+            self._program, reference.guards, self._new, reference.inputs, self._work, inside
+        )
+        return self._try(reference.samples(points, self._work))
+
+    def _try_gentle_places(self) -> Difference | None:
+        """Where exponentials and high powers are mild enough for every term to show."""
+        program = self._program.copy()
+        steep = steep_places(program)
+        if not steep:
+            return None
+        search = RegionSearch(program, steep, self._reference.inputs, self._work)
+        search.follow(steep)
+        return self._try(self._reference.samples(search.nearest_zero(4), self._work))
+
+    def _try(self, samples: list[Sample], *, settle: bool = True) -> Difference | None:
+        with Precision(BITS):
+            for sample in samples:
+                slots, difference = self._evaluate(sample, BITS)
+                if difference is None and settle:
+                    difference = self._settle(sample, slots)
+                if difference is not None:
+                    return difference
+        return None
+
+    def _evaluate(self, sample: Sample, bits: int) -> tuple[list[arb], Difference | None]:
+        self._work.spend(self._cost if bits == BITS else _cost(self._program, self._start, bits))
+        slots = list(sample.slots)
+        found: arb | UndefinedError
+        try:
+            run_balls(self._program, sample.point, slots)
+            found = slots[self._result]
+        except UndefinedError as error:
+            found = error
+        expected = slots[self._reference.result]
+        if (isinstance(found, UndefinedError) or not found.overlaps(expected)) and self._is_inside(slots):
+            return slots, Difference(sample.point, expected, found, bits)
+        return slots, None
+
+    def _is_inside(self, slots: list[arb]) -> bool:
+        return all(slots[slot].is_finite() for slot in self._reference.required)
+
+    def _settle(self, sample: Sample, slots: list[arb]) -> Difference | None:
+        """Raise the precision until the agreement at this point is sharp, unless its region is already settled."""
+        bits = BITS
+        while (signs := self._signs(slots)) not in self._settled:
+            self._work.spend(len(slots))
+            detail = finest_detail(self._program, slots)
+            wanted = min(2 * detail + _AGREEING_BITS + 28, MOST_BITS)
+            if detail + 2 * _AGREEING_BITS > MOST_BITS:
+                break
+            if wanted <= bits and self._is_sharp(slots, detail):
+                self._settled.add(signs)
+                return None
+            if bits == MOST_BITS or (wanted <= bits and bits > 4 * BITS):
+                break
+            bits = min(max(int(wanted), 3 * bits), MOST_BITS)
+            finer = self._reference.samples([sample.point], self._work, bits)
+            if not finer:
+                return None
+            with Precision(bits):
+                slots, difference = self._evaluate(finer[0], bits)
+            if difference is not None:
+                return difference
+        self._doubtful.add(signs)
+        return None
+
+    def _is_sharp(self, slots: list[arb], detail: float) -> bool:
+        if len(slots) < len(self._program.steps) or not self._is_inside(slots):
+            return False
+        expected, found = slots[self._reference.result], slots[self._result]
+        if not found.is_finite():
+            return False
+        if expected.is_zero() or 0 in expected:
+            return bool(expected.rad() + found.rad() < _TINY)
+        return bool(
+            min(expected.rel_accuracy_bits(), found.rel_accuracy_bits()) >= _AGREEING_BITS + detail / 2
+        )
+
+    def _signs(self, slots: list[arb]) -> Signs:
+        return tuple([_sign(slots[guard]) if guard < len(slots) else None for guard in self._guards])
+
+    def _is_settled(self) -> bool:
+        """Whether each doubtful point may lie in a region that another point has settled."""
+        return bool(self._settled) and all(
+            any(
+                all(sign in (None, other) for sign, other in zip(signs, sure, strict=True))
+                for sure in self._settled
+            )
+            for signs in self._doubtful - self._settled
+        )
+
+
+def _sign(ball: arb) -> int | None:
+    return 1 if ball > 0 else -1 if ball < 0 else 0 if ball.is_zero() else None
+
+
+def _cost(program: Program, start: int, bits: int) -> float:
+    """The work of running the steps from `start` on, at one point."""
+    steps = program.steps[start:]
+    dear = sum([step[0] not in _CHEAP for step in steps])
+    growth = (bits / 1024) ** 1.7
+    return float(3 + len(steps) * (0.5 + 0.5 * growth) + dear * (2 + 10 * growth))

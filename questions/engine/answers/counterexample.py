@@ -1,0 +1,91 @@
+"""Word a point at which an answer fails, in numbers that a student can check by hand."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from flint import arb
+
+from questions.engine.answers.comparison import Comparison, Difference
+from questions.engine.answers.points import Point
+from questions.engine.answers.work import WorkLimitError
+from questions.engine.expressions.balls import Precision, UndefinedError
+from questions.engine.expressions.latex import name_to_latex
+from questions.engine.expressions.wording import listed
+
+_FIGURES = 10
+_MOST_FIGURES = 40
+
+
+def counterexample(comparison: Comparison, difference: Difference) -> tuple[str, str]:
+    """A sentence with the student's value, and one that gives the true value away."""
+    difference = _roundest(comparison, difference)
+    place = _place(difference.point, comparison.inputs())
+    at = f"At {place}, your" if place else "Your"
+    found, expected = difference.found, difference.expected
+    with Precision(difference.bits):
+        if isinstance(found, UndefinedError):
+            message = f"{at} formula has no value, because {found}. The right one has a value."
+            return message, f"The right value there is {_value(expected, _FIGURES)}."
+        figures = next(
+            (count for count in (_FIGURES, _MOST_FIGURES) if _value(found, count) != _value(expected, count)),
+            0,
+        )
+        reveal = f"The right value there is {_value(expected, figures or _FIGURES)}."
+        if not figures:
+            reveal += f" Yours differs from it by {_value(found - expected, 3)}."
+        return f"{at} formula gives {_value(found, _FIGURES)}, which is not the right value.", reveal
+
+
+def _roundest(comparison: Comparison, difference: Difference) -> Difference:
+    """The same failure at a rounder point. One of another kind there may be only a hole, so it won't do."""
+    with suppress(WorkLimitError):
+        for point in _roundings(difference.point):
+            nearby = comparison.difference_at(point, difference.bits)
+            if nearby is not None and type(nearby.found) is type(difference.found):
+                return nearby
+    return difference
+
+
+def _roundings(point: Point) -> Iterator[Point]:
+    for figures in (1, 2, 3, 4, 6, 8, 11, 14):
+        yield {
+            name: value if isinstance(value, str) else f"{value:.{figures}g}" for name, value in point.items()
+        }
+
+
+def _place(point: Point, inputs: list[str]) -> str:
+    values: dict[str, list[str]] = {}
+    for name in inputs:
+        values.setdefault(name.partition("[")[0] + "[" * ("[" in name), []).append(_latex(str(point[name])))
+    return listed(
+        [
+            f"${name_to_latex(name[:-1])} = ({', '.join(cells)})$"
+            if name[-1] == "["
+            else f"${name_to_latex(name)} = {cells[0]}$"
+            for name, cells in values.items()
+        ]
+    )
+
+
+def _value(ball: arb, figures: int) -> str:
+    if 0 in ball:
+        return "$0$"
+    shown = _latex(ball.mid().str(figures, radius=False))
+    exact = shown == _latex(ball.mid().str(figures + 20, radius=False))
+    return f"${shown}$" if exact else f"about ${shown}$"
+
+
+def _latex(decimal: str) -> str:
+    digits, _, exponent = decimal.partition("e")
+    digits = digits.lstrip("+")
+    if "." in digits:
+        digits = digits.rstrip("0").rstrip(".")
+    if not exponent:
+        return digits
+    exponent = re.sub(r"^\+?(-?)0*", r"\1", exponent)
+    if len(exponent) == 1 and len(digits.lstrip("-").replace(".", "")) <= int(exponent):
+        return f"{float(decimal):.0f}"
+    if len(exponent) > 20:
+        exponent = _latex(arb(exponent).mid().str(3, radius=False))
+    return rf"{digits} \times 10^{{{exponent}}}"

@@ -1,0 +1,198 @@
+"""Read a typed formula, and mark it against a reference."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+
+from questions.engine.answers.comparison import Comparison, Difference, Reference
+from questions.engine.answers.counterexample import counterexample
+from questions.engine.answers.forms import Form, form_problem
+from questions.engine.answers.numbers import Setting, exact_setting
+from questions.engine.answers.work import WORK_LIMIT, Work, WorkLimitError
+from questions.engine.errors import InputError, QuestionError
+from questions.engine.expressions import Expression, Scope, names, parse, substitute, to_latex, walk
+from questions.engine.expressions.characters import is_blank
+from questions.engine.expressions.exact import Data, with_cells
+from questions.engine.expressions.program import cell_name
+from questions.engine.expressions.tree import ROW_COUNT
+from questions.engine.results import Reading, Result, Status
+
+# Symbolic data is tried at these lengths. Kinks are searched for only in the short ones, where regions are
+# few.
+_LENGTHS = (2, 1, 3, 7)
+_LONGEST_SEARCHED = 2
+_FORM_NAMES = {"expanded": "expanded", "completed_square": "a completed square"}
+
+CORRECT = Result(Status.CORRECT)
+UNSETTLED = Result(
+    Status.AWAITING_STAFF, "This answer couldn't be checked automatically, so staff will mark it."
+)
+
+
+class FormulaKey:
+    """A right formula, prepared once and then compared with any number of answers. It is cheap until first used.
+
+    `values` are the parameters that the page shows, which an answer may give as letters or as numbers. Any
+    other name of the scope is a free letter, and columns without `data` are symbolic. Points where `domain`
+    is undefined don't count: give the loss, so that a gradient is judged only where there is one.
+    `definitions` are names of the scope that stand for formulas.
+    """
+
+    def __init__(
+        self,
+        reference: Expression,
+        scope: Scope,
+        values: Mapping[str, Fraction] | None = None,
+        data: Data | None = None,
+        domain: Expression | None = None,
+        definitions: Mapping[str, Expression] | None = None,
+    ) -> None:
+        self.definitions: dict[str, Expression] = {}
+        for name, definition in (definitions or {}).items():
+            self.definitions[name] = substitute(definition, self.definitions)
+        self.reference = self.spelt_out(reference)
+        self.scope = scope
+        self.values = dict(values or {})
+        self.data = dict(data or {})
+        self.domain = None if domain is None else self.spelt_out(domain)
+        self._columns = tuple(name for name in scope.columns if name not in self.definitions)
+        fixed = {*self.values, *self.definitions, *scope.columns, *([ROW_COUNT] if scope.columns else [])}
+        self.letters = tuple(name for name in scope.declared if name not in fixed)
+        self._references: dict[int | None, Reference] = {}
+        self._work: Work | None = None
+
+    def spelt_out(self, expression: Expression) -> Expression:
+        """The expression with each defined name replaced."""
+        return substitute(expression, self.definitions) if self.definitions else expression
+
+    def check(self, text: str, form: Form | None = None) -> Result:
+        if is_blank(text):
+            return Result(Status.BLANK)
+        try:
+            answer = parse(text, self.scope)
+        except InputError as error:
+            return Result(Status.INVALID, str(error))
+        return self.judge(answer, form)
+
+    def judge(self, answer: Expression, form: Form | None = None, work: Work | None = None) -> Result:
+        try:
+            failure = self._failure(answer, work or Work())
+        except WorkLimitError:
+            return UNSETTLED
+        if failure is not None:
+            message, reveal = counterexample(*failure)
+            return Result(Status.INCORRECT, message, reveal=reveal)
+        if form is not None and (problem := form_problem(answer, form, self._square_letters())):
+            return Result(
+                Status.INCORRECT, f"This has the right value, but it is not {_FORM_NAMES[form]}: {problem}."
+            )
+        return CORRECT
+
+    def matches(self, answer: Expression) -> bool:
+        """Whether the answer is shown to be equal, with no message made."""
+        try:
+            return self.equals(answer, Work())
+        except WorkLimitError:
+            return False
+
+    def equals(self, answer: Expression, work: Work) -> bool:
+        """Raises WorkLimitError if that can't be settled."""
+        return self._failure(answer, work) is None
+
+    def for_line(self, line: Expression, work: Work) -> FormulaKey:
+        """A key to a student's own line, whose preparation counts as work on that student's answer."""
+        key = FormulaKey(
+            line, self.scope, self.values, self.data, self.domain or self.reference, self.definitions
+        )
+        key._work = work
+        return key
+
+    def _square_letters(self) -> list[str]:
+        free = [name for name in self.letters if name in names(self.reference)]
+        return [name for name in free if name in self.scope.weights] or free
+
+    def _failure(self, answer: Expression, work: Work) -> tuple[Comparison, Difference] | None:
+        lengths: Sequence[int | None] = (None,)
+        if self._columns:
+            lengths = [len(next(iter(self.data.values())))] if self.data else _LENGTHS
+        answer = self.spelt_out(answer)
+        # Without rows or definitions, the limit on length already bounds the cost of flattening an answer.
+        size = sum(1 for _ in islice(walk(answer), WORK_LIMIT)) if self._columns or self.definitions else 0
+        for rows in lengths:
+            work.spend(1.5 * size * (rows or 1))
+            comparison = Comparison(self._reference(rows), answer, work)
+            difference = comparison.difference(regions=bool(self.data) or (rows or 0) <= _LONGEST_SEARCHED)
+            if difference is not None:
+                return comparison, difference
+        return None
+
+    def _reference(self, rows: int | None) -> Reference:
+        if rows not in self._references:
+            columns = self._columns
+            cells = [
+                cell_name(name, row) for name in columns if name not in self.data for row in range(rows or 0)
+            ]
+            known = with_cells(self.values, self.data)
+            inputs = (*self.letters, *cells)
+            self._references[rows] = Reference(
+                self.reference, self.domain, inputs, known, columns, rows, self._work
+            )
+        return self._references[rows]
+
+
+def read_formula(text: str, scope: Scope) -> Expression:
+    """Raises InputError, which names the cause and the place."""
+    return parse(text, scope)
+
+
+def formula_reading(text: str, scope: Scope) -> Reading:
+    if is_blank(text):
+        return Reading(blank=True)
+    try:
+        return Reading(latex=to_latex(parse(text, scope), scope.columns))
+    except InputError as error:
+        return Reading(problem=str(error))
+
+
+def check_formula(
+    text: str,
+    reference: str,
+    variables: Iterable[str] = (),
+    *,
+    columns: Iterable[str] | Mapping[str, Sequence[Setting]] = (),
+    parameters: Mapping[str, Setting] | None = None,
+    form: Form | None = None,
+) -> Result:
+    """Mark a typed formula. `columns` are names, or names with their values; `parameters` are the values shown."""
+    if form is not None and form not in _FORM_NAMES:
+        raise QuestionError("form", "It must be `expanded` or `completed_square`.")
+    data = (
+        tuple((name, tuple(cells)) for name, cells in columns.items()) if isinstance(columns, Mapping) else ()
+    )
+    shown = tuple(parameters.items()) if parameters else ()
+    return _key(reference, tuple(variables), tuple(columns), data, shown).check(text, form)
+
+
+@lru_cache(maxsize=512)
+def _key(
+    reference: str,
+    variables: tuple[str, ...],
+    columns: tuple[str, ...],
+    data: tuple[tuple[str, tuple[Setting, ...]], ...],
+    parameters: tuple[tuple[str, Setting], ...],
+) -> FormulaKey:
+    values = {name: exact_setting(f"parameters.{name}", value) for name, value in parameters}
+    cells = {name: [exact_setting(f"columns.{name}", cell) for cell in column] for name, column in data}
+    if len({len(column) for column in cells.values()} - {0}) != bool(cells) or not all(cells.values()):
+        raise QuestionError("columns", "Every column needs the same number of rows, and at least one.")
+    declared = (*variables, *values)
+    if not all(name.isidentifier() for name in (*declared, *columns)):
+        raise QuestionError("variables", "A name is a letter or a word, such as `w`, `w1` or `eta`.")
+    try:
+        expression = parse(reference, Scope(declared, columns, author=True))
+    except InputError as error:
+        raise QuestionError("reference", str(error)) from None
+    return FormulaKey(expression, Scope(declared, columns), values, cells)

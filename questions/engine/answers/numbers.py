@@ -1,0 +1,201 @@
+"""Read a number as people type one, and mark it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+
+from questions.engine.answers.tolerance import Tolerance
+from questions.engine.errors import InputError, QuestionError
+from questions.engine.expressions import (
+    Divide,
+    Expression,
+    Multiply,
+    Negate,
+    Number,
+    Power,
+    Scope,
+    UndefinedError,
+    evaluate_exact,
+    parse,
+    to_latex,
+)
+from questions.engine.expressions.characters import VULGAR_FRACTIONS, is_blank, plain_text
+from questions.engine.expressions.numerals import read_numeral
+from questions.engine.expressions.parsing import label_end
+from questions.engine.expressions.wording import quote
+from questions.engine.results import Reading, Result, Status
+
+Setting = str | int | float | Fraction | Decimal
+
+_MAX_DIGITS = 20_000
+_LEAST_POWER = 1000  # a smaller power, such as 3^2, is arithmetic left undone
+
+_DIGITS = r"(?:[0-9]++(?:[.,][0-9]++)*+\.?|[.,][0-9]++)"
+_POWER = r"\s*(?:\^|\*\*)\s*(?:(?P<bare>[-+]?\s*[0-9]+)|[({]\s*(?P<held>[-+]?\s*[0-9]+)\s*[)}])"
+_DECIMAL = re.compile(rf"(?P<digits>{_DIGITS})(?:\s*[eE](?P<bare>[-+]?[0-9]+)|\.{{2,3}}|…)?")
+_SCIENTIFIC = re.compile(rf"(?:(?P<digits>{_DIGITS})\s*(?:[*xX]|\\times|\\cdot)\s*)?10{_POWER}")
+_WHOLE_POWER = re.compile(rf"(?P<base>[0-9]+){_POWER}")
+_PART = rf"[-+]?\s*{_DIGITS}"
+_FRACTIONS = (
+    re.compile(rf"(?:(?P<whole>[0-9]+)\s+)?(?P<above>{_DIGITS})\s*/\s*(?P<below>{_PART})"),
+    re.compile(rf"(?P<whole>)\(\s*(?P<above>{_PART})\s*\)\s*/\s*\(?\s*(?P<below>{_PART})\s*\)?"),
+    re.compile(
+        rf"(?P<whole>[0-9]+)?\s*\\[dt]?frac\s*\{{\s*(?P<above>{_PART})\s*\}}\s*\{{\s*(?P<below>{_PART})\s*\}}"
+    ),
+    re.compile(r"(?P<whole>[0-9]+)?\s*\\[dt]?frac\s*(?P<above>[0-9])\s*(?P<below>[0-9])"),
+)
+_VULGAR = re.compile(f"([0-9]*)\\s*([{VULGAR_FRACTIONS}])")
+_SPACED_GROUPS = re.compile(r"(?:[1-9][0-9]{0,2}(?:[ '_][0-9]{3})+|[0-9]+)(?:[.,](?:[0-9]{3} )*[0-9]+)?")
+_BRACKETED = re.compile(r"\(([^()]*)\)|\{([^{}]*)\}")
+_ABOUT = re.compile(r"(?:[≈~≃≅∼]|\\approx)\s*")
+_REFUSALS = (
+    (r"^[-+]?\s*(?:nan|inf|infinity|∞|\\infty|undefined)$", "is not a number. Give a finite value."),
+    (
+        r"[0-9]\s*(?:or|and|to|[;&±]|\+/?-|, )\s*[-+]?[.0-9]|^(?:±|\+/?-)|^[<>]",
+        "gives more than one value. Give just one.",
+    ),
+    (r"%", "is a percentage. Write it as a decimal."),
+    (r"^[-+]?[0-9.,]+(?:\s+[0-9.,/]+)+$", "has a space among its digits. Give one number."),
+    (r"[-+*/^(,]$|[0-9.]e$", "stops short: something is missing at its end."),
+    (
+        r"[0-9)]\s*[-+*/^(=]|sqrt|√|exp|ln|log|pi|π|^e\b|^[-+]\s*[-+]",
+        "is not worked out. Give the one number that it comes to.",
+    ),
+)
+
+
+def read_number(text: str) -> Fraction:
+    """The exact value of a typed number. Raises InputError, which names the cause."""
+    return evaluate_exact(_read(text), {})
+
+
+def number_reading(text: str) -> Reading:
+    if is_blank(text):
+        return Reading(blank=True)
+    try:
+        return Reading(latex=to_latex(_read(text)))
+    except InputError as error:
+        return Reading(problem=str(error))
+
+
+def check_number(
+    text: str,
+    reference: Setting | None = None,
+    *,
+    decimals: int | None = None,
+    figures: int | None = None,
+    absolute: Setting | None = None,
+    relative: Setting | None = None,
+    range: Sequence[Setting] | None = None,
+) -> Result:
+    """Mark a typed number under one tolerance: 2 decimal places, if none is given. A `range` needs no reference."""
+    if (decimals, figures, absolute, relative, range).count(None) == 5:
+        decimals = 2
+    if range is not None and len(range) != 2:
+        raise QuestionError("range", "Give its two ends, as [low, high].")
+    settings = (
+        None if absolute is None else exact_setting("absolute", absolute),
+        None if relative is None else exact_setting("relative", relative),
+        None if range is None else (exact_setting("range", range[0]), exact_setting("range", range[1])),
+    )
+    try:
+        tolerance = Tolerance(decimals, figures, *settings)
+    except ValueError as error:
+        raise QuestionError("tolerance", str(error)) from None
+    if reference is None and range is None:
+        raise QuestionError("reference", "Give the right answer, or a range.")
+    exact = exact_setting("reference", reference or 0)
+    if is_blank(text):
+        return Result(Status.BLANK)
+    try:
+        value = read_number(text)
+    except InputError as error:
+        return Result(Status.INVALID, str(error))
+    return Result(Status.CORRECT if tolerance.accepts(value, exact) else Status.INCORRECT)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def exact_setting(key: str, setting: Setting) -> Fraction:
+    if isinstance(setting, int | Fraction):
+        return Fraction(setting)
+    try:
+        value = evaluate_exact(parse(str(setting), Scope(author=True)), {})
+    except (InputError, UndefinedError) as error:
+        raise QuestionError(key, f"This is not a number: {error}") from None
+    # 8.315000000000001 is what float64 makes of 8.315, and its noise must not break the tie.
+    figures = len(re.sub(r"[eE].*|\D", "", str(setting)).strip("0"))
+    short = Tolerance(figures=11).round(value)
+    noisy = 15 <= figures <= 17 and value.denominator > 1 and abs(value - short) <= abs(value) / 10**14
+    return short if noisy else value
+
+
+def _read(text: str) -> Expression:
+    """The number in the shape that it was typed in."""
+    text = plain_text(text)
+    text = text[label_end(text) :].strip()
+    if about := _ABOUT.match(text):
+        text = text[about.end() :]
+    if not text:
+        raise InputError("There is no number here.")
+    if (found := _signed(text)) is not None:
+        return found
+    cause = next((cause for pattern, cause in _REFUSALS if re.search(pattern, text, re.IGNORECASE)), None)
+    raise InputError(
+        f"{quote(text)} {cause or 'is not a number. Write one such as `0.7`, `-31.5` or `2/15`.'}"
+    )
+
+
+def _signed(text: str) -> Expression | None:
+    if bracketed := _BRACKETED.fullmatch(text):
+        text = bracketed[bracketed.lastindex or 0].strip()
+    negative = text.startswith("-")
+    if text.startswith(("-", "+")):
+        text = text[1:].lstrip()
+    if bracketed := _BRACKETED.fullmatch(text):
+        text = bracketed[bracketed.lastindex or 0].strip()
+    size = _unsigned(text)
+    return Negate(size) if negative and size is not None else size
+
+
+def _unsigned(text: str) -> Expression | None:
+    if found := _DECIMAL.fullmatch(text) or _SCIENTIFIC.fullmatch(text):
+        digits = None if found["digits"] is None else Number(read_numeral(found["digits"].rstrip(".")))
+        if digits is not None and not (found["bare"] or found.groupdict().get("held")):
+            return digits
+        scale = _power(10, found)
+        return scale if digits is None else Multiply((digits, scale))
+    if _SPACED_GROUPS.fullmatch(text):
+        return Number(read_numeral(re.sub("[ '_]", "", text).replace(",", ".")))
+    if found := _WHOLE_POWER.fullmatch(text):
+        power = _power(int(found["base"]), found)
+        value = evaluate_exact(power, {}) if int(found["base"]) else Fraction(1)
+        return power if max(value.numerator, value.denominator) >= _LEAST_POWER else None
+    if found := _VULGAR.fullmatch(text):
+        return _fraction(text, found[1], *unicodedata.normalize("NFKC", found[2]).split("⁄"))
+    for pattern in _FRACTIONS:
+        if (found := pattern.fullmatch(text)) and text.count("(") == text.count(")"):
+            return _fraction(text, found["whole"], found["above"], found["below"])
+    return None
+
+
+def _power(base: int, found: re.Match[str]) -> Expression:
+    exponent = int("".join((found["bare"] or found["held"]).split()))
+    if abs(exponent) * len(str(max(base - 1, 0))) > _MAX_DIGITS:
+        raise InputError(f"The power in {quote(found.string)} is too large to work with.")
+    return Power(Number(Fraction(base)), Number(Fraction(exponent)))
+
+
+def _fraction(text: str, whole: str | None, above: str, below: str) -> Expression | None:
+    top, bottom = (
+        read_numeral(part.lstrip("+-").strip()) * (-1 if part[0] == "-" else 1) for part in (above, below)
+    )
+    if not bottom:
+        raise InputError(f"{quote(text)} divides by 0, so it has no value.")
+    if not whole:
+        return Divide(Number(top), Number(bottom))
+    # `1 234/567` may be a mixed number, or have its thousands spaced.
+    mixed = above.isdigit() and below.isdigit() and top < bottom and len(above) < 3
+    return Divide(Number(int(whole) * bottom + top), Number(bottom)) if mixed else None

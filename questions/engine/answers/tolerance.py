@@ -1,0 +1,112 @@
+"""How close a number must be. The rule that marks also words the instruction on the page."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from questions.engine.expressions.numerals import decimal_places, decimal_text
+
+_TEN = Fraction(10)
+_KEY_FIGURES = 20
+_MOST_DIGITS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Tolerance:
+    """Exactly one of the five is set. Every comparison is exact, and includes both ends."""
+
+    decimals: int | None = None
+    figures: int | None = None
+    absolute: Fraction | None = None
+    relative: Fraction | None = None
+    range: tuple[Fraction, Fraction] | None = None
+
+    def __post_init__(self) -> None:
+        if (self.decimals, self.figures, self.absolute, self.relative, self.range).count(None) != 4:
+            raise ValueError("Give one tolerance: decimals, figures, absolute, relative or range.")
+        if self.decimals is not None and not 0 <= self.decimals <= _MOST_DIGITS:
+            raise ValueError(f"`decimals` must be from 0 to {_MOST_DIGITS}.")
+        if self.figures is not None and not 1 <= self.figures <= _MOST_DIGITS:
+            raise ValueError(f"`figures` must be from 1 to {_MOST_DIGITS}.")
+        if (self.absolute or self.relative or 0) < 0:
+            raise ValueError("A tolerance can't be negative.")
+        if self.range is not None and self.range[0] > self.range[1]:
+            raise ValueError("A range gives its lower end first.")
+
+    def bounds(self, exact: Fraction) -> tuple[Fraction, Fraction]:
+        """The least and the greatest answer that pass."""
+        if self.range is not None:
+            return self.range
+        if self.absolute is not None:
+            margin = self.absolute
+        elif self.relative is not None:
+            margin = self.relative * abs(exact)
+        elif self.figures is not None and not exact:
+            margin = Fraction(0)
+        else:
+            margin = _TEN ** -self._places(exact) / 2
+        return exact - margin, exact + margin
+
+    def accepts(self, value: Fraction, exact: Fraction) -> bool:
+        low, high = self.bounds(exact)
+        return low <= value <= high
+
+    @property
+    def instruction(self) -> str:
+        """Such as "to 2 decimal places". It never shows where a range lies, since that would be the key."""
+        if self.decimals == 0:
+            return "to the nearest whole number"
+        if self.decimals is not None:
+            return f"to {self.decimals} decimal place{'s' * (self.decimals > 1)}"
+        if self.figures is not None:
+            return f"to {self.figures} significant figure{'s' * (self.figures > 1)}"
+        if self.relative:
+            return f"to within {number_text(self.relative * 100)}%"
+        margin = (self.range[1] - self.range[0]) / 2 if self.range else self.absolute
+        return f"to within {number_text(margin)}" if margin else "exactly"
+
+    def roundings(self, value: Fraction) -> tuple[Fraction, ...]:
+        """What a student who rounds as asked writes down: two values on a tie, the one further from 0 first."""
+        if self.instruction == "exactly" or not value:
+            return (value,)
+        unit = _TEN ** -self._places(value)
+        units, rest = divmod(abs(value), unit)
+        counts = (units + 1, units) if 2 * rest == unit else (units + (2 * rest > unit),)
+        return tuple(count * unit if value > 0 else -count * unit for count in counts)
+
+    def round(self, value: Fraction) -> Fraction:
+        return self.roundings(value)[0]
+
+    def show(self, value: Fraction) -> str:
+        """The value rounded as asked, as text: 9 to 2 decimal places is "9.00"."""
+        rounded = self.round(value)
+        if self.decimals is None and (self.figures is None or not rounded or abs(magnitude(rounded)) > 12):
+            return number_text(rounded)
+        return decimal_text(rounded, max(self._places(rounded), 0))
+
+    def _places(self, value: Fraction) -> int:
+        """The decimal place to round at; negative for tens, hundreds and so on."""
+        if self.decimals is not None:
+            return self.decimals
+        if self.figures is not None:
+            return self.figures - 1 - magnitude(value)
+        low, high = self.bounds(value)
+        return -magnitude((high - low) / 2)
+
+
+def magnitude(value: Fraction) -> int:
+    """The power of ten of the leading digit of a value other than 0."""
+    estimate = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator))
+    size = abs(value)
+    return estimate + (size >= _TEN ** (estimate + 1)) - (size < _TEN**estimate)
+
+
+def number_text(value: Fraction) -> str:
+    """ASCII that reads back as the value: a decimal, a short `a/b`, or failing those 20 figures."""
+    places = decimal_places(value)
+    if places is None and max(abs(value.numerator), value.denominator) < 10**12:
+        return str(value)
+    if value.denominator > 1 and (places is None or places + magnitude(value) > 2 * _KEY_FIGURES):
+        places = max(_KEY_FIGURES - 1 - magnitude(value), 0)
+        value = Fraction(round(value * 10**places), 10**places)
+    return decimal_text(value, decimal_places(value) or 0)
