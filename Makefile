@@ -43,6 +43,8 @@ $(VENV)/.run: $(PINS) | $(BIN)/python
 
 $(VENV)/.test: $(PINS) | $(BIN)/python
 	$(INSTALL) --editable ".[test]"
+	@# Open edX's LTI code plays the LMS in tests. The rest of its platform isn't needed.
+	$(INSTALL) --no-deps lti-consumer-xblock
 	touch $@
 
 $(VENV)/.lint $(VENV)/.benchmark: $(VENV)/.%: $(PINS) | $(BIN)/python

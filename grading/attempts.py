@@ -2,14 +2,14 @@
 
 from datetime import timedelta
 
-from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils import timezone
-from django.utils.crypto import constant_time_compare
 
+from .access_codes import check_access_code
 from .dealing import deal, in_page_order
 from .drafts import collect_drafts
 from .errors import RefusedError
+from .exams import require_no_exam
 from .models import Assignment, Attempt, AttemptItem, AuditRecord, Membership
 from .practice import offered
 from .results import CHUNK, lock_attempts, refresh, settle
@@ -38,9 +38,9 @@ def start_attempt(
     if attempt.started_at is None and member.is_student:
         if not assignment.published:
             raise RefusedError("not_open", "This hasn't been published yet.")
-        wanted = assignment.access_code.strip().casefold()
-        if wanted and not constant_time_compare(access_code.strip().casefold(), wanted):
-            raise ValidationError({"access_code": "That isn't the access code."})
+        check_access_code(assignment, member, access_code)
+    if assignment.is_practice:
+        require_no_exam(member.user_id)
     items = _with_items(standing, start=True, audit=audit)
     return standing, items
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from random import Random
+from typing import TypeVar
 
 from questions import pools
 
@@ -10,6 +11,8 @@ from .models import AssignmentItem, Attempt, AttemptItem
 
 # A prime step, so that one question set twice, or in two assignments, starts at different places in its pool.
 ITEM_STRIDE = 7919
+
+Row = TypeVar("Row")
 
 
 def deal(attempt: Attempt, items: Sequence[AssignmentItem], round: int = 0) -> list[AttemptItem]:
@@ -40,7 +43,11 @@ def _first_unseen(cards: Sequence[pools.Card], start: int, seen: Collection[int]
 
 
 def in_page_order(attempt: Attempt, items: Sequence[AttemptItem]) -> list[AttemptItem]:
-    ordered = sorted(items, key=lambda each: (each.round, each.item.position, each.item_id))
+    return shuffled(attempt, sorted(items, key=lambda each: (each.round, each.item.position, each.item_id)))
+
+
+def shuffled(attempt: Attempt, ordered: list[Row]) -> list[Row]:
+    """Rows in the teacher's order, put in this member's."""
     if attempt.assignment.is_shuffled and not attempt.assignment.is_practice:
         Random(attempt.seed).shuffle(ordered)
     return ordered

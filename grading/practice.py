@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from .dealing import deal
 from .errors import RefusedError
+from .exams import require_no_exam
 from .models import Assignment, AssignmentItem, Attempt, AttemptItem, Grade
 from .results import lock_attempts
 from .standing import Standing
@@ -45,6 +46,8 @@ def offered(attempt: Attempt, items: Sequence[AssignmentItem]) -> Sequence[Assig
 
 
 def require_offered(item: AttemptItem) -> None:
+    if item.attempt.assignment.is_practice:
+        require_no_exam(item.attempt.member.user_id)
     if not offered(item.attempt, [item.item]):
         raise RefusedError("held_back", "This question counts for marks just now, so it is out of practice.")
 
@@ -56,6 +59,7 @@ def practise_again(standing: Standing, item: AssignmentItem | None = None) -> At
     if not attempt.assignment.is_practice:
         raise RefusedError("not_practice", "Only practice deals fresh numbers.")
     standing.require_open()
+    require_no_exam(attempt.member.user_id)
     lock_attempts([attempt.pk])
     items = chosen_items(load_items([attempt.assignment_id])[attempt.assignment_id], attempt.seed)
     choices = offered(attempt, [item] if item else items)

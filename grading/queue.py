@@ -10,6 +10,7 @@ from questions.claims import claim
 from .grades import mark, record
 from .models import Submission
 from .results import lock_attempts, refresh
+from .staff_marks import carry_over
 
 BATCH = 200
 LEASE_SECONDS = 5
@@ -55,5 +56,5 @@ def _grade(ids: list[int]) -> None:
         attempts = lock_attempts(attempt_ids)
         # Meanwhile another worker may have graded it, or a regrade may have moved its question on.
         current = set(claimed.values_list("pk", "item__item__version"))
-        record([grade for grade in grades if (grade.submission_id, grade.version_id) in current])
+        record(carry_over([grade for grade in grades if (grade.submission_id, grade.version_id) in current]))
         refresh(attempts)

@@ -68,6 +68,10 @@ class Standing:
             assignment.feedback_rule
         )
 
+    @property
+    def shows_hints(self) -> bool:
+        return not self.attempt.assignment.is_exam or self.shows_feedback
+
     def shows_solution(self, item: AttemptItem, full_marks: bool) -> bool:
         """Whether the key, the worked solution and the true path may be shown."""
         assignment = self.attempt.assignment

@@ -511,6 +511,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "code_guesses",
+                    models.PositiveSmallIntegerField(
+                        default=0, editable=False, help_text="Wrong access codes in a row."
+                    ),
+                ),
+                ("code_guessed_at", models.DateTimeField(editable=False, null=True)),
+                (
                     "seat",
                     models.PositiveIntegerField(
                         editable=False, help_text="Spreads the class evenly over each pool."

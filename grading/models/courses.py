@@ -124,6 +124,10 @@ class Membership(InCourse):
         editable=False,
         help_text="A teacher from elsewhere could get into the account, so it needs this course's own link.",
     )
+    code_guesses = models.PositiveSmallIntegerField(
+        default=0, editable=False, help_text="Wrong access codes in a row."
+    )
+    code_guessed_at = models.DateTimeField(null=True, editable=False)
     seat = models.PositiveIntegerField(editable=False, help_text="Spreads the class evenly over each pool.")
 
     objects = MembershipRows.as_manager()
