@@ -1,3 +1,40 @@
-"""The REST API and its schema."""
+"""The REST API, its schema and webhooks."""
 
-REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema"}
+from .environment import env
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["gradeserver.api.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["gradeserver.api.rates.CallsPerMinute"],
+    "DEFAULT_PARSER_CLASSES": ["gradeserver.api.wire.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["gradeserver.api.wire.JSONRenderer"],
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "gradeserver.api.schema.AutoSchema",
+    "EXCEPTION_HANDLER": "gradeserver.api.errors.error_reply",
+    "COERCE_DECIMAL_TO_STRING": False,
+}
+
+# For one token in one web process. A teacher's may carry a whole class, so it is above what a process can serve.
+API_CALLS_PER_MINUTE = {
+    "teacher": env.int("GRADESERVER_API_CALLS_PER_MINUTE", 300_000),
+    "student": 12_000,
+    "heavy": 1_200,
+}
+
+WEBHOOKS_ALLOW_PRIVATE = env.bool("GRADESERVER_WEBHOOKS_ALLOW_PRIVATE", False)
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "gradeserver API",
+    "VERSION": "1",
+    "DESCRIPTION": (
+        "Send `Authorization: Bearer TOKEN`. A teacher makes a token under **API tokens** in the admin, and an "
+        "operator with `gradeserver token USERNAME`. Ids are opaque strings, and points are numbers. "
+        "A list is `results` with the address of the `next` page."
+    ),
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1/",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "POSTPROCESSING_HOOKS": [],  # choices stay beside their fields, and need no names
+}

@@ -1,0 +1,26 @@
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from gradeserver.accounts.models import User
+
+from .caller import Caller
+from .tokens import find_token, why_unusable
+
+
+class BearerAuthentication(BaseAuthentication):
+    """One query and no write. A browser's session is never accepted, so no other site can borrow it."""
+
+    def authenticate(self, request: Request) -> tuple[User, Caller]:
+        scheme, _, text = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+        if scheme.lower() != "bearer":
+            raise AuthenticationFailed("Send the header `Authorization: Bearer TOKEN`.", "bad_token")
+        token = find_token(text.strip())
+        if token is None:
+            raise AuthenticationFailed("There is no such token.", "bad_token")
+        if reason := why_unusable(token):
+            raise AuthenticationFailed(f"This token no longer works: {reason}.", "bad_token")
+        return token.user, Caller.of(token)
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"

@@ -1,0 +1,3 @@
+from .tokens import Scope, Token
+
+__all__ = ["Scope", "Token"]

@@ -1,0 +1,242 @@
+"""Start, resume and hand in an attempt: the caller's own, or a student's."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import lru_cache
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+from typing_extensions import TypedDict
+
+from gradeserver.accounts.models import User
+from grading.attempts import attempt_of, hand_in, items_of, start_attempt
+from grading.errors import RefusedError
+from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Course, Membership
+from grading.practice import practise_again
+from grading.standing import Standing, standing_of, standings
+
+from ..caller import KEPT_CALLERS, Caller
+from ..compiled import Compiled, Slot
+from ..endpoint import Endpoint, Listing, found
+from ..fields import Body, Id, id_text, number
+from ..models import Scope
+from ..paging import Filters
+from .sheets import DealtItem, dealt_item
+
+
+class AttemptStanding(TypedDict):
+    """A member's own dates and total. `attempt` is null until they have one.
+
+    `released` says whether they may see their marks. Until then `points` is null, except for staff.
+    """
+
+    attempt: str | None
+    assignment: str
+    member: str
+    open: bool
+    opens_at: datetime | None
+    due_at: datetime | None
+    ends_at: datetime | None
+    started_at: datetime | None
+    finished_at: datetime | None
+    needs_access_code: bool
+    excused: bool
+    released: bool
+    points: float | None
+    max_points: float | None
+
+
+class FullAttempt(AttemptStanding):
+    """An attempt, with its questions in the member's own order."""
+
+    id: str
+    instructions: str
+    items: list[DealtItem]
+
+
+class StudentSerializer(Body):
+    student = serializers.CharField(
+        required=False,
+        allow_null=True,
+        max_length=150,
+        help_text="The username to act for. By default, the caller.",
+    )
+
+
+class StartSerializer(StudentSerializer):
+    access_code = serializers.CharField(default="", allow_blank=True, max_length=100)
+
+
+class PractiseSerializer(Body):
+    item = Id(
+        required=False, help_text="An assignment item. By default one is drawn, leaning to those missed."
+    )
+
+
+class AttemptFilters(Filters):
+    course = Id(required=False, source="member__course")
+    assignment = Id(required=False)
+    member = Id(required=False)
+    student = serializers.CharField(required=False, source="member__user__username__iexact")
+
+
+def attempt_standing(standing: Standing, as_staff: bool = False) -> AttemptStanding:
+    attempt, released = standing.attempt, standing.shows_feedback
+    return {
+        "attempt": id_text(attempt.pk),
+        "assignment": str(attempt.assignment_id),
+        "member": str(attempt.member_id),
+        "open": standing.is_open,
+        "opens_at": standing.terms.opens_at,
+        "due_at": standing.terms.due_at,
+        "ends_at": standing.ends_at,
+        "started_at": attempt.started_at,
+        "finished_at": attempt.finished_at,
+        "needs_access_code": bool(attempt.assignment.access_code.strip()) and attempt.started_at is None,
+        "excused": attempt.excused,
+        "released": released,
+        "points": number(attempt.points) if released or as_staff else None,
+        "max_points": number(attempt.max_points) if attempt.pk else None,
+    }
+
+
+def full_attempt(standing: Standing, items: Sequence[AttemptItem], as_staff: bool = False) -> FullAttempt:
+    return {
+        "id": str(standing.attempt.pk),
+        **attempt_standing(standing, as_staff),
+        "instructions": standing.attempt.assignment.instructions,
+        "items": [dealt_item(standing, item) for item in items],
+    }
+
+
+@lru_cache(KEPT_CALLERS)
+def _assignment_query(caller: Caller) -> Compiled[Assignment]:
+    return Compiled(caller.assignments().filter(pk=Slot("id")))
+
+
+@lru_cache(KEPT_CALLERS)
+def _student_query(caller: Caller) -> Compiled[Membership]:
+    return Compiled(
+        caller.students_acted_for().filter(course=Slot("course"), user__username=Slot("username"))
+    )
+
+
+class Working(Endpoint):
+    """A call on a member's work."""
+
+    reads, writes = (Scope.READ, Scope.ACT), (Scope.ACT,)
+
+    def assignment_and_member(self, username: str | None) -> tuple[Assignment, Membership]:
+        caller = self.caller
+        assignment = found(_assignment_query(caller).first(id=self.kwargs["id"]))
+        if username is None or username.lower() == caller.user.username.lower():
+            if own := caller.user.memberships.usable().filter(course=assignment.course_id).first():
+                return assignment, own
+            raise ValidationError({"student": "You aren't in this course, so name the student to act for."})
+        member = _student_query(caller).first(course=assignment.course_id, username=username)
+        member = member or self._student_in_any_case(assignment.course_id, username)
+        if not assignment.published:
+            raise RefusedError("not_open", "This hasn't been published yet.")
+        return assignment, member
+
+    def _student_in_any_case(self, course_id: int, username: str) -> Membership:
+        if not self.caller.taught(Course).filter(pk=course_id).exists():
+            raise PermissionDenied("Only a teacher of the course can act for its students.")
+        students = self.caller.students_acted_for().filter(course=course_id)
+        if member := students.filter(user__username__iexact=User.normalize_username(username)).first():
+            return member
+        raise ValidationError({"student": "The course has no current student with that username."})
+
+    def attempt_to_do(self) -> Attempt:
+        attempts = self.caller.work_to_do(Attempt).exclude(started_at=None)
+        return self.find(attempts.select_related("assignment", "member"))
+
+    def audit(self, deed: str, attempt: Attempt) -> None:
+        if record := self.caller.audit_of(deed, attempt.assignment, attempt.member):
+            record.save()
+
+
+class StartAttempt(Working):
+    @extend_schema(request=StartSerializer, responses={200: FullAttempt, 201: FullAttempt})
+    def post(self, request: Request, id: int) -> Response:
+        """Start an attempt, or resume an open one. A member of staff's own is a preview, and never counts."""
+        body = self.body(StartSerializer)
+        assignment, member = self.assignment_and_member(body.get("student"))
+        audit = self.caller.audit_of("Started", assignment, member)
+        standing, items = start_attempt(assignment, member, body["access_code"], audit)
+        is_new = standing.attempt.started_at == standing.now
+        return Response(full_attempt(standing, items), 201 if is_new else 200)
+
+
+class OwnStanding(Working):
+    reads = (Scope.ACT,)
+
+    @extend_schema(parameters=[StudentSerializer], responses=AttemptStanding)
+    def get(self, request: Request, id: int) -> Response:
+        """A student's dates and total on an assignment. It starts nothing."""
+        assignment, member = self.assignment_and_member(self.query(StudentSerializer).get("student"))
+        return Response(attempt_standing(standing_of(attempt_of(assignment, member))))
+
+
+@extend_schema(responses=AttemptStanding)
+class Attempts(Working, Listing):
+    """Attempts, without their questions. A student gets their own."""
+
+    filters = AttemptFilters
+
+    def get_queryset(self) -> QuerySet[Attempt]:
+        return (
+            self.caller.work_to_read(Attempt).select_related("member").prefetch_related("assignment__course")
+        )
+
+    def present(self, page: Sequence[Attempt]) -> list[AttemptStanding]:
+        return [attempt_standing(each, self.caller.sees_as_staff(each.attempt)) for each in standings(page)]
+
+
+class OneAttempt(Working):
+    @extend_schema(responses=FullAttempt)
+    def get(self, request: Request, id: int) -> Response:
+        """An attempt with its questions, even once it has closed."""
+        attempt = self.find(self.caller.work_to_read(Attempt).select_related("assignment", "member"))
+        standing, as_staff = standing_of(attempt), self.caller.sees_as_staff(attempt)
+        if not as_staff:
+            require_begun(standing)
+        return Response(full_attempt(standing, items_of(standing), as_staff))
+
+
+class HandIn(Working):
+    @extend_schema(request=None, responses=AttemptStanding)
+    def post(self, request: Request, id: int) -> Response:
+        """Hand in an exam or a timed assignment, submitting its drafts. Doing it again changes nothing."""
+        attempt = self.attempt_to_do()
+        with transaction.atomic():
+            if attempt.finished_at is None:
+                self.audit("Handed in", attempt)
+            hand_in(attempt)
+        return Response(attempt_standing(standing_of(attempt)))
+
+
+class Practise(Working):
+    @extend_schema(request=PractiseSerializer, responses={201: DealtItem})
+    def post(self, request: Request, id: int) -> Response:
+        """Deal another practice question, with fresh numbers."""
+        standing, wanted = standing_of(self.attempt_to_do()), self.body(PractiseSerializer).get("item")
+        item = AssignmentItem.objects.filter(assignment=standing.attempt.assignment_id, pk=wanted).first()
+        if wanted and item is None:
+            raise ValidationError({"item": "The assignment has no item with that id."})
+        with transaction.atomic():
+            dealt = practise_again(standing, item)
+            self.audit("Drew a question of", standing.attempt)
+        return Response(dealt_item(standing, dealt), 201)
+
+
+def require_begun(standing: Standing) -> None:
+    """Questions that were dealt only to be printed stay unseen."""
+    if standing.attempt.started_at is None:
+        raise RefusedError("not_open", "This attempt hasn't been started.")

@@ -1,0 +1,93 @@
+"""Who is in a course."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from grading.courses import add_member, change_member
+from grading.models import Course, Membership, Role, Section
+
+from ..endpoint import Endpoint, Listing
+from ..fields import Id, Reference, Resource, assign
+from ..paging import Filters
+
+
+class SectionIds(serializers.ListField):
+    child = Reference(lambda caller: caller.taught(Section))
+
+    def to_representation(self, data: Any) -> list[Any]:
+        return super().to_representation(data.all())
+
+
+class MemberSerializer(Resource[Membership]):
+    course = Id(source="course_id", read_only=True)
+    username = serializers.CharField(source="user.username", read_only=True)
+    name = serializers.CharField(read_only=True, help_text="Given name, then family name.")
+    role = serializers.ChoiceField(Role.values)
+    sections = SectionIds(required=False, max_length=100)
+
+    class Meta:
+        model = Membership
+        fields = [
+            *("id", "course", "username", "name", "given_name", "family_name", "email", "student_id"),
+            *("role", "sections", "time_factor", "dropped", "locked"),
+        ]
+
+
+class NewMemberSerializer(MemberSerializer):
+    username = serializers.CharField(max_length=150, help_text="The account is made if it is new.")
+
+    class Meta(MemberSerializer.Meta):
+        read_only_fields = ["dropped"]
+
+
+class StudentFilters(Filters):
+    section = Id(required=False, source="sections")
+    dropped = serializers.BooleanField(default=False, help_text="List those who were dropped instead.")
+
+
+class MemberFilters(StudentFilters):
+    username = serializers.CharField(required=False, source="user__username__iexact")
+    student_id = serializers.CharField(required=False)
+    role = serializers.ChoiceField(Role.values, required=False)
+
+
+class Members(Listing):
+    """A course's students and staff."""
+
+    serializer_class, filters = MemberSerializer, MemberFilters
+
+    def get_queryset(self) -> QuerySet[Membership]:
+        return self.to_view(Course).members.select_related("user").prefetch_related("sections")
+
+    @extend_schema(request=NewMemberSerializer, responses={201: MemberSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Add someone to a course. Adding them again updates them, and undoes a drop."""
+        course, details = self.to_change(Course), self.body(NewMemberSerializer)
+        sections = details.pop("sections", None)
+        with transaction.atomic():
+            member = add_member(self.caller.user, course, **details)
+            if sections is not None:
+                change_member(self.caller.user, member, sections)
+        return self.reply(member, 201)
+
+
+class OneMember(Endpoint):
+    serializer_class = MemberSerializer
+
+    def get(self, request: Request, id: int) -> Response:
+        """A member."""
+        return self.reply(self.to_view(Membership))
+
+    def patch(self, request: Request, id: int) -> Response:
+        """Change a member. Set `dropped` to take them off the class list; their work is kept."""
+        changes = self.body()
+        sections = changes.pop("sections", None)
+        return self.reply(
+            change_member(self.caller.user, assign(self.to_change(Membership), changes), sections)
+        )

@@ -1,0 +1,110 @@
+"""Mark a corrected question's stored answers again: preview, apply, undo."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from grading.models import Assignment, Regrade, RegradeChange
+from grading.regrades import apply_regrade, preview_regrade, undo_regrade
+from questions.models import Question
+
+from ..endpoint import Endpoint, Listing
+from ..fields import Body, Id, Resource
+from ..models import Scope
+
+
+class RegradeSerializer(Resource[Regrade]):
+    """`raised`, `lowered` and `unchanged` count students, as if lowering were allowed."""
+
+    assignment = Id(source="assignment_id", read_only=True)
+    question = Id(source="version.question_id", read_only=True)
+    version = Id(source="version_id", read_only=True)
+
+    class Meta:
+        model = Regrade
+        fields = ["id", "assignment", "question", "version", "state", "error", "allow_lower"]
+        fields += ["raised", "lowered", "unchanged", "created_at"]
+        read_only_fields = fields
+
+
+class NewRegradeSerializer(Body):
+    question = Id(help_text="It is regraded against its newest version.")
+
+
+class ApplySerializer(Body):
+    allow_lower = serializers.BooleanField(default=False, help_text="When applying: let marks go down too.")
+
+
+class RegradeChangeSerializer(Resource[RegradeChange]):
+    member = Id(source="attempt.member_id", read_only=True)
+    student = serializers.CharField(source="attempt.member.user.username", read_only=True)
+    before = serializers.FloatField(read_only=True)
+    after = serializers.FloatField(read_only=True)
+
+    class Meta:
+        model = RegradeChange
+        fields = ["member", "student", "before", "after"]
+
+
+class Regrades(Listing):
+    """An assignment's regrades."""
+
+    serializer_class = RegradeSerializer
+
+    def get_queryset(self) -> QuerySet[Regrade]:
+        return self.to_view(Assignment).regrades.select_related("version")
+
+    @extend_schema(request=NewRegradeSerializer, responses={201: RegradeSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Preview a regrade. A worker finds who would rise and fall; no grade changes yet."""
+        assignment, wanted = self.to_change(Assignment), self.body(NewRegradeSerializer)["question"]
+        question = Question.objects.filter(
+            pk=wanted, versions__assignment_items__assignment=assignment
+        ).first()
+        if question is None:
+            raise ValidationError({"question": "The assignment doesn't have this question."})
+        return self.reply(preview_regrade(assignment, question), 201)
+
+
+class OneRegrade(Endpoint):
+    serializer_class = RegradeSerializer
+
+    def get(self, request: Request, id: int) -> Response:
+        """A regrade's state and counts."""
+        return self.reply(self.to_view(Regrade))
+
+
+class RegradeChanges(Listing):
+    """The students whose total a regrade moves, if lowering is allowed."""
+
+    reads = (Scope.READ,)
+    serializer_class = RegradeChangeSerializer
+
+    def get_queryset(self) -> QuerySet[RegradeChange]:
+        return self.to_view(Regrade).changes.select_related("attempt__member__user")
+
+
+@extend_schema(request=ApplySerializer)
+class ApplyRegrade(Endpoint):
+    serializer_class = RegradeSerializer
+
+    def post(self, request: Request, id: int) -> Response:
+        """Apply a previewed regrade. `state` goes through `applying` to `applied`."""
+        regrade = self.to_change(Regrade)
+        apply_regrade(self.caller.user, regrade, self.body(ApplySerializer)["allow_lower"])
+        return self.reply(regrade)
+
+
+@extend_schema(request=ApplySerializer)
+class UndoRegrade(Endpoint):
+    serializer_class = RegradeSerializer
+
+    def post(self, request: Request, id: int) -> Response:
+        """Undo an applied regrade. `state` goes through `applying` to `undone`."""
+        regrade = self.to_change(Regrade)
+        self.body(ApplySerializer)
+        undo_regrade(self.caller.user, regrade)
+        return self.reply(regrade)

@@ -1,0 +1,102 @@
+"""Totals as staff see them: by assignment, and as a feed of changes."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+from typing_extensions import TypedDict
+
+from grading.feed import changed_since
+from grading.links import public_url
+from grading.models import Assignment, Attempt, Membership
+from grading.results import results_for
+
+from ..changes import ChangedResult, changed_results, with_students
+from ..endpoint import Endpoint, Listing
+from ..fields import ID_PATTERN, Id, id_text, number
+from ..models import Scope
+from ..paging import Filters
+from .members import StudentFilters
+
+
+class StudentResult(TypedDict):
+    """`points` is null if not started or excused. `pending` counts answers not yet graded."""
+
+    member: str
+    student: str
+    attempt: str | None
+    points: float | None
+    max_points: float
+    pending: int
+    awaiting_staff: int
+    excused: bool
+
+
+class Changes(TypedDict):
+    """Keep `cursor` for the next call. `next` is null once there is nothing more for now."""
+
+    results: list[ChangedResult]
+    next: str | None
+    cursor: str
+
+
+class ResultFilters(StudentFilters):
+    student = serializers.CharField(required=False, source="user__username__iexact")
+    member = Id(required=False, source="pk")
+
+
+class FeedFilters(Filters):
+    cursor = serializers.RegexField(f"^(0|{ID_PATTERN})$", default="0", help_text="From the last reply.")
+    course = Id(required=False, source="member__course")
+    assignment = Id(required=False)
+
+
+@extend_schema(responses=StudentResult)
+class Results(Listing):
+    """Each student's total on an assignment, released or not."""
+
+    reads = (Scope.READ,)
+    filters = ResultFilters
+
+    def get_queryset(self) -> QuerySet[Membership]:
+        self.assignment = self.to_view(Assignment)
+        return Membership.objects.filter(course=self.assignment.course_id, role="student").select_related(
+            "user"
+        )
+
+    def present(self, page: Sequence[Membership]) -> list[StudentResult]:
+        return [
+            {
+                "member": str(result.member.pk),
+                "student": result.member.user.username,
+                "attempt": id_text(result.attempt.pk if result.attempt else None),
+                "points": number(result.points),
+                "max_points": float(result.max_points),
+                "pending": result.pending,
+                "awaiting_staff": result.awaiting_staff,
+                "excused": result.excused,
+            }
+            for result in results_for(self.assignment, page)
+        ]
+
+
+class Feed(Endpoint):
+    reads = (Scope.READ,)
+
+    @extend_schema(parameters=[FeedFilters], responses=Changes)
+    def get(self, request: Request) -> Response:
+        """Totals that changed since a cursor. It never skips one; a total that changed twice comes once."""
+        lookups = self.query(FeedFilters)
+        limit, cursor = lookups.pop("limit"), lookups.pop("cursor")
+        changed = changed_since(int(cursor), self.caller.staffed(Attempt).filter(**lookups))
+        ahead = list(with_students(changed)[: limit + 1])
+        page = ahead[:limit]
+        cursor = str(page[-1].sequence) if page else cursor
+        onward = replace_query_param(public_url(request, request.get_full_path()), "cursor", cursor)
+        return Response(
+            Changes(results=changed_results(page), next=onward if ahead[limit:] else None, cursor=cursor)
+        )

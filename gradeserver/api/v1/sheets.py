@@ -1,0 +1,137 @@
+"""A dealt question, with all that its page shows. Text is Markdown with $maths$."""
+
+from collections.abc import Mapping
+from weakref import WeakKeyDictionary
+
+from typing_extensions import TypedDict
+
+from grading.answers import sheet_for
+from grading.models import AttemptItem
+from grading.standing import Standing
+from questions import engine
+from questions.engine.sheet import Field, FieldKind, Given, Option, PartSheet, Sheet, Table
+
+
+class AnswerField(TypedDict):
+    """A box to fill in. A `choice` takes one option's id, and `choices` takes several, joined by commas."""
+
+    name: str
+    kind: FieldKind
+    label: str
+    spoken_label: str
+    instruction: str
+    options: tuple[Option, ...]
+
+
+class FieldCell(TypedDict):
+    field: str
+
+
+class Grid(TypedDict):
+    """Data, or the layout of a trace. A cell is given text, or the name of the field to fill in."""
+
+    header: tuple[str, ...]
+    rows: list[list[str | FieldCell]]
+
+
+class Part(TypedDict):
+    """`share` is its fraction of the question's marks."""
+
+    name: str
+    prompt: str
+    share: float
+    givens: tuple[Given, ...]
+    fields: list[AnswerField]
+    table: Grid | None
+    hints: tuple[str, ...]
+
+
+class QuestionSheet(TypedDict):
+    """Text is Markdown with $maths$. `parameters` holds only those whose value the sheet shows."""
+
+    title: str
+    prompt: str
+    parameters: Mapping[str, str]
+    fields: list[str]
+    givens: tuple[Given, ...]
+    data: Grid | None
+    parts: list[Part]
+
+
+class DealtItem(QuestionSheet):
+    """A question with one student's numbers. `item` is the assignment's. `tries_left` is null for no limit."""
+
+    id: str
+    item: str
+    max_points: float
+    dropped: bool
+    tries_used: int
+    tries_left: int | None
+
+
+_by_variant: "WeakKeyDictionary[engine.Variant, QuestionSheet]" = WeakKeyDictionary()
+
+
+def dealt_item(standing: Standing, item: AttemptItem) -> DealtItem:
+    return {
+        "id": str(item.pk),
+        "item": str(item.item_id),
+        **_members_sheet(item),
+        "max_points": float(item.item.points),
+        "dropped": item.item.repair == item.item.Repair.DROPPED,
+        "tries_used": item.tries_used,
+        "tries_left": standing.tries_left(item),
+    }
+
+
+def _members_sheet(item: AttemptItem) -> QuestionSheet:
+    variant, sheet = item.solved, sheet_for(item)
+    if sheet is not variant.sheet:  # its options have this member's own ids
+        return question_sheet(sheet)
+    if (known := _by_variant.get(variant)) is None:
+        known = _by_variant[variant] = question_sheet(sheet)
+    return known
+
+
+def question_sheet(sheet: Sheet) -> QuestionSheet:
+    return {
+        "title": sheet.title,
+        "prompt": sheet.prompt,
+        "parameters": dict(sheet.parameters),
+        "fields": [field.name for part in sheet.parts for field in part.fields],
+        "givens": sheet.givens,
+        "data": _grid(sheet.data),
+        "parts": [_part(part) for part in sheet.parts],
+    }
+
+
+def _part(part: PartSheet) -> Part:
+    return {
+        "name": part.name,
+        "prompt": part.prompt,
+        "share": float(part.share),
+        "givens": part.givens,
+        "fields": [_field(field) for field in part.fields],
+        "table": _grid(part.table),
+        "hints": part.hints,
+    }
+
+
+def _field(field: Field) -> AnswerField:
+    return {
+        "name": field.name,
+        "kind": field.kind,
+        "label": field.label,
+        "spoken_label": field.spoken_label,
+        "instruction": field.instruction,
+        "options": field.options,
+    }
+
+
+def _grid(table: Table | None) -> Grid | None:
+    if table is None:
+        return None
+    rows = [
+        [cell if isinstance(cell, str) else FieldCell(field=cell.name) for cell in row] for row in table.rows
+    ]
+    return {"header": table.header, "rows": rows}

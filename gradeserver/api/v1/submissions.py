@@ -1,0 +1,222 @@
+"""Submit answers and read their verdicts. A whole class makes these calls at once, so they are kept lean."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, NotRequired
+
+from django.core.exceptions import ValidationError
+from django.db.models import OuterRef, QuerySet, Subquery
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from typing_extensions import TypedDict
+
+from grading.answers import as_shown
+from grading.models import AttemptItem, Grade, Submission
+from grading.standing import Standing, standing_of, standings
+from grading.submissions import submit
+from questions.engine.results import Result, Status
+
+from ..caller import KEPT_CALLERS, Caller
+from ..compiled import Compiled, Slot
+from ..endpoint import Listing, found
+from ..fields import Body, Id, refuse_unknown
+from ..models import Scope
+from ..paging import Filters
+from .attempts import Working
+
+LONGEST_KEY = 255
+MOST_FIELDS = 2000
+WITH_ITEM = ("item", "attempt__assignment", "attempt__member")
+
+
+class Verdict(TypedDict):
+    """`credit` is the share of the field's marks. `reveal` gives the key away, so it waits for solutions."""
+
+    status: Status
+    mistakes: tuple[str, ...]
+    message: str
+    reveal: str
+    credit: float
+
+
+class Receipt(TypedDict):
+    """The answers are stored, and will be graded whatever else fails."""
+
+    id: str
+    state: Submission.State
+
+
+class SubmittedAnswers(TypedDict):
+    """`score` runs from 0 to 1. It and `fields` come once graded and, except for staff, `released`."""
+
+    id: str
+    item: str
+    attempt: str
+    member: str
+    state: Submission.State
+    arrived_at: datetime
+    answers: dict[str, str]
+    released: bool
+    score: NotRequired[float]
+    fields: NotRequired[dict[str, Verdict]]
+
+
+def typed_answers(sent: Any) -> dict[str, str]:
+    """A number stands for its text, and null for an empty box."""
+    if not isinstance(sent, dict) or len(sent) > MOST_FIELDS:
+        raise serializers.ValidationError("Give an object from each field's name to its answer.")
+    if faulty := [name for name, answer in sent.items() if isinstance(answer, bool | list | dict)]:
+        raise serializers.ValidationError({name: ["Give a string or a number."] for name in faulty})
+    return {name: "" if answer is None else str(answer) for name, answer in sent.items()}
+
+
+@extend_schema_field({"type": "object", "additionalProperties": {"type": ["string", "number", "null"]}})
+class Answers(serializers.Field[dict[str, str], Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> dict[str, str]:
+        return typed_answers(data)
+
+
+class AnswersSerializer(Body):
+    answers = Answers(help_text="Each field's name, and its text.")
+
+
+def answers_in(request: Request) -> dict[str, str]:
+    """What `AnswersSerializer` gives, without the cost of building one."""
+    refuse_unknown(request.data, AnswersSerializer._declared_fields)
+    try:
+        return typed_answers(request.data.get("answers"))
+    except serializers.ValidationError as error:
+        by_field = error.detail if isinstance(error.detail, dict) else {"answers": error.detail}
+        raise serializers.ValidationError(by_field) from None
+
+
+def verdicts(results: Mapping[str, Result]) -> dict[str, Verdict]:
+    return {
+        name: {
+            "status": result.status,
+            "mistakes": result.mistakes,
+            "message": result.message,
+            "reveal": result.reveal,
+            "credit": float(result.credit),
+        }
+        for name, result in results.items()
+    }
+
+
+def with_grades(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
+    """With all that `submitted_answers` reads, in one query."""
+    newest = Grade.objects.filter(submission=OuterRef("pk")).order_by("-pk")[:1]
+    return (
+        submissions.select_related(*(f"item__{name}" for name in WITH_ITEM))
+        .defer("item__attempt__assignment__instructions", "item__attempt__member__lms_ids")
+        .annotate(score=Subquery(newest.values("score")), verdicts=Subquery(newest.values("fields")))
+    )
+
+
+def submitted_answers(submission: Submission, standing: Standing, as_staff: bool) -> SubmittedAnswers:
+    item = submission.item
+    reply: SubmittedAnswers = {
+        "id": str(submission.pk),
+        "item": str(item.pk),
+        "attempt": str(item.attempt_id),
+        "member": str(item.attempt.member_id),
+        "state": Submission.State(submission.state),
+        "arrived_at": submission.arrived_at,
+        "answers": as_shown(item, submission.answers),
+        "released": standing.shows_feedback,
+    }
+    if (score := vars(submission)["score"]) is not None:
+        grade = Grade(score=score, fields=vars(submission)["verdicts"])
+        if results := grade.results if as_staff else standing.shown_results(item, grade):
+            reply["score"], reply["fields"] = float(score), verdicts(results)
+    return reply
+
+
+@lru_cache(KEPT_CALLERS)
+def item_query(caller: Caller) -> Compiled[AttemptItem]:
+    items = caller.work_to_do(AttemptItem).filter(pk=Slot("id")).select_related(*WITH_ITEM)
+    return Compiled(items.defer("attempt__assignment__instructions", "attempt__member__lms_ids"))
+
+
+@lru_cache(KEPT_CALLERS)
+def _submission_query(caller: Caller) -> Compiled[Submission]:
+    return Compiled(with_grades(caller.work_to_read(Submission).filter(pk=Slot("id"))))
+
+
+class Submit(Working):
+    @extend_schema(
+        request=AnswersSerializer,
+        responses={202: Receipt},
+        parameters=[
+            OpenApiParameter(
+                "Idempotency-Key",
+                {"type": "string", "maxLength": LONGEST_KEY},
+                OpenApiParameter.HEADER,
+                description="Sent again to the same item, it returns the first submission and spends no try.",
+            )
+        ],
+    )
+    def post(self, request: Request, id: int) -> Response:
+        """Submit answers, spending a try. Unreadable ones are refused by field, and cost nothing."""
+        item = found(item_query(self.caller).first(id=id))
+        answers, key = answers_in(request), request.META.get("HTTP_IDEMPOTENCY_KEY", "")
+        if len(key) > LONGEST_KEY or "\0" in key:
+            raise ValidationError({"Idempotency-Key": f"Give text of at most {LONGEST_KEY} characters."})
+        audit = self.caller.audit_of("Submitted an answer to", item.attempt.assignment, item.attempt.member)
+        submission = submit(item, answers, key, audit)
+        return Response(Receipt(id=str(submission.pk), state=Submission.State(submission.state)), 202)
+
+
+class OneSubmission(Working):
+    @extend_schema(
+        responses=SubmittedAnswers,
+        parameters=[
+            OpenApiParameter(
+                "view", enum=["student"], description="Hide from staff what the student can't see yet."
+            )
+        ],
+    )
+    def get(self, request: Request, id: int) -> Response:
+        """A submission, with its verdicts once it is graded and they are released."""
+        submission = found(_submission_query(self.caller).first(id=id))
+        attempt = submission.item.attempt
+        as_staff = self.caller.sees_as_staff(attempt) and "view" not in request.query_params
+        return Response(submitted_answers(submission, standing_of(attempt), as_staff))
+
+
+class SubmissionFilters(Filters):
+    course = Id(required=False, source="item__attempt__member__course")
+    assignment = Id(required=False, source="item__attempt__assignment")
+    attempt = Id(required=False, source="item__attempt")
+    item = Id(required=False, help_text="An attempt's item.")
+    member = Id(required=False, source="item__attempt__member")
+    state = serializers.ChoiceField(Submission.State.values, required=False)
+    awaiting_staff = serializers.BooleanField(
+        required=False, help_text="For staff: what a person has to mark."
+    )
+
+
+@extend_schema(responses=SubmittedAnswers)
+class Submissions(Working, Listing):
+    """Submissions. A student gets their own."""
+
+    filters = SubmissionFilters
+
+    def get_queryset(self) -> QuerySet[Submission]:
+        # Filtering on it tells something of a hidden verdict.
+        for_staff = "awaiting_staff" in self.request.query_params
+        if for_staff:
+            self.caller.require(Scope.READ)
+        rows = self.caller.staffed(Submission) if for_staff else self.caller.work_to_read(Submission)
+        return with_grades(rows).prefetch_related("item__attempt__assignment__course")
+
+    def present(self, page: Sequence[Submission]) -> list[SubmittedAnswers]:
+        return [
+            submitted_answers(submission, standing, self.caller.sees_as_staff(standing.attempt))
+            for submission, standing in zip(
+                page, standings([each.item.attempt for each in page]), strict=True
+            )
+        ]

@@ -1,0 +1,30 @@
+import pytest
+
+from gradeserver.api.rates import counts_in
+
+from .calling import Api
+
+
+@pytest.fixture(autouse=True)
+def _forget_calls():
+    counts_in.cache_clear()
+
+
+@pytest.fixture
+def teacher(school):
+    return Api.of(school.teacher)
+
+
+@pytest.fixture
+def student(school):
+    return Api.of(school.student)
+
+
+@pytest.fixture
+def assistant(school):
+    return Api.of(school.assistant)
+
+
+@pytest.fixture
+def outsider(school):
+    return Api.of(school.outsider)

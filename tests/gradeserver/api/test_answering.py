@@ -1,0 +1,194 @@
+from datetime import timedelta
+
+import pytest
+
+from gradeserver.api.models import Scope
+from grading.attempts import deal_attempt
+from grading.courses import change_member
+from grading.models import AuditRecord, Submission
+from tests.support import specs
+from tests.support.school import work
+
+from .calling import Api
+
+
+def right(item):
+    return specs.update_answers(item["parameters"])
+
+
+def graded(api, item, answers):
+    submission = api.submit(item, answers)
+    work()
+    return api.get(f"submissions/{submission['id']}/")
+
+
+def test_a_student_starts_submits_and_reads_the_verdict(school, student):
+    attempt = student.post(f"assignments/{school.assignment().pk}/attempts/", status=201)
+    [item] = attempt["items"]
+    assert item["fields"] == ["grad.w", "next.w"]
+    assert f"$x = {item['parameters']['x']}$" in item["prompt"]
+    assert "3 decimal places" in item["parts"][1]["fields"][0]["instruction"]
+
+    receipt = student.submit(item, specs.update_answers(item["parameters"], sign=1))
+    assert receipt["state"] == "pending"
+    assert "score" not in student.get(f"submissions/{receipt['id']}/")
+    work()
+    submission = student.get(f"submissions/{receipt['id']}/")
+    assert (submission["state"], submission["score"]) == ("graded", 0.5)
+    assert (submission["fields"]["next.w"]["status"], submission["fields"]["next.w"]["mistakes"]) == (
+        "incorrect",
+        ["ascent"],
+    )
+    assert student.get(f"attempts/{attempt['id']}/")["points"] == 5
+
+
+def test_starting_again_resumes_even_after_full_marks(school, student):
+    assignment = school.assignment()
+    item = student.start(assignment)
+    graded(student, item, right(item))
+    [again] = student.post(f"assignments/{assignment.pk}/attempts/", status=200)["items"]
+    assert again == {**item, "tries_used": 1, "tries_left": 2}
+
+
+def test_an_answer_may_be_a_json_number(school, student):
+    item = student.start(school.assignment(specs.product()))
+    product = int(item["parameters"]["a"]) * int(item["parameters"]["b"])
+    assert [graded(student, item, {"p": each})["score"] for each in (product, float(product), 1e-7)] == [
+        1,
+        1,
+        0,
+    ]
+
+
+def test_unreadable_and_unknown_answers_are_refused_by_field_and_cost_no_try(school, student):
+    assignment = school.assignment()
+    item = student.start(assignment)
+    for answers, faulty in [
+        ({"grad.w": "x(", "next.w": "1"}, {"grad.w"}),
+        ({"nxt.w": "1"}, {"nxt.w"}),
+        ({"next.w": True, "grad.w": ["w"]}, {"next.w", "grad.w"}),
+        ({"next.w": "1\0"}, {"next.w"}),
+        ({"next.w": None}, set()),
+        ("0.7", {"answers"}),
+        (None, {"answers"}),
+    ]:
+        assert student.submit(item, answers, 400)["fields"].keys() == faulty
+    assert student.start(assignment)["tries_left"] == 3
+
+
+def test_no_tries_left_and_closed_are_409s(school, student, clock):
+    assignment = school.assignment(
+        specs.UPDATE, specs.product(), tries=1, due_at=clock.now + timedelta(hours=1)
+    )
+    first, second = student.post(f"assignments/{assignment.pk}/attempts/")["items"]
+    student.submit(first, right(first))
+    assert student.submit(first, right(first), 409)["code"] == "no_tries"
+    clock.now += timedelta(hours=2)
+    assert student.submit(second, {"p": "1"}, 409)["code"] == "closed"
+
+
+def test_a_repeated_key_returns_the_first_submission_and_refuses_other_answers(school, teacher):
+    item, key = teacher.start(school.assignment(), student="student"), {"Idempotency-Key": "k-1"}
+    first = teacher.submit(item, right(item), **key)
+    assert teacher.submit(item, right(item), **key) == first
+    assert teacher.submit(item, {"next.w": "1"}, 409, **key)["code"] == "key_reused"
+    assert (
+        "Idempotency-Key"
+        in teacher.submit(item, right(item), 400, **{"Idempotency-Key": "k" * 256})["fields"]
+    )
+    assert Submission.objects.count() == AuditRecord.objects.filter(text__startswith="Submitted").count() == 1
+
+
+def test_choices_go_both_ways_under_the_students_own_ids(school, student):
+    item = student.start(school.assignment(specs.CHOICE))
+    options = {option["text"]: option["id"] for option in item["parts"][0]["fields"][0]["options"]}
+    assert not {"right", "uphill", "zero"} & set(options.values())
+    student.submit(item, {"way": "right"}, 400)
+    submission = graded(student, item, {"way": options["Against the gradient"]})
+    assert (submission["score"], submission["answers"]) == (1, {"way": options["Against the gradient"]})
+
+
+def test_a_parameter_that_the_page_does_not_show_stays_out(school, student):
+    source = specs.product("secret").replace("prompt:", "  secret: a*b\nprompt:")
+    assert student.start(school.assignment(source))["parameters"].keys() == {"a", "b"}
+
+
+def test_hidden_marks_reach_staff_but_not_the_student_or_whoever_only_acts_for_them(school, student, teacher):
+    assignment, acting = school.assignment(feedback="on_release"), Api.limited(school.teacher, Scope.ACT)
+    item = student.start(assignment)
+    submission = graded(student, item, right(item))
+    address = f"submissions/{submission['id']}/"
+
+    students_views = [submission, acting.get(address), teacher.get(f"{address}?view=student")]
+    for seen in [*students_views, *student.list("submissions/"), *acting.list("submissions/")]:
+        assert (seen["state"], seen["released"], {"score", "fields"} & seen.keys()) == (
+            "graded",
+            False,
+            set(),
+        )
+    resumed = teacher.post(f"assignments/{assignment.pk}/attempts/", {"student": "student"})
+    for seen in [resumed, *student.list("attempts/"), acting.get(f"attempts/{resumed['id']}/")]:
+        assert seen["points"] is None
+    assert teacher.get(address)["score"] == Api.of(school.assistant).get(address)["score"] == 1
+    assert teacher.get(f"attempts/{resumed['id']}/")["points"] == 10
+
+
+def test_what_gives_the_key_away_waits_until_solutions_are_open(school, student):
+    item = student.start(school.assignment(tries=2))
+    reveals = [graded(student, item, {"grad.w": "w"})["fields"]["grad.w"]["reveal"] for _ in range(2)]
+    assert [bool(each) for each in reveals] == [False, True]
+
+
+def test_a_student_sees_no_classmate_no_question_file_and_no_access_code(school, student):
+    assignment, draft = school.assignment(access_code="open sesame"), school.assignment(published=False)
+    classmate = Api.of(school.classmate)
+    item = classmate.start(assignment, access_code="Open Sesame")
+    submission = classmate.submit(item, right(item))
+    for path in [
+        f"courses/{school.course.pk}/members/",
+        f"assignments/{assignment.pk}/results/",
+        f"assignments/{draft.pk}/",
+        f"questions/{assignment.items.get().version.question_id}/",
+        f"submissions/{submission['id']}/",
+    ]:
+        student.get(path, 404)
+    assert student.list("attempts/") == student.list("submissions/") == student.list("results/changes/") == []
+    student.submit(item, right(item), 404)
+    [shown] = student.list("assignments/")
+    assert not {"access_code", "items"} & shown.keys()
+    assert "access_code" in student.post(f"assignments/{assignment.pk}/attempts/", status=400)["fields"]
+
+
+def test_a_paper_dealt_for_printing_stays_unseen(school, student):
+    attempt = deal_attempt(school.assignment(mode="exam"), school.student)
+    student.get(f"attempts/{attempt.pk}/", 409)
+
+
+def test_acting_for_a_student_is_audited(school):
+    api = Api.limited(school.teacher, Scope.ACT)
+    item = api.start(school.assignment(), student="STUDENT")
+    api.submit(item, right(item))
+    records = school.student.audit_records.filter(
+        text__contains="API token “Portal”", actor=school.teacher.user
+    )
+    assert sorted(record.text.split()[0] for record in records) == ["Started", "Submitted"]
+
+
+@pytest.mark.parametrize(("role", "status"), [("assistant", 403), ("classmate", 403), ("outsider", 404)])
+def test_only_a_teacher_of_the_course_acts_for_its_students(school, role, status):
+    assignment, api = school.assignment(), Api.of(getattr(school, role))
+    api.post(f"assignments/{assignment.pk}/attempts/", {"student": "student"}, status)
+    api.submit({"id": school.start(assignment)[0].pk}, {"grad.w": "w"}, 404)
+
+
+def test_nobody_acts_for_staff_a_stranger_or_a_dropped_student(school, teacher):
+    assignment = school.assignment()
+    item = teacher.start(assignment, student="student")
+    school.student.dropped = True
+    change_member(school.teacher.user, school.student)
+    for name in ("assistant", "outsider", "student", "nobody"):
+        assert (
+            "student"
+            in teacher.post(f"assignments/{assignment.pk}/attempts/", {"student": name}, 400)["fields"]
+        )
+    teacher.submit(item, right(item), 404)
