@@ -1,0 +1,127 @@
+"""What a run does in the end."""
+
+from collections.abc import Hashable, Iterator, Mapping
+
+import numpy as np
+
+from questions.engine.asks.ask import CORRECT, NO_KEY, Ask, Script, Secret
+from questions.engine.asks.context import key_name
+from questions.engine.asks.minimum import KINK_STEPS
+from questions.engine.asks.rates import curvature_lines, ratio_lines
+from questions.engine.asks.running import run_flaws
+from questions.engine.batch import Arrays, Batch, Lane, Mask
+from questions.engine.board import Board
+from questions.engine.descent.curvature import has_closed_form, pulls, vector
+from questions.engine.descent.fate import UNSETTLED, Behaviour, fate
+from questions.engine.descent.loop import Descent, first_row
+from questions.engine.expressions.wording import listed, quote
+from questions.engine.numerals import UNDEFINED
+from questions.engine.results import Reading, Result, Status
+from questions.engine.screening import Flaw
+from questions.engine.sheet import Field, Option
+from questions.engine.spec.schema import PartSpec
+
+WORDS: Mapping[str, str] = {
+    Behaviour.CONVERGES: "converges without overshooting",
+    Behaviour.OSCILLATES: "converges, overshooting from side to side",
+    Behaviour.CYCLES: "cycles for ever, without settling or diverging",
+    Behaviour.DIVERGES: "diverges",
+}
+REASONS: Mapping[str, str] = {
+    Behaviour.CONVERGES: "With $0 \\le r < 1$, the error shrinks and keeps its sign",
+    Behaviour.OSCILLATES: "With $-1 < r < 0$, the error changes sign at each update, but it shrinks",
+    Behaviour.CYCLES: "With $r = -1$, the error changes sign at each update and keeps its size",
+    Behaviour.DIVERGES: "With $|r| > 1$, the error grows at each update",
+}
+OPTIONS = tuple(Option(str(behaviour), f"It {words}") for behaviour, words in WORDS.items())
+CODES = (UNSETTLED, *WORDS)  # a batch holds only numbers, so it keeps a behaviour's place in this list
+
+
+def starts_at_rest(descent: Descent, batch: Batch) -> Mask:
+    if not descent.starts:
+        return np.zeros(batch.size, dtype=bool)
+    found: Mask = (vector(pulls(descent), batch, first_row(descent, batch).weights) == 0).all(axis=1)
+    return found
+
+
+class BehaviourAsk(Ask[PartSpec]):
+    code = "behaviour"
+    description = "Whether the run converges, oscillates, cycles or diverges"
+    needs = ("gradient", "numbers", "rate")
+    kind = "choice"
+    secrets = Secret.NONE
+    hints = (
+        "Make an update or two. Is the weight nearer to the minimum than before, and on the same side of it?",
+        "On a bowl, each update multiplies the error by the same number. Look at its size, and at its sign.",
+    )
+
+    def prepare(self) -> None:
+        if not has_closed_form(self.descent):
+            self.require("start")
+        self.derives = self.context.first_derivation()
+
+    def solve(self, batch: Batch) -> Arrays:
+        return {
+            key_name(self.name): np.array(
+                [CODES.index(found) for found in fate(self.descent, batch).behaviours]
+            )
+        }
+
+    def flaws(self, batch: Batch) -> Iterator[Flaw]:
+        yield from run_flaws(self, batch, np.full(batch.size, KINK_STEPS))
+        yield self.flaw(
+            "running doesn't settle what the run does", batch.values[key_name(self.name)] == 0, fatal=True
+        )
+        yield self.flaw(
+            "the gradient is 0 at the start, so nothing moves", starts_at_rest(self.descent, batch)
+        )
+
+    def outcomes(self, batch: Batch) -> list[Hashable]:
+        return [CODES[code] for code in batch.values[key_name(self.name)]]
+
+    def _right(self, lane: Lane) -> str:
+        return str(CODES[lane.batch.values[key_name(self.name)][lane.index]])
+
+    def right_answers(self, lane: Lane) -> Mapping[str, str]:
+        return {self.name: self._right(lane) or UNDEFINED}
+
+    def read(self, text: str) -> Reading:
+        if text.strip().lower() in WORDS:
+            return Reading()
+        return Reading(
+            problem=f"{quote(text)} is not one of {listed([f'`{option.id}`' for option in OPTIONS])}."
+        )
+
+    def mark(self, script: Script, name: str, text: str) -> Result:
+        if problem := self.read(text).problem:
+            return Result(Status.INVALID, problem)
+        right, chosen = self._right(script.lane), text.strip().lower()
+        if not right:
+            return NO_KEY
+        if chosen == right:
+            return CORRECT
+        following = self.following(script)
+        if following and fate(self.descent, following[0]).behaviours[0] == chosen:
+            return following[1]
+        return Result(Status.INCORRECT, "That is not what this run does.", reveal=f"It {WORDS[right]}.")
+
+    def task(self, lane: Lane) -> str:
+        return "The updates go on for ever. What does the run do?"
+
+    def inputs(self, lane: Lane) -> tuple[Field, ...]:
+        return (Field(self.name, "choice", "The run", "what the run does", "Choose one", OPTIONS),)
+
+    def solution(self, lane: Lane) -> Iterator[str]:
+        board, right = Board(self.notation, lane), self._right(lane)
+        if not right:
+            yield "Running this does not settle what it does."
+        elif has_closed_form(self.descent):
+            yield from curvature_lines(board, self.descent, self.derives)
+            yield from ratio_lines(board, self.descent)
+            if len(self.model.weights) > 1:
+                yield "The largest ratio in size decides whether it converges, and any negative ratio makes it overshoot."
+            yield f"{REASONS[right]}. So the run **{WORDS[right]}**."
+        else:
+            yield from board.gradients(self.derives)
+            yield from board.long_run(self.descent)
+            yield f"So the run **{WORDS[right]}**."

@@ -1,0 +1,175 @@
+"""What a part can see of its question, while the file is being read."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from questions.engine.batch import Array, Batch, Mask, floats
+from questions.engine.descent.method import UPDATES_MADE, Method, read_method
+from questions.engine.descent.optimizers import SETTINGS
+from questions.engine.errors import QuestionError
+from questions.engine.expressions import Expression, Name, Scope, names, substitute
+from questions.engine.expressions.tree import ZERO
+from questions.engine.expressions.vocabulary import split_name
+from questions.engine.model import Model, read_formula
+from questions.engine.notation import Notation
+from questions.engine.screening import Flaw
+from questions.engine.spec.schema import OptimizerSpec, QuestionSpec
+from questions.engine.stating import stated
+from questions.engine.templates import Template, read_template
+
+if TYPE_CHECKING:
+    from questions.engine.asks.ask import Ask
+
+
+def key_name(field_name: str) -> str:
+    """A field's key is kept in the batch, under a name that no parameter can have."""
+    return f"#{field_name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A numeric setting, which may be a formula of the parameters and so has to be checked for each variant."""
+
+    formula: Expression
+    key: str
+    least: float = -math.inf
+    most: float = math.inf
+    whole: bool = False
+    positive: bool = False
+
+    @property
+    def rule(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        if self.positive:
+            return f"{kind} above 0"
+        if self.most < math.inf:
+            return f"{kind} from {self.least:g} to {self.most:g}"
+        return f"{kind}, {self.least:g} or more" if self.least > -math.inf else kind
+
+    def unsound(self, batch: Batch) -> Mask:
+        values = floats(batch.evaluate(self.formula))
+        sound = np.isfinite(values) & (values >= self.least) & (values <= self.most)
+        found: Mask = ~sound | (self.whole & (values != np.round(values))) | (self.positive & (values <= 0))
+        return found
+
+    def of(self, batch: Batch) -> Array:
+        """As floats, or as integers if it is whole. An unsound value gives way to the least allowed."""
+        values = floats(batch.evaluate(self.formula))
+        if not self.whole:
+            return values
+        return np.where(
+            (values > self.least) & (values < self.most + 0.5), np.round(values), self.least
+        ).astype(int)
+
+    def flaw(self, batch: Batch) -> Flaw:
+        return Flaw(
+            self.key, f"`{self.key.rpartition('.')[2]}` isn't {self.rule}", self.unsound(batch), fatal=True
+        )
+
+
+@dataclass
+class Context:
+    """Reads the formulas and texts of a file in order, and notes what they show and what must be checked."""
+
+    spec: QuestionSpec
+    model: Model
+    notation: Notation
+    earlier: dict[str, Ask[Any]] = field(default_factory=dict)  # the fields that a formula may use
+    shown: set[str] = field(default_factory=set)  # parameters whose value is on the sheet
+    templates: list[Template] = field(default_factory=list)
+    amounts: list[Amount] = field(default_factory=list)
+    method: Method | None = None  # the question's own, if the sheet states it
+    derived: bool = False
+
+    def first_derivation(self) -> bool:
+        """True for the first part that needs the gradient: its solution derives it, and later ones recall it."""
+        first, self.derived = not self.derived, True
+        return first
+
+    def offer(self, ask: Ask[Any]) -> None:
+        """Let later parts use this one's fields, unless a name of the model's is in the way."""
+        taken = {split_name(name) for name in (*self.model.letters, *self.model.per_row)}
+        taken |= {(name, "") for name in ("L", "n")[self.model.loss is None : 1 + bool(self.model.columns)]}
+        for name in ask.fields:
+            if ask.is_usable and split_name(name) not in taken and name[0].isalpha():
+                self.earlier[name] = ask
+
+    def formula(
+        self, text: str, key: str, *, conditions: bool = False, extra: tuple[str, ...] = ()
+    ) -> Expression:
+        """Definitions are put in, and each earlier field goes by its `key_name`."""
+        model = self.model
+        fields = [name for name in self.earlier if name in text and name not in extra]
+        scope = Scope(
+            tuple(dict.fromkeys((*model.letters, *fields, *extra))),
+            model.per_row,
+            author=True,
+            conditions=conditions,
+            loss=model.loss,
+            weights=model.weights,
+        )
+        formula = model.expanded(read_formula(text, scope, key), key)
+        return substitute(formula, {name: Name(key_name(name)) for name in fields})
+
+    def used_by(self, formula: Expression) -> dict[str, Ask[Any]]:
+        return {name: ask for name, ask in self.earlier.items() if key_name(name) in names(formula)}
+
+    def resolved(self, formula: Expression, own: Mapping[str, Expression]) -> Expression:
+        """With each earlier formula field put in: the student's `own` if there is one, or else the right one."""
+        right = {
+            key_name(name): found
+            for ask in self.used_by(formula).values()
+            for name, found in ask.formulas.items()
+        }
+        return substitute(formula, {**right, **own}) if right else formula
+
+    def at_start(self, formula: Expression, key: str) -> Expression:
+        """As a formula of the parameters, the data and earlier numbers alone."""
+        formula = self.resolved(formula, {})
+        self.model.require_values(formula, key)
+        if (weights := names(formula) & set(self.model.weights)) and not self.model.starts:
+            raise QuestionError(
+                key, f"needs a start for `{min(weights)}`, as in `weights: {{{min(weights)}: 2}}`"
+            )
+        return substitute(formula, self.model.starts)
+
+    def value(self, text: str, key: str, **options: Any) -> Expression:
+        return self.at_start(self.formula(text, key, **options), key)
+
+    def show(self, formula: Expression) -> Expression:
+        """Note that the sheet shows this formula, with its numbers put in and worked out."""
+        self.shown |= stated(formula, self.model.parameters)
+        return formula
+
+    def template(self, text: str, key: str, on_sheet: bool = True) -> Template:
+        template = read_template(text, key, self.value)
+        self.templates.append(template)
+        if on_sheet:
+            self.shown |= {found.name for found in template.formulas if isinstance(found, Name)} & set(
+                self.model.parameters
+            )
+        return template
+
+    def checked(self, amount: Amount) -> Amount:
+        if names(amount.formula):
+            self.amounts.append(amount)
+        elif amount.unsound(Batch(1, {})).any():
+            raise QuestionError(amount.key, f"must be {amount.rule}")
+        return amount
+
+    def read_method(self, layers: Mapping[str, OptimizerSpec | None]) -> Method:
+        def read(text: str, key: str, is_rate: bool) -> Expression:
+            formula = self.value(text, key, extra=(UPDATES_MADE,) * is_rate)
+            first = substitute(formula, {UPDATES_MADE: ZERO}) if is_rate else formula
+            most = SETTINGS[key.rpartition(".")[2]].most
+            # A rate that warms up starts from 0.
+            self.checked(Amount(first, key, least=0, most=most, positive=is_rate and first == formula))
+            return formula
+
+        return read_method(layers, self.model.rows, read)

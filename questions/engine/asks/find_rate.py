@@ -1,0 +1,282 @@
+"""Any learning rate that meets a goal. The student's rate is marked by running it."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from decimal import Context, Decimal
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from questions.engine.answers import number_reading, read_number
+from questions.engine.asks.ask import NO_KEY, PLOTTED_STEPS, Ask, Script, Secret
+from questions.engine.asks.behaviour import WORDS, starts_at_rest
+from questions.engine.asks.context import key_name
+from questions.engine.asks.minimum import (
+    as_points,
+    lowest_point,
+    nearness,
+    needs_minimum,
+    starred,
+    with_lowest_point,
+)
+from questions.engine.asks.rates import curvature_lines
+from questions.engine.asks.running import read_steps, run_flaws
+from questions.engine.batch import Array, Arrays, Batch, Lane, Mask, exact, floats
+from questions.engine.board import Board, display
+from questions.engine.descent.curvature import bowl, eigen, has_closed_form, hessian, matrix
+from questions.engine.descent.fate import CONVERGING, UNSETTLED, Behaviour, fate, lands_within
+from questions.engine.descent.loop import Descent, Path, first_row, path_of, run
+from questions.engine.descent.method import Method
+from questions.engine.errors import InputError, QuestionError
+from questions.engine.expressions import Name
+from questions.engine.notation import equals, numeral, updates
+from questions.engine.numerals import exact_text, significant
+from questions.engine.precise import NAN, quietly, to_decimal
+from questions.engine.results import Reading, Result, Status
+from questions.engine.screening import Flaw
+from questions.engine.sheet import Field, Given
+from questions.engine.spec.schema import Formula, PartSpec
+
+TRIED = "#rate"
+# Rates to try first, as multiples of 1/curvature; then a wide sweep, for losses and optimizers that ignore it.
+LIKELY = {
+    Behaviour.CONVERGES: ("0.5", "0.1"),
+    Behaviour.OSCILLATES: ("1.5", "1.2"),
+    Behaviour.CYCLES: ("2",),
+    Behaviour.DIVERGES: ("3", "30"),
+}
+SWEEP = np.array([Context(prec=2).create_decimal(10 ** (power / 8)) for power in range(-32, 17)])
+RANGES = {
+    Behaviour.CONVERGES: "$|r| < 1$, that is, $0 < {rate} < {two}$",
+    Behaviour.OSCILLATES: "$-1 < r < 0$, that is, ${one} < {rate} < {two}$",
+    Behaviour.CYCLES: "$r = -1$, that is, ${rate} = {two}$",
+    Behaviour.DIVERGES: "$r < -1$, that is, ${rate} > {two}$",
+}
+
+
+class FindRateSpec(PartSpec):
+    goal: Behaviour | None = None
+    within: Formula | None = None
+    steps: Formula | None = None
+
+
+class FindRate(Ask[FindRateSpec]):
+    code = "find_rate"
+    description = "Any rate that gives a behaviour, or that gets within a distance in some updates"
+    Spec = FindRateSpec
+    needs = ("gradient", "numbers")
+    seen_settings = ("goal", "within", "steps")
+    kind = "number"
+    secrets = Secret.NONE
+    is_usable = is_run = True
+    hints = (
+        "Many rates may do. Work out what one update does to the distance from the minimiser, in terms of the rate.",
+        "Test your rate: make an update or two with it.",
+    )
+
+    def prepare(self) -> None:
+        self.goal, within, steps = self.spec.goal, self.spec.within, self.spec.steps
+        if (self.goal is None) == (within is None) or (within is None) != (steps is None):
+            raise QuestionError(
+                f"{self.key}.goal", "`find_rate` needs either a `goal`, or both `within` and `steps`"
+            )
+        self.closed_form = has_closed_form(self.descent)
+        if not (self.closed_form and self.goal):
+            self.require("start")
+        if within and steps:
+            needs_minimum(self)
+            self.within, self.steps = (
+                self.amount(within, "within", positive=True),
+                read_steps(self, steps, least=1),
+            )
+        self.derives = self.context.first_derivation()
+
+    @cached_property
+    def method(self) -> Method:
+        stated = super().method
+        settings = {name: formula for name, formula in stated.settings.items() if name != "lr"}
+        return Method(stated.optimizer, stated.choice, settings, stated.batches)
+
+    @cached_property
+    def trial(self) -> Descent:
+        return self.descent.at_rate(Name(TRIED))
+
+    def _try(self, batch: Batch, rates: Array) -> tuple[Mask, Array]:
+        """Whether each lane's rate meets the goal, and what it did: a behaviour, or a distance."""
+        batch = batch.given({TRIED: rates})
+        if self.goal is None:
+            target = as_points(lowest_point(self, batch))
+            return lands_within(self.trial, batch, target, self.within.of(batch), self.steps.of(batch))
+        behaviours = fate(self.trial, batch).behaviours
+        return np.isin(
+            behaviours, CONVERGING if self.goal is Behaviour.CONVERGES else [self.goal]
+        ), behaviours
+
+    def _guesses(self, batch: Batch) -> Iterator[Array]:
+        """Rounds of rates to try, each shaped (guesses, lanes)."""
+        if self.closed_form:
+            shape = bowl(self.descent, batch)
+            low, high = (
+                np.where(shape.counted, shape.curvatures, shape.steepest[:, None]).min(axis=1),
+                shape.steepest,
+            )
+        else:
+            start = first_row(self.descent, batch.rough).weights
+            low = high = batch.lift(
+                np.abs(eigen(matrix(hessian(self.model.gradients), batch.rough, start))[0]).max(axis=1)
+            )
+
+        def shortened(rates: Array, figures: int) -> Array:
+            return np.array([Context(prec=figures, traps=[]).plus(rate) for rate in rates])
+
+        with quietly():
+            if self.goal is None:
+                rounds = [[shortened(2 / (low + high), figures)] for figures in (2, 3, 6)]
+                rounds.append([shortened(Decimal(twentieth) / 20 / high, 3) for twentieth in range(1, 40)])
+            else:
+                figures = 50 if self.closed_form and self.goal is Behaviour.CYCLES else 2
+                rounds = [[shortened(Decimal(multiple) / high, figures)] for multiple in LIKELY[self.goal]]
+        yield from map(np.array, rounds)
+        if not (self.closed_form and self.goal):
+            yield np.repeat(SWEEP[:: 4 if self.goal else 1, None], batch.size, axis=1)
+
+    def solve(self, batch: Batch) -> Arrays:
+        known = {} if self.goal else with_lowest_point(self, batch)
+        batch = batch.given(known)
+        rates = np.full(batch.size, NAN)
+        for guesses in self._guesses(batch):
+            lanes = np.flatnonzero(np.isnan(floats(rates)))
+            if not len(lanes):
+                break
+            tried = guesses[:, lanes]
+            some = (batch if self.closed_form and self.goal else batch.rough).take(np.tile(lanes, len(tried)))
+            met, _ = self._try(some, tried.ravel() if some.precise else floats(tried.ravel()))
+            met = met.reshape(tried.shape) & (floats(tried) > 0) & np.isfinite(floats(tried))
+            # The middle of those that work is the least likely to be a fluke.
+            middle = (2 * met.cumsum(axis=0) >= met.sum(axis=0)).argmax(axis=0)
+            rates[lanes] = np.where(met.any(axis=0), tried[middle, np.arange(len(lanes))], NAN)
+        return {**known, key_name(self.name): rates}
+
+    def flaws(self, batch: Batch) -> Iterator[Flaw]:
+        yield from run_flaws(self, batch, np.zeros(batch.size, dtype=int))
+        rates = batch.values[key_name(self.name)]
+        yield self.flaw("no rate was found that meets the goal", np.isnan(floats(rates)), fatal=True)
+        yield self.flaw(
+            "the only such rate can't be typed exactly",
+            [len(exact_text(rate)) > 16 for rate in rates],
+            fatal=True,
+        )
+        yield self.flaw(
+            "the gradient is 0 at the start, so nothing moves", starts_at_rest(self.descent, batch)
+        )
+        if self.goal is None:
+            yield self.flaw(
+                "the start is already that close", self._try(batch.rough, np.zeros(batch.size))[0]
+            )
+
+    def outcomes(self, batch: Batch) -> list[Hashable]:
+        return [f"about {rate:.0e}" for rate in batch.rough.values[key_name(self.name)]]
+
+    def right_answers(self, lane: Lane) -> Mapping[str, str]:
+        return {self.name: exact_text(lane.batch.values[key_name(self.name)][lane.index])}
+
+    def read(self, text: str) -> Reading:
+        return number_reading(text)
+
+    def own_answer(self, script: Script, name: str) -> Fraction:
+        return read_number(script.answers[name])
+
+    def is_trivial(self, script: Script, name: str) -> bool:
+        return self.own_answer(script, name) <= 0
+
+    def mark(self, script: Script, name: str, text: str) -> Result:
+        try:
+            rate = read_number(text)
+        except InputError as error:
+            return Result(Status.INVALID, str(error))
+        example = exact(script.lane.batch.values[key_name(name)][script.lane.index])
+        reveal = f"One rate that works is ${numeral(example)}$." if example else ""
+        if rate <= 0:
+            return Result(Status.INCORRECT, "A learning rate must be more than 0.", reveal=reveal)
+        [met], [outcome] = self._try(script.lane.alone, np.array([to_decimal(rate)]))
+        if self.goal and outcome == UNSETTLED:
+            return NO_KEY
+        message = (
+            f"At this rate, the run {WORDS[outcome] if self.goal else self._ending(script.lane, outcome)}."
+        )
+        return Result(Status.CORRECT, message) if met else Result(Status.INCORRECT, message, reveal=reveal)
+
+    def _ending(self, lane: Lane, distance: float) -> str:
+        if not distance < 1e12:
+            return "blows up, or leaves the loss's domain"
+        rounded = significant(Fraction(round(distance, 10)), 3)
+        return f"is about ${numeral(rounded)}$ from the minimiser after {updates(int(self.steps.of(lane.alone)[0]))}"
+
+    def _path(self, lane: Lane, rate: Decimal) -> Path:
+        steps = PLOTTED_STEPS if self.goal else int(self.steps.of(lane.alone)[0])
+        return path_of(self.trial, lane.alone.given({TRIED: np.array([rate])}), steps)
+
+    def true_path(self, lane: Lane) -> Path:
+        return self._path(lane, lane.batch.values[key_name(self.name)][lane.index])
+
+    def own_path(self, script: Script) -> Path:
+        try:
+            return self._path(script.lane, to_decimal(read_number(script.answers.get(self.name, ""))))
+        except InputError:
+            return {}
+
+    def task(self, lane: Lane) -> str:
+        return "Find a learning rate that reaches the goal."
+
+    def givens(self, lane: Lane) -> Iterator[Given]:
+        yield from super().givens(lane)
+        if self.goal is None:
+            steps = updates(int(self.steps.of(lane.alone)[0]))
+            yield Given("Goal", f"To be {nearness(self, self.within, lane)} after {steps}")
+        else:
+            words = (
+                "converges, with or without overshooting"
+                if self.goal is Behaviour.CONVERGES
+                else WORDS[self.goal]
+            )
+            yield Given("Goal", f"A run that {words}")
+
+    def inputs(self, lane: Lane) -> tuple[Field, ...]:
+        instruction = "Any rate that works, as a decimal or a fraction"
+        return (Field(self.name, "number", f"${self.notation.rate}$", "learning rate", instruction),)
+
+    def solution(self, lane: Lane) -> Iterator[str]:
+        board, rate = Board(self.notation, lane), self.notation.rate
+        example = exact(lane.batch.values[key_name(self.name)][lane.index])
+        descent = self.descent.at_rate(Name(key_name(self.name)))
+        yield from (
+            curvature_lines(board, descent, self.derives)
+            if self.closed_form
+            else board.gradients(self.derives)
+        )
+        if example is None:
+            yield "No rate that meets the goal was found."
+            return
+        steepest = exact(bowl(descent, lane.alone).steepest[0]) if self.closed_form else None
+        if steepest and steepest > 0 and self.goal:
+            needed = RANGES[self.goal].format(rate=rate, one=numeral(1 / steepest), two=numeral(2 / steepest))
+            which = " The largest curvature decides." * (len(self.model.weights) > 1)
+            yield f"Each update multiplies the error by $r = 1 - {rate} h$.{which} The goal needs {needed}."
+        else:
+            aim = (
+                f"Each update multiplies the error by $r = 1 - {rate} h$, so aim to keep $|r|$ small. "
+                * self.closed_form
+            )
+            yield f"{aim}Try ${rate} {equals(example)}$."
+            yield from board.long_run(descent) if self.goal else self._landing(board, descent)
+        yield f"So one answer is ${rate} {equals(example)}$."
+
+    def _landing(self, board: Board, descent: Descent) -> Iterator[str]:
+        batch = board.lane.alone
+        rows = run(descent, batch, int(self.steps.of(batch)[0]))
+        yield from board.update(descent, rows[0], rows[1])
+        if len(rows) > 2:
+            yield "Carry on in the same way:"
+            yield display(board.weights(rows[-1]))
+        _, [distance] = self._try(batch, batch.values[key_name(self.name)])
+        yield f"The minimiser is {starred(lowest_point(self, batch))}, so the run {self._ending(board.lane, distance)}."

@@ -1,0 +1,109 @@
+"""A part's tolerance: exact for marking one answer, and in floats for screening a batch."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from questions.engine.answers import Tolerance
+from questions.engine.asks.ask import Ask
+from questions.engine.asks.context import Amount
+from questions.engine.batch import Array, Batch, Lane
+from questions.engine.errors import QuestionError
+from questions.engine.expressions import Number
+from questions.engine.precise import quietly
+from questions.engine.spec.schema import Formula, PartSpec
+
+BOUNDS: dict[str, dict[str, Any]] = {
+    "decimals": {"least": 0, "most": 10, "whole": True},
+    "figures": {"least": 1, "most": 12, "whole": True},
+    "absolute": {"least": 0},
+    "relative": {"least": 0, "most": 1},
+    "range": {"shown": False},
+}
+
+
+class ToleranceSpec(PartSpec):
+    decimals: Formula | None = None
+    figures: Formula | None = None
+    absolute: Formula | None = None
+    relative: Formula | None = None
+    range: Annotated[list[Formula], Field(min_length=2, max_length=2)] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Precision:
+    kind: str
+    amounts: tuple[Amount, ...]
+
+    @property
+    def rounds(self) -> bool:
+        """Whether the student is asked to round."""
+        return self.kind in ("decimals", "figures")
+
+    def of(self, lane: Lane) -> Tolerance:
+        return lane.remember(self, lambda: self._tolerance(lane))
+
+    def _tolerance(self, lane: Lane) -> Tolerance:
+        if self.rounds:
+            digits = lane.batch.remember(self, lambda: self.amounts[0].of(lane.batch))[lane.index]
+            return (
+                Tolerance(decimals=int(digits)) if self.kind == "decimals" else Tolerance(figures=int(digits))
+            )
+        first, last = (
+            lane.number(amount.formula) or Fraction(0) for amount in (self.amounts[0], self.amounts[-1])
+        )
+        if self.kind == "range":
+            return Tolerance(range=(min(first, last), max(first, last)))
+        return Tolerance(absolute=abs(first)) if self.kind == "absolute" else Tolerance(relative=abs(first))
+
+    def about(self, lane: Lane) -> Tolerance:
+        """The tolerance about a value other than the key. A range keeps its width."""
+        own = self.of(lane)
+        return Tolerance(absolute=(own.range[1] - own.range[0]) / 2) if own.range else own
+
+    def width(self, batch: Batch, values: Array) -> Array:
+        """The width of what passes about each value. Where the student rounds, it is the last place kept."""
+        amounts = batch.remember((self, "amounts"), lambda: [amount.of(batch) for amount in self.amounts])
+        with quietly():
+            if self.kind == "figures":
+                magnitude = np.floor(np.log10(np.abs(values) * (1 + 1e-13) + 1e-300))
+                widths: Array = 10.0 ** (magnitude + 1 - amounts[0])
+            elif self.kind == "decimals":
+                widths = 10.0 ** -amounts[0]
+            elif self.kind == "range":
+                widths = np.abs(amounts[1] - amounts[0])
+            else:
+                widths = 2 * amounts[0] * (np.abs(values) if self.kind == "relative" else 1)
+        return widths
+
+    def reach(self, batch: Batch, values: Array) -> Array:
+        """How far from each value an answer may be. It is a hair generous, so float noise can't hide a pass."""
+        with quietly():
+            found: Array = self.width(batch, values) * (0.5 + 1e-7) + 1e-13 * np.abs(values)
+        return found
+
+
+TWO_DECIMALS = Precision("decimals", (Amount(Number(Fraction(2)), "decimals", **BOUNDS["decimals"]),))
+THREE_FIGURES = Precision("figures", (Amount(Number(Fraction(3)), "figures", **BOUNDS["figures"]),))
+EXACT = Precision("absolute", (Amount(Number(Fraction(0)), "absolute"),))
+
+
+def read_precision(ask: Ask[Any]) -> Precision | None:
+    """The tolerance that the part states, if it states one."""
+    stated = {kind: value for kind in BOUNDS if (value := getattr(ask.spec, kind, None)) is not None}
+    if not stated:
+        return None
+    kind, *others = stated
+    if others:
+        raise QuestionError(
+            f"{ask.key}.{others[0]}", f"a part has one tolerance, and this one has `{kind}` too"
+        )
+    if kind == "range" and len(ask.fields) > 1:
+        raise QuestionError(f"{ask.key}.range", "fits only a part with one answer; use `absolute` here")
+    texts = stated[kind] if kind == "range" else [stated[kind]]
+    return Precision(kind, tuple(ask.amount(text, kind, **BOUNDS[kind]) for text in texts))

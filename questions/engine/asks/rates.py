@@ -1,0 +1,188 @@
+"""What a quadratic loss's curvature says about plain descent: the ratio, the stability bound, the best rate."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+import numpy as np
+
+from questions.engine.asks.ask import Secret
+from questions.engine.asks.numeric import NumericAsk
+from questions.engine.asks.precision import THREE_FIGURES, ToleranceSpec
+from questions.engine.batch import Array, Arrays, Batch, Lane, exact, floats
+from questions.engine.board import Board, arithmetic, display
+from questions.engine.descent.curvature import Bowl, bowl, hessian, matrix, pulls
+from questions.engine.descent.loop import Carry, Descent
+from questions.engine.expressions import Scope, name_to_latex, parse
+from questions.engine.givens import maths
+from questions.engine.mistakes import Work
+from questions.engine.notation import equals, numeral
+from questions.engine.precise import NAN, quietly
+from questions.engine.screening import Flaw
+
+LETTERS = Scope(("lr", "high", "low"))
+RATIO, BOUND, BEST_OF_ONE, BEST = (
+    parse(text, LETTERS) for text in ("1 - lr*high", "2/high", "1/high", "2/(low + high)")
+)
+
+
+def curvature_lines(board: Board, descent: Descent, derive: bool) -> Iterator[str]:
+    """From the loss to its curvature, or to the eigenvalues of its Hessian."""
+    yield from board.gradients(derive)
+    batch, weights = board.lane.alone, list(descent.gradients)
+    curvatures = [exact(value) for value in bowl(descent, batch).curvatures[0]]
+    decay = ", with the weight decay added" if "weight_decay" in descent.method.settings else ""
+    if len(weights) == 1:
+        yield f"The curvature is the second derivative{decay}:"
+        yield display(f"h = L''({name_to_latex(weights[0])}) {equals(curvatures[0])}")
+        return
+    rows = (
+        " & ".join(numeral(exact(entry)) for entry in row)
+        for row in matrix(hessian(pulls(descent)), batch)[0]
+    )
+    yield f"The second derivatives{decay} make the Hessian:"
+    yield display(r"H = \begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}")
+    found = [f"h_{{{index}}} {equals(value)}" for index, value in enumerate(curvatures, 1)]
+    yield f"Its eigenvalues, the roots of $\\det(H - hI) = 0$, are the curvatures along its principal directions: {maths(found)}."
+
+
+def ratio_lines(board: Board, descent: Descent) -> Iterator[str]:
+    """What one update does to the error, in each direction that has any."""
+    shape, rate = bowl(descent, board.lane.alone), board.notation.rate
+    several = shape.curvatures.shape[1] > 1
+    yield f"Each update multiplies the error{' along each direction' * several} by $r = 1 - {rate} h$:"
+    for index, (curvature, ratio) in enumerate(zip(shape.curvatures[0], shape.ratios[0], strict=True)):
+        values = {"lr": exact(shape.rate[0]), "high": exact(curvature)}
+        yield arithmetic(f"r_{{{index + 1}}}" if several else "r", RATIO, values, exact(ratio))
+        if not shape.counted[0, index]:
+            yield "The start has no error along that direction, so it doesn't count."
+
+
+def undefined_unless(sound: Array, values: Array) -> Array:
+    return np.where(sound, values, NAN if values.dtype == object else np.nan)
+
+
+class RateAsk(NumericAsk[ToleranceSpec]):
+    needs = ("gradient", "numbers", "quadratic", "plain")
+    default_precision = THREE_FIGURES
+    no_answer = "the loss isn't a bowl, so there is no such rate"
+    work = Work.CURVATURE
+    secrets = Secret.NONE
+    hints = (
+        "Find the curvature first. It is the loss's second derivative; for several weights, each eigenvalue of the Hessian.",
+        "Write the new error, the distance from the minimiser, as the old error times a number.",
+    )
+
+    def prepare(self) -> None:
+        self.derives = self.context.first_derivation()
+        super().prepare()
+
+    def values(self, descent: Descent, batch: Batch, carry: Carry | None = None) -> Arrays:
+        with quietly():
+            return {self.name: self.of_bowl(bowl(descent, batch))}
+
+    def of_bowl(self, shape: Bowl) -> Array:
+        raise NotImplementedError
+
+    def flaws(self, batch: Batch) -> Iterator[Flaw]:
+        yield from super().flaws(batch)
+        if len(self.model.weights) > 1:
+            skipped = ~bowl(self.descent, batch).counted.all(axis=1)
+            yield self.flaw(
+                "the start has no error along one direction, so the answer is open to doubt", skipped
+            )
+
+    def extremes(self, lane: Lane) -> Mapping[str, Fraction | None]:
+        curvatures = bowl(self.descent, lane.alone).curvatures[0]
+        return {"low": exact(curvatures[0]), "high": exact(curvatures[-1])}
+
+
+class Ratio(RateAsk):
+    code = "ratio"
+    description = "The signed ratio by which each update multiplies the error"
+    needs = (*RateAsk.needs, "rate")
+    no_answer = "there is no single ratio"
+    work = Work.CURVATURE | Work.RATE
+
+    def of_bowl(self, shape: Bowl) -> Array:
+        sizes = np.where(shape.counted, floats(shape.ratios), 0)
+        ratios = shape.ratios[
+            np.arange(len(sizes)), np.where(shape.counted, np.abs(sizes), -1).argmax(axis=1)
+        ]
+        tied = (np.abs(sizes.max(axis=1) + sizes.min(axis=1)) < 1e-12) & (sizes.max(axis=1) > 0)
+        return undefined_unless(~tied, ratios)
+
+    def labels(self, lane: Lane) -> Mapping[str, tuple[str, str]]:
+        return {self.name: ("r", "ratio")}
+
+    def task(self, lane: Lane) -> str:
+        which = " Of the ratios along different directions, give the largest in size." * (
+            len(self.model.weights) > 1
+        )
+        return f"Each update multiplies the error by a ratio $r$. Find it, with its sign.{which}"
+
+    def solution(self, lane: Lane) -> Iterator[str]:
+        board = Board(self.notation, lane)
+        yield from curvature_lines(board, self.descent, self.derives)
+        yield from ratio_lines(board, self.descent)
+        if len(self.model.weights) > 1:
+            yield "The ratio that is largest in size sets the pace."
+        yield self.conclusion(lane)
+
+
+class MaxRate(RateAsk):
+    code = "max_rate"
+    description = "The stability bound: descent converges at every smaller rate"
+
+    def of_bowl(self, shape: Bowl) -> Array:
+        lowest, highest = shape.curvatures[:, 0], shape.curvatures[:, -1]
+        return undefined_unless((lowest >= 0) & (highest > 0), 2 / highest)
+
+    def labels(self, lane: Lane) -> Mapping[str, tuple[str, str]]:
+        return {self.name: (rf"{self.notation.rate}_{{\max}}", "stability bound")}
+
+    def task(self, lane: Lane) -> str:
+        return (
+            "Descent converges at every learning rate below some bound, and at none above it. Find the bound."
+        )
+
+    def solution(self, lane: Lane) -> Iterator[str]:
+        rate = self.notation.rate
+        yield from curvature_lines(Board(self.notation, lane), self.descent, self.derives)
+        steepest = " The largest curvature is the first to break this:" if len(self.model.weights) > 1 else ""
+        yield f"Each update multiplies the error by $1 - {rate} h$. It shrinks while $|1 - {rate} h| < 1$, that is, while ${rate} < 2/h$.{steepest}"
+        yield arithmetic(
+            self.labels(lane)[self.name][0], BOUND, self.extremes(lane), self.right_value(lane, self.name)
+        )
+        yield self.conclusion(lane)
+
+
+class BestRate(RateAsk):
+    code = "best_rate"
+    description = "The rate at which descent converges fastest"
+
+    def of_bowl(self, shape: Bowl) -> Array:
+        lowest, highest = shape.curvatures[:, 0], shape.curvatures[:, -1]
+        return undefined_unless(lowest > 0, 2 / (lowest + highest))
+
+    def labels(self, lane: Lane) -> Mapping[str, tuple[str, str]]:
+        return {self.name: (f"{self.notation.rate}^{{*}}", "fastest rate")}
+
+    def task(self, lane: Lane) -> str:
+        return "Find the learning rate at which descent converges fastest."
+
+    def solution(self, lane: Lane) -> Iterator[str]:
+        rate, several = self.notation.rate, len(self.model.weights) > 1
+        yield from curvature_lines(Board(self.notation, lane), self.descent, self.derives)
+        best = (
+            "The slowest direction is fastest when the flattest and the steepest have ratios of equal size and opposite sign:"
+            if several
+            else "When that is 0, one update lands on the minimiser:"
+        )
+        yield f"Each update multiplies the error by $1 - {rate} h$. {best}"
+        yield arithmetic(
+            self.labels(lane)[self.name][0],
+            BEST if several else BEST_OF_ONE,
+            self.extremes(lane),
+            self.right_value(lane, self.name),
+        )
+        yield self.conclusion(lane)

@@ -1,0 +1,150 @@
+"""What the asks that make updates have in common."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import islice
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+
+from questions.engine.asks.ask import Ask, Script, Secret
+from questions.engine.asks.context import Amount, key_name
+from questions.engine.asks.numeric import NumericAsk
+from questions.engine.asks.precision import ToleranceSpec
+from questions.engine.batch import Array, Arrays, Batch, Lane, floats
+from questions.engine.board import Board
+from questions.engine.descent.loop import Path, Row, descend, path_of, run
+from questions.engine.descent.rounding import Unit
+from questions.engine.errors import QuestionError
+from questions.engine.expressions import differentiate, kinks, names
+from questions.engine.limits import MAX_STEPS, MAX_WORK
+from questions.engine.mistakes import Work
+from questions.engine.model import size_of
+from questions.engine.precise import to_decimal
+from questions.engine.screening import Flaw
+from questions.engine.spec.schema import Formula
+
+
+class StepsSpec(ToleranceSpec):
+    steps: Formula | None = None
+
+
+S = TypeVar("S", bound=StepsSpec)
+
+
+def read_steps(ask: Ask[Any], text: str, least: int, most: int = MAX_STEPS) -> Amount:
+    model = ask.model
+    size = max(model.rows, 1) * sum(map(size_of, model.gradients.values()))
+    steps = ask.amount(
+        text, "steps", least=least, most=min(most, max(3, MAX_WORK // max(size, 1))), whole=True
+    )
+    if ask.context.used_by(steps.formula):
+        raise QuestionError(
+            steps.key, "can't use an earlier answer, since the page shows the number of updates"
+        )
+    return steps
+
+
+def run_flaws(ask: Ask[Any], batch: Batch, steps: Array) -> Iterator[Flaw]:
+    """A start at which the loss is undefined, and any landing on a kink in the first `steps` updates."""
+    model = ask.model
+    if not model.starts:
+        return
+    formulas = [*filter(None, [model.loss]), *model.gradients.values()]
+    corners = {kink for formula in formulas for kink in kinks(formula) if names(kink) & set(model.weights)}
+    on_kink = np.zeros(batch.size, dtype=bool)
+    for row in islice(descend(ask.descent, batch), int(steps.max()) + 1 if corners else 1):
+        if not row.number:
+            undefined = [~np.isfinite(floats(batch.evaluate(formula, row.weights))) for formula in formulas]
+            key = "loss" if model.loss else "gradient"
+            yield Flaw(
+                key,
+                "the loss or its gradient is undefined at the start",
+                np.any(undefined, axis=0),
+                fatal=True,
+            )
+        for point in (row.weights, *filter(None, [row.computed.get("at")])):
+            for corner in corners:
+                # relu(w·x) is 0 all along where x is, and that is no kink.
+                moves = [batch.evaluate(differentiate(corner, name), point) != 0 for name in model.weights]
+                at_zero = batch.evaluate(corner, point) == 0
+                landed = np.any([np.atleast_2d(at_zero & each).any(axis=0) for each in moves], axis=0)
+                on_kink |= landed & (row.number <= steps)
+    yield ask.flaw("the run lands on a kink, where the gradient is undefined", on_kink)
+
+
+class RunAsk(NumericAsk[S]):
+    """Asks for something after `steps` updates."""
+
+    Spec = StepsSpec
+    seen_settings = ("steps",)
+    secrets = Secret.NONE
+    least_steps: ClassVar[int] = 0  # also the default
+    most_steps: ClassVar[int] = MAX_STEPS
+
+    def prepare(self) -> None:
+        self.steps = read_steps(
+            self, self.spec.steps or str(self.least_steps), self.least_steps, self.most_steps
+        )
+        self.moves = bool(names(self.steps.formula)) or self.steps.of(Batch(1, {}))[0] > 0
+        if self.moves:
+            self.require("gradient", "numbers", "start", "rate")
+            self.work |= Work.GRADIENT | Work.UPDATES | Work.COUNTING
+        self.derives = Work.GRADIENT in self.work and self.context.first_derivation()
+        super().prepare()
+
+    def step_counts(self, batch: Batch) -> Array:
+        return batch.remember((self, "steps"), lambda: self.steps.of(batch))
+
+    def step_count(self, lane: Lane) -> int:
+        return int(self.step_counts(lane.batch)[lane.index])
+
+    def carried_lines(self) -> list[Mapping[str, Unit]]:
+        precision = self.stated_precision or self.default_precision
+        if not self.moves or not precision.rounds:
+            return []
+        return [dict.fromkeys(lines, precision.width) for lines in ("w", "wg")]
+
+    def flaws(self, batch: Batch) -> Iterator[Flaw]:
+        if self.work:
+            yield from run_flaws(self, batch, self.step_counts(batch))
+        yield from super().flaws(batch)
+
+    def rows(self, lane: Lane) -> list[Row]:
+        return run(self.descent, lane.alone, self.step_count(lane))
+
+    def working(self, board: Board, rows: list[Row]) -> Iterator[str]:
+        if Work.GRADIENT in self.work:
+            yield from board.gradients(self.derives, collect=not self.descent.method.batches)
+        yield from board.updates(self.descent, rows)
+
+    def weight_fields(self, lane: Lane) -> Mapping[int, Mapping[str, str]]:
+        """For a plot: after each number of updates, the field that holds each weight."""
+        return {}
+
+    def true_path(self, lane: Lane) -> Path:
+        return path_of(self.descent, lane.alone, self.step_count(lane))
+
+    def own_path(self, script: Script) -> Path:
+        typed: Path = {}
+        for row, fields in self.weight_fields(script.lane).items():
+            numbers = [self.own_number(script, name) for name in fields.values()]
+            if None not in numbers:
+                typed[row] = tuple(float(to_decimal(number or Fraction(0))) for number in numbers)
+        return typed and path_of(self.descent, script.lane.alone, 0) | typed
+
+    def own_weights(self, script: Script, fields: Mapping[str, str]) -> Arrays:
+        """The student's weights, for a batch of one. The right ones stand in for any that can't be read."""
+        right = script.lane.alone.values
+        return {
+            weight: np.array([to_decimal(self.own_answer(script, name))])
+            if script.was_read(name)
+            else right[key_name(name)]
+            for weight, name in fields.items()
+        }
+
+    def is_at_rest(self, lane: Lane, weights: Arrays) -> bool:
+        """Whether every gradient is 0 there."""
+        return all(
+            lane.alone.evaluate(gradient, weights)[0] == 0 for gradient in self.model.gradients.values()
+        )

@@ -1,0 +1,136 @@
+"""Plain descent on a quadratic loss, decided from the Hessian's eigenvalues and not by running."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from questions.engine.batch import Array, Arrays, Batch, Mask, floats
+from questions.engine.descent.loop import Descent, first_row
+from questions.engine.expressions import Add, Expression, Multiply, Name, Negate, differentiate, kinks, names
+from questions.engine.numerals import KEPT
+from questions.engine.precise import quietly
+
+Hessian = tuple[tuple[Expression, ...], ...]
+
+
+def hessian(gradients: Mapping[str, Expression]) -> Hessian:
+    return _hessian(tuple(gradients.items()))
+
+
+@lru_cache(maxsize=256)
+def _hessian(gradients: tuple[tuple[str, Expression], ...]) -> Hessian:
+    return tuple(tuple(differentiate(gradient, name) for name, _ in gradients) for _, gradient in gradients)
+
+
+def is_quadratic(gradients: Mapping[str, Expression]) -> bool:
+    bends = [entry for row in hessian(gradients) for entry in row]
+    bends += [kink for gradient in gradients.values() for kink in kinks(gradient)]
+    return bool(gradients) and not any(names(bend) & gradients.keys() for bend in bends)
+
+
+def has_closed_form(descent: Descent) -> bool:
+    return descent.method.is_plain and is_quadratic(descent.gradients)
+
+
+def pulls(descent: Descent) -> Mapping[str, Expression]:
+    """The gradients, with any weight decay added."""
+    decay = descent.method.settings.get("weight_decay")
+    if decay is None:
+        return descent.gradients
+    return {
+        name: Add((gradient, Multiply((decay, Name(name))))) for name, gradient in descent.gradients.items()
+    }
+
+
+def vector(formulas: Mapping[str, Expression], batch: Batch, at: Arrays) -> Array:
+    """Shaped (lanes, weights)."""
+    return np.stack([batch.evaluate(formula, at) for formula in formulas.values()], axis=-1)
+
+
+def matrix(formulas: Hessian, batch: Batch, at: Arrays | None = None) -> Array:
+    """Shaped (lanes, weights, weights)."""
+    return np.stack(
+        [np.stack([batch.evaluate(entry, at) for entry in row], axis=-1) for row in formulas], axis=1
+    )
+
+
+def eigen(matrices: Array) -> tuple[Array, Array]:
+    """Ascending eigenvalues, NaN where a matrix isn't finite and symmetric, and their directions as columns."""
+    with quietly():
+        size = np.abs(matrices).max(axis=(1, 2))
+        sound = np.isfinite(size) & (
+            np.abs(matrices - matrices.swapaxes(1, 2)).max(axis=(1, 2)) <= 1e-9 * size
+        )
+    values, directions = np.linalg.eigh(np.where(sound[:, None, None], matrices, 0))
+    return np.where(sound[:, None], values, np.nan), directions
+
+
+@dataclass(frozen=True, eq=False)
+class Bowl:
+    """A quadratic loss along its principal directions. Arrays are (lanes, directions), flattest first."""
+
+    descent: Descent
+    batch: Batch
+    curvatures: Array
+    directions: Array
+
+    @cached_property
+    def slopes(self) -> Array:
+        """The starting gradient along each direction, as floats: 0 where there is no error to remove."""
+        if not self.descent.starts:
+            return np.ones(self.curvatures.shape)
+        gradient = floats(
+            vector(pulls(self.descent), self.batch, first_row(self.descent, self.batch).weights)
+        )
+        with quietly():
+            along = (gradient[:, :, None] * self.directions).sum(axis=1)
+            return np.where(np.abs(along) <= 1e-11 * np.abs(gradient).max(axis=1, keepdims=True), 0, along)
+
+    @cached_property
+    def counted(self) -> Mask:
+        """The directions that have some error. From the minimiser itself, all of them."""
+        found: Mask = (self.slopes != 0) | (self.slopes == 0).all(axis=1, keepdims=True)
+        return found
+
+    @cached_property
+    def rate(self) -> Array:
+        """The learning rate, as the rule's one line applies it to a gradient of 1."""
+        nought, one = self.batch.whole(0), self.batch.whole(1)
+        stated = self.batch.evaluate(self.descent.method.settings["lr"])
+        letters = {"w": nought, "g": one, "lr": stated, "weight_decay": nought}
+        return self.batch.evaluate(Negate(self.descent.rule.lines[0][1]), letters)
+
+    @cached_property
+    def removed(self) -> Array:
+        """The share of the error that one update removes. A share of exactly 1 or 2 comes out as exactly that."""
+        with quietly():
+            shares: Array = self.rate[:, None] * self.curvatures
+        return np.frompyfunc(KEPT.plus, 1, 1)(shares) if self.batch.precise else shares
+
+    @property
+    def ratios(self) -> Array:
+        with quietly():
+            return 1 - self.removed
+
+    @property
+    def steepest(self) -> Array:
+        """The largest curvature among the directions that count."""
+        last = self.counted.shape[1] - 1 - self.counted[:, ::-1].argmax(axis=1)
+        found: Array = self.curvatures[np.arange(self.batch.size), last]
+        return found
+
+
+def bowl(descent: Descent, batch: Batch) -> Bowl:
+    matrices = matrix(hessian(pulls(descent)), batch)
+    curvatures, directions = eigen(floats(matrices))
+    flat = np.abs(curvatures) <= 1e-13 * np.abs(curvatures).max(axis=1, keepdims=True)
+    if batch.precise:
+        # A direction that is right to 16 figures gives its curvature to 32, by the Rayleigh quotient.
+        with quietly():
+            exact = np.frompyfunc(Decimal, 1, 1)(directions)
+            quotients = (exact * (matrices @ exact)).sum(axis=1) / (exact * exact).sum(axis=1)
+        curvatures = np.where(np.isnan(curvatures), Decimal("NaN"), quotients)
+    return Bowl(descent, batch, np.where(flat, batch.whole(0)[:, None], curvatures), directions)

@@ -1,0 +1,114 @@
+"""The optimizers. Each is a few assignments, and those same lines are run, shown and worked through.
+
+A line may use the weight `w`, its gradient `g`, the settings, the state, the lines above it, and `k`, the number
+of this update, counted from 1. All state starts at 0.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+Choice = str | bool
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    description: str
+    latex: str
+    default: str | None = None  # None when it must be stated
+    most: float = math.inf
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """One way of writing an optimizer down."""
+
+    lines: tuple[str, ...]
+    gradient_at: str = "w"
+    note: str = ""  # added to the optimizer's title
+
+
+@dataclass(frozen=True, slots=True)
+class Optimizer:
+    title: str
+    forms: Mapping[Choice, Form]
+    settings: tuple[str, ...] = ("lr", "weight_decay")
+    state: tuple[str, ...] = ()
+    switch: str = ""  # the key that picks among `forms`, if there are several
+    default_form: Choice | None = ""  # None when it must be stated
+    symbols: Mapping[str, str] = field(default_factory=dict)  # LaTeX for the lines that aren't state
+
+
+SETTINGS = {
+    "lr": Setting("The learning rate. It may use t, the number of updates made so far", r"\eta"),
+    "beta": Setting("How much of the earlier state is kept", r"\beta", "0.9", most=1),
+    "beta1": Setting("How much of the first moment is kept", r"\beta_1", "0.9", most=1),
+    "beta2": Setting("How much of the second moment is kept", r"\beta_2", "0.999", most=1),
+    "eps": Setting("Added to the root, to keep the divisor above 0", r"\epsilon", "0.00000001"),
+    "weight_decay": Setting("How strongly each weight is pulled towards 0", r"\lambda", "0"),
+}
+
+TEXTBOOK_MOMENTUM = ("v = beta*v - lr*g", "w = w + v")
+MOMENTS = ("m = beta1*m + (1 - beta1)*g", "v = beta2*v + (1 - beta2)*g^2")
+CORRECTIONS = ("mhat = m/(1 - beta1^k)", "vhat = v/(1 - beta2^k)")
+
+
+def _adam(title: str, decayed: str) -> Optimizer:
+    return Optimizer(
+        title,
+        {
+            True: Form(
+                (*MOMENTS, *CORRECTIONS, f"w = {decayed} - lr*(mhat/(sqrt(vhat) + eps))"),
+                note="with bias correction",
+            ),
+            False: Form(
+                (*MOMENTS, f"w = {decayed} - lr*(m/(sqrt(v) + eps))"), note="without bias correction"
+            ),
+        },
+        settings=("lr", "beta1", "beta2", "eps", "weight_decay"),
+        state=("m", "v"),
+        switch="bias_correction",
+        default_form=None,
+        symbols={"mhat": r"\hat{m}", "vhat": r"\hat{v}"},
+    )
+
+
+def _with_velocity(title: str, textbook: Form, pytorch: Form) -> Optimizer:
+    return Optimizer(
+        title,
+        {"textbook": textbook, "pytorch": pytorch},
+        settings=("lr", "beta", "weight_decay"),
+        state=("v",),
+        switch="form",
+        default_form="textbook",
+    )
+
+
+# Where no line uses `weight_decay`, it is added to the gradient.
+OPTIMIZERS = {
+    "gd": Optimizer("Gradient descent", {"": Form(("w = w - lr*g",))}),
+    "momentum": _with_velocity(
+        "Momentum",
+        textbook=Form(TEXTBOOK_MOMENTUM),
+        pytorch=Form(("v = beta*v + g", "w = w - lr*v")),
+    ),
+    "nesterov": _with_velocity(
+        "Nesterov momentum",
+        textbook=Form(TEXTBOOK_MOMENTUM, gradient_at="w + beta*v"),
+        pytorch=Form(("v = beta*v + g", "w = w - lr*(g + beta*v)"), note="in PyTorch's form"),
+    ),
+    "adagrad": Optimizer(
+        "AdaGrad",
+        {"": Form(("v = v + g^2", "w = w - lr*(g/(sqrt(v) + eps))"))},
+        settings=("lr", "eps", "weight_decay"),
+        state=("v",),
+    ),
+    "rmsprop": Optimizer(
+        "RMSProp",
+        {"": Form(("v = beta*v + (1 - beta)*g^2", "w = w - lr*(g/(sqrt(v) + eps))"))},
+        settings=("lr", "beta", "eps", "weight_decay"),
+        state=("v",),
+    ),
+    "adam": _adam("Adam", "w"),
+    "adamw": _adam("AdamW", "w - lr*weight_decay*w"),
+}

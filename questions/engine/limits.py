@@ -1,0 +1,18 @@
+"""How large a question may be. Each limit is well above classroom use."""
+
+MAX_FILE_SIZE = 200_000  # characters, counting each use of an alias
+MAX_NESTING = 12
+MAX_PARAMETERS = 60
+MAX_WEIGHTS = 20
+MAX_ROWS = 200
+MAX_PARTS = 26
+MAX_FIELDS = 300
+MAX_OPTIONS = 26
+MAX_STEPS = 1000
+MAX_TRACE_STEPS = 50
+MAX_FORMULA_SIZE = 3000  # numbers, letters and operations, once definitions are put in
+MAX_WORK = 100_000  # operations in one part's run: updates x rows x the size of the gradient
+MAX_VARIANTS = 10_000
+MAX_DRAWS = 50_000  # sets of numbers tried against `require`
+MAX_CANDIDATES = 20_000  # of those, how many are solved and screened
+LONG_RUN = 2048  # updates made to find out what a run does in the end

@@ -1,0 +1,282 @@
+"""Known mistakes. Each is made by running the question's own loss through a faulty rule."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+from fractions import Fraction
+
+from questions.engine.descent.loop import Descent
+from questions.engine.expressions import (
+    Add,
+    Aggregate,
+    Expression,
+    Multiply,
+    Name,
+    Negate,
+    Number,
+    differentiate,
+    substitute,
+    without_innermost_factor,
+)
+from questions.engine.expressions.tree import ONE, ROW_COUNT, ZERO, map_children
+from questions.engine.model import Model
+
+Fault = Callable[[Descent, Model], Iterable[Descent]]
+
+
+class Work(Flag):
+    """What an ask has the student do. A mistake is tried wherever its kind of work is done."""
+
+    NONE = 0
+    GRADIENT = auto()
+    UPDATES = auto()
+    WEIGHTS = auto()  # writing the weights down
+    COUNTING = auto()
+    CURVATURE = auto()
+    RATE = auto()  # using the learning rate, without making updates
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    code: str
+    label: str  # for the teacher
+    message: str  # for the student
+    work: Work
+    fault: Fault
+    gradient_message: str = ""  # takes the place of `message` where the answer is itself a gradient
+    always_counts: bool = False  # wherever weights are asked for
+    far_fetched: bool = False  # named only if no other mistake explains the answer
+
+
+def _with_gradients(descent: Descent, gradients: Mapping[str, Expression]) -> list[Descent]:
+    return [] if gradients == descent.gradients else [replace(descent, gradients=gradients)]
+
+
+def _changed(change: Callable[[Expression], Expression]) -> Fault:
+    return lambda descent, _: _with_gradients(
+        descent, {name: change(gradient) for name, gradient in descent.gradients.items()}
+    )
+
+
+def _scaled(factor: Fraction) -> Fault:
+    return _changed(lambda gradient: Multiply((Number(factor), gradient)))
+
+
+def _writes(*formulas: Expression) -> Fault:
+    return lambda descent, _: [replace(descent, written=formula) for formula in formulas]
+
+
+def _rule_with(descent: Descent, letters: Mapping[str, Expression]) -> list[Descent]:
+    return [replace(descent, rule=descent.rule.replacing(letters))]
+
+
+def _ascent(descent: Descent, model: Model) -> Iterable[Descent]:
+    return [*_changed(Negate)(descent, model), *_rule_with(descent, {"lr": Negate(Name("lr"))})]
+
+
+def _undivided(formula: Expression) -> Expression:
+    if isinstance(formula, Aggregate):
+        return Aggregate("sum", _undivided(formula.body))
+    return ONE if formula == Name(ROW_COUNT) else map_children(formula, _undivided)
+
+
+def _sum_for_mean(descent: Descent, model: Model) -> Iterable[Descent]:
+    return _changed(_undivided)(descent, model) if model.columns else []
+
+
+def _no_chain_factor(descent: Descent, model: Model) -> Iterable[Descent]:
+    if model.loss is None:
+        return []
+    none = {name: differentiate(model.loss, name, chain=False) for name in model.weights}
+    most = {name: without_innermost_factor(model.loss, name) for name in model.weights}
+    return _with_gradients(descent, none) + (_with_gradients(descent, most) if most != none else [])
+
+
+def _wrong_variable(descent: Descent, model: Model) -> Iterable[Descent]:
+    if model.loss is None:
+        return
+    for letter in model.letters_in_loss:
+        slope = model.gradients.get(letter) or differentiate(model.loss, letter)
+        yield from _with_gradients(descent, dict.fromkeys(model.weights, slope))
+
+
+def _sequential(descent: Descent, model: Model) -> Iterable[Descent]:
+    orders = (model.weights, model.weights[::-1]) if len(model.weights) > 1 else ()
+    return [replace(descent, one_by_one=order) for order in orders]
+
+
+def _stale_gradient(descent: Descent, _: Model) -> Iterable[Descent]:
+    first = {name: substitute(gradient, descent.starts) for name, gradient in descent.gradients.items()}
+    return [
+        replace(descent, gradients=first, method=replace(descent.method, batches=descent.method.batches[:1]))
+    ]
+
+
+def _no_memory(descent: Descent, _: Model) -> Iterable[Descent]:
+    # Each line sees 0 for the state that this update hasn't yet computed.
+    forgotten = dict.fromkeys(descent.method.optimizer.state, ZERO)
+    if not forgotten:
+        return []
+    gradient_at = substitute(descent.rule.gradient_at, forgotten)
+    lines = []
+    for name, line in descent.rule.lines:
+        lines.append((name, substitute(line, forgotten)))
+        forgotten.pop(name, None)
+    return [replace(descent, rule=replace(descent.rule, lines=tuple(lines), gradient_at=gradient_at))]
+
+
+def _other_correction(descent: Descent, _: Model) -> Iterable[Descent]:
+    if descent.method.optimizer.switch != "bias_correction":
+        return []
+    return [replace(descent, rule=replace(descent.method, choice=not descent.method.choice).rule)]
+
+
+STEP = Add((Name("before"), Negate(Name("w"))))
+
+_MISTAKES = (
+    Mistake(
+        "ascent",
+        "added the step",
+        "This is what moving with the gradient gives. Descent moves against it, so subtract the step, "
+        "and watch the sign when the gradient is negative.",
+        Work.GRADIENT | Work.RATE,
+        _ascent,
+        gradient_message="The sign is flipped. The gradient points uphill; the minus belongs to the update.",
+        always_counts=True,
+    ),
+    Mistake(
+        "no_step",
+        "left the weight where it was",
+        "This is what you get if the weights never move. Make the update first.",
+        Work.UPDATES,
+        lambda descent, _: _rule_with(descent, {"lr": ZERO}),
+        always_counts=True,
+    ),
+    Mistake(
+        "no_rate",
+        "left out the learning rate",
+        "It looks as if the learning rate was left out. It scales every step.",
+        Work.UPDATES | Work.RATE,
+        lambda descent, _: _rule_with(descent, {"lr": ONE}),
+    ),
+    Mistake(
+        "half_gradient",
+        "lost the 2 from the square",
+        "It looks as if the gradient is half its true size. Differentiating a square brings down a 2.",
+        Work.GRADIENT,
+        _scaled(Fraction(1, 2)),
+    ),
+    Mistake(
+        "double_gradient",
+        "lost the ½ in front",
+        "It looks as if the gradient is twice its true size. Check for a ½ in the loss, or a 2 used twice.",
+        Work.GRADIENT | Work.CURVATURE,
+        _scaled(Fraction(2)),
+    ),
+    Mistake(
+        "sum_for_mean",
+        "didn't divide by n",
+        "It looks as if the rows were added up but not divided by their number. The loss is a mean.",
+        Work.GRADIENT | Work.CURVATURE,
+        _sum_for_mean,
+    ),
+    Mistake(
+        "no_chain_factor",
+        "dropped the inner derivative",
+        "It looks as if the inner derivative is missing. By the chain rule, multiply by the derivative "
+        "of what is inside the bracket.",
+        Work.GRADIENT,
+        _no_chain_factor,
+    ),
+    Mistake(
+        "wrong_variable",
+        "differentiated by another letter",
+        "It looks as if the loss was differentiated with respect to another letter. "
+        "Hold everything fixed except the weight in question.",
+        Work.GRADIENT,
+        _wrong_variable,
+        far_fetched=True,
+    ),
+    Mistake(
+        "gave_gradient",
+        "gave the gradient",
+        "This is the gradient, not the new weight. Go on to the update.",
+        Work.WEIGHTS,
+        _writes(Name("g")),
+    ),
+    Mistake(
+        "gave_step",
+        "gave the step",
+        "This is the step, not the new weight. Apply it to the weight that you had.",
+        Work.WEIGHTS,
+        _writes(STEP, Negate(STEP)),
+    ),
+    Mistake(
+        "sequential",
+        "updated one weight before the other",
+        "It looks as if one weight's new value was used in another's gradient. "
+        "Work out every gradient first, then update all the weights together.",
+        Work.UPDATES,
+        _sequential,
+    ),
+    Mistake(
+        "stale_gradient",
+        "kept the first gradient",
+        "It looks as if the first gradient was used again. Work it out afresh before every update.",
+        Work.UPDATES,
+        _stale_gradient,
+    ),
+    Mistake(
+        "off_by_one",
+        "made one update too many or too few",
+        "This is one update out. The start is step 0, and the first update leads to step 1.",
+        Work.COUNTING,
+        lambda descent, _: [replace(descent, extra_steps=extra) for extra in (-1, 1)],
+        far_fetched=True,
+    ),
+    Mistake(
+        "no_memory",
+        "dropped the earlier velocity or moments",
+        "It looks as if the optimizer's state went back to 0. Carry it from each update into the next.",
+        Work.UPDATES,
+        _no_memory,
+    ),
+    Mistake(
+        "bias_correction",
+        "used the other form of Adam",
+        "This is what the other form of Adam gives. Check whether this question corrects the moments for bias.",
+        Work.UPDATES,
+        _other_correction,
+    ),
+    Mistake(
+        "half_curvature",
+        "took half of the curvature",
+        "It looks as if the curvature was halved. It is the second derivative: for $a(w - c)^2$, that is $2a$.",
+        Work.CURVATURE,
+        _scaled(Fraction(1, 2)),
+    ),
+)
+MISTAKES = {mistake.code: mistake for mistake in _MISTAKES}
+
+
+@dataclass(frozen=True, eq=False)
+class Slip:
+    """One way of making a mistake on one question."""
+
+    mistake: Mistake
+    descent: Descent
+
+
+def slips(descent: Descent, model: Model, work: Work) -> tuple[Slip, ...]:
+    tried = (mistake for mistake in MISTAKES.values() if mistake.work & work)
+    return tuple(Slip(mistake, faulty) for mistake in tried for faulty in mistake.fault(descent, model))
+
+
+def diagnosis(matches: Iterable[Slip], of_gradient: bool = False) -> tuple[tuple[str, ...], str]:
+    """The codes of the mistakes that explain an answer, and the message of the first."""
+    found = list(dict.fromkeys(slip.mistake for slip in matches))
+    found = [mistake for mistake in found if not mistake.far_fetched] or found
+    if not found:
+        return (), ""
+    message = (of_gradient and found[0].gradient_message) or found[0].message
+    return tuple(mistake.code for mistake in found), message

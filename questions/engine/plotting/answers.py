@@ -1,0 +1,47 @@
+"""The plot that goes with a student's answers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from questions.engine.asks.ask import Ask, Script, Secret
+from questions.engine.asks.minimum import as_points, lowest_point
+from questions.engine.descent.curvature import is_quadratic
+from questions.engine.descent.loop import Path
+from questions.engine.plot import Plot
+from questions.engine.plotting.drawing import Landscape
+
+
+def plot_answers(asks: Sequence[Ask[Any]], script: Script, reveal: bool) -> Plot | None:
+    model, lane = asks[0].model, script.lane
+    runs = [ask for ask in asks if ask.is_run]
+    if model.loss is None or not model.starts or not runs:
+        return None
+    secrets = Secret.NONE
+    for ask in asks if not reveal else ():
+        secrets |= ask.secrets | (Secret.SHAPE if "loss" in ask.context.spec.hide else Secret.NONE)
+    # Contours carry no values, so they alone can be drawn while a loss is still asked for.
+    if Secret.SHAPE in secrets or (Secret.HEIGHTS in secrets and len(model.weights) != 2):
+        return None
+
+    # One picture holds one run: the first that the student has traced, along with other parts on the same run.
+    drawn = next((ask for ask in runs if ask.own_path(script)), runs[0])
+    true: Path = {}
+    own: Path = {}
+    for ask in runs:
+        if ask is drawn or (ask.method == drawn.method and "lr" in ask.method.settings):
+            own |= ask.own_path(script)
+            true |= ask.true_path(lane) if reveal else {}
+    landscape = Landscape(model.loss, model.weights, lane.alone)
+    true_steps, own_steps = (
+        landscape.steps(true),
+        landscape.steps(own, with_loss=Secret.HEIGHTS not in secrets),
+    )
+    if not true_steps and not own_steps:
+        return None
+    landmark = None
+    if reveal and is_quadratic(model.gradients):
+        [point] = as_points(lowest_point(drawn, lane.alone))
+        landmark = tuple(point.tolist()) if np.isfinite(point).all() else None
+    return landscape.fitted(true_steps, own_steps, landmark)

@@ -1,0 +1,136 @@
+"""A loss's curve or contours, with paths on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from contourpy import contour_generator
+
+from questions.engine.batch import Array, Batch
+from questions.engine.descent.loop import Path
+from questions.engine.expressions import Expression
+from questions.engine.plot import Line, Plot, Step
+from questions.engine.precise import from_floats
+
+Range = tuple[float, float]
+CURVE_POINTS = 161
+GRID_POINTS = 61
+CONTOURS = 12
+RUNAWAY = 40  # a run is out of the picture once it is so many times further away than its first step
+LARGEST = 1e100
+
+
+def tidy(value: float, figures: int = 12) -> float:
+    return float(f"{value:.{figures}g}") + 0.0
+
+
+def span(values: Array, margin: float) -> Range:
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+    extra = (
+        margin * (high - low)
+        if high - low > 1e-6 * max(abs(low), abs(high), 1e-6)
+        else max(1.0, 0.1 * abs(high))
+    )
+    return tidy(low - extra, 9), tidy(high + extra, 9)
+
+
+def _line(points: Array) -> Line:
+    return tuple((tidy(x, 9), tidy(y, 9)) for x, y in points.round(12).tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    """A loss with every number in it but the weights."""
+
+    loss: Expression
+    weights: tuple[str, ...]
+    batch: Batch  # of one
+
+    def heights(self, points: Array, precisely: bool = False) -> Array:
+        """At points shaped (count, weights). NaN where the loss is undefined or too large to draw."""
+        batch = (self.batch if precisely else self.batch.rough).take(np.zeros(len(points), dtype=int))
+        at = from_floats(points) if batch.precise else points
+        found = batch.evaluate(self.loss, dict(zip(self.weights, at.T, strict=True))).astype(float)
+        return np.where(np.abs(found) < LARGEST, found, np.nan)
+
+    def curve(self, x_range: Range) -> tuple[Line, ...]:
+        xs = np.linspace(*x_range, CURVE_POINTS)
+        points = np.column_stack([xs, self.heights(xs[:, None])])
+        pieces = np.split(points, np.flatnonzero(np.isnan(points[:, 1])))
+        return tuple(line for piece in pieces if len(line := _line(piece[~np.isnan(piece[:, 1])])) > 1)
+
+    def contours(self, x_range: Range, y_range: Range) -> tuple[Line, ...]:
+        xs, ys = np.meshgrid(np.linspace(*x_range, GRID_POINTS), np.linspace(*y_range, GRID_POINTS))
+        heights = self.heights(np.column_stack([xs.ravel(), ys.ravel()])).reshape(xs.shape)
+        if np.isnan(heights).all():
+            return ()
+        # By quantiles, so that the rings spread over the picture however steep the loss is.
+        levels = np.unique(np.nanquantile(heights, (np.arange(1, CONTOURS + 1) / (CONTOURS + 0.5)) ** 2))
+        generator = contour_generator(xs, ys, heights, line_type="Separate")
+        return tuple(_line(np.asarray(line)) for level in levels for line in generator.lines(level))
+
+    def steps(self, path: Path, with_loss: bool = True) -> tuple[Step, ...]:
+        """Cut short where the run blows up."""
+        finite = {
+            number: point
+            for number, point in sorted(path.items())
+            if all(abs(each) < LARGEST for each in point)
+        }
+        if not finite:
+            return ()
+        steps = []
+        for (number, point), height in zip(
+            finite.items(), self.heights(np.array(list(finite.values())), True), strict=True
+        ):
+            weights = tuple(map(tidy, point))
+            loss = tidy(height) if with_loss and not np.isnan(height) else None
+            if len(weights) == 2:
+                steps.append(Step(number, weights, loss, (weights[0], weights[1])))
+            else:
+                across = weights[0] if len(weights) == 1 else float(number)
+                steps.append(Step(number, weights, loss, None if loss is None else (across, loss)))
+        return tuple(steps)
+
+    def plot(
+        self,
+        ranges: tuple[Range, Range],
+        lines: tuple[Line, ...],
+        true: tuple[Step, ...],
+        own: tuple[Step, ...] = (),
+    ) -> Plot:
+        weights = self.weights
+        if len(weights) == 2:
+            return Plot("contours", weights, (weights[0], weights[1]), *ranges, lines, true, own)
+        if len(weights) == 1:
+            return Plot("curve", weights, (weights[0], "loss"), *ranges, lines, true, own)
+        return Plot("history", weights, ("updates", "loss"), *ranges, lines, true, own)
+
+    def fitted(
+        self, true: tuple[Step, ...], own: tuple[Step, ...], landmark: tuple[float, ...] | None
+    ) -> Plot:
+        """Framed to hold both paths and the landmark, but not the far end of a run that diverges."""
+        steps = [*_near(true), *_near(own)]
+        points = np.array([step.weights for step in steps] + [landmark] * bool(landmark), dtype=float)
+        losses = np.array([step.loss for step in steps if step.loss is not None])
+        if len(self.weights) > 2:
+            last = max(step.number for step in (*true, *own))
+            return self.plot(((0.0, float(max(last, 1))), span(losses, 0.08)), (), true, own)
+        x_range = span(points[:, 0], 0.3)
+        if len(self.weights) == 2:
+            y_range = span(points[:, 1], 0.3)
+            return self.plot((x_range, y_range), self.contours(x_range, y_range), true, own)
+        lines = self.curve(x_range)
+        heights = np.array([y for line in lines for _, y in line])
+        # The middle nine tenths of the curve, so that a pole or a steep wall doesn't flatten the rest.
+        middle = np.quantile(heights, [0.03, 0.9]) if len(heights) else heights
+        return self.plot((x_range, span(np.concatenate([losses, middle]), 0.08)), lines, true, own)
+
+
+def _near(steps: tuple[Step, ...]) -> list[Step]:
+    if not steps:
+        return []
+    distances = [
+        max(abs(a - b) for a, b in zip(step.weights, steps[0].weights, strict=True)) for step in steps
+    ]
+    first = next((distance for distance in distances if distance), 0.0)
+    reach = RUNAWAY * max(first, 0.25 * max(map(abs, steps[0].weights)), 0.25)
+    return [step for step, distance in zip(steps, distances, strict=True) if distance <= reach]

@@ -1,0 +1,81 @@
+"""Run any optimizer on any loss, in a frame that holds still."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from questions.engine.asks.context import Context
+from questions.engine.batch import Batch, Lane
+from questions.engine.descent.loop import Descent, path_of
+from questions.engine.descent.method import Method
+from questions.engine.errors import QuestionError
+from questions.engine.expressions import Name
+from questions.engine.givens import method_givens
+from questions.engine.limits import MAX_STEPS
+from questions.engine.loading import read_context
+from questions.engine.model import check_names
+from questions.engine.plot import Line, Plot
+from questions.engine.plotting.drawing import Landscape, Range
+from questions.engine.sheet import Given
+from questions.engine.spec.schema import OptimizerSpec, QuestionSpec
+from questions.engine.spec.validation import validate
+
+
+def explore(
+    loss: str,
+    start: Mapping[str, float],
+    optimizer: Mapping[str, Any],
+    steps: int,
+    x_range: Range,
+    y_range: Range,
+) -> Plot:
+    """The run is `true_path`. `optimizer` is as in a question file, and any fault raises QuestionError."""
+    if not 0 <= steps <= MAX_STEPS:
+        raise QuestionError("steps", f"must be from 0 to {MAX_STEPS}")
+    if not start or not all(map(math.isfinite, start.values())):
+        raise QuestionError("start", "needs a number for each weight")
+    for key, (low, high) in (("x_range", x_range), ("y_range", y_range)):
+        if not 0 < high - low < math.inf:
+            raise QuestionError(key, "needs two numbers, the lower one first")
+    context, method = _read(loss, tuple(start), optimizer)
+    if "lr" not in method.settings:
+        raise QuestionError("optimizer.lr", "is missing")
+    descent = Descent(context.model.gradients, {name: Name(name) for name in start}, method, method.rule)
+    batch = Batch(1, {name: np.array([float(value)]) for name, value in start.items()}, precise=False)
+    ranges = (x_range[0], x_range[1]), (y_range[0], y_range[1])
+    landscape, lines = _background(loss, tuple(start), *ranges)
+    return landscape.plot(ranges, lines, landscape.steps(path_of(descent, batch, steps)))
+
+
+def describe(loss: str, weights: tuple[str, ...], optimizer: Mapping[str, Any]) -> tuple[Given, ...]:
+    """The update rule and its settings, as a sheet would state them."""
+    context, method = _read(loss, weights, optimizer)
+    return tuple(method_givens(method, context.notation, (), {}, Lane(Batch(1, {}), 0)))
+
+
+def _read(loss: str, weights: tuple[str, ...], optimizer: Mapping[str, Any]) -> tuple[Context, Method]:
+    context = _context(loss, weights)
+    return context, context.read_method({"optimizer": validate(OptimizerSpec, dict(optimizer), "optimizer")})
+
+
+@lru_cache(maxsize=64)
+def _context(loss: str, weights: tuple[str, ...]) -> Context:
+    frame = dict.fromkeys(("slug", "title", "prompt"), "playground")
+    spec = validate(QuestionSpec, {**frame, "loss": loss, "weights": list(weights), "parts": [{}]})
+    check_names(spec)
+    return read_context(spec)
+
+
+@lru_cache(maxsize=64)
+def _background(
+    loss: str, weights: tuple[str, ...], x_range: Range, y_range: Range
+) -> tuple[Landscape, tuple[Line, ...]]:
+    landscape = Landscape(
+        _context(loss, weights).model.loss or Name("L"), weights, Batch(1, {}, precise=False)
+    )
+    if len(weights) > 2:
+        return landscape, ()
+    return landscape, landscape.curve(x_range) if len(weights) == 1 else landscape.contours(x_range, y_range)

@@ -1,0 +1,91 @@
+"""A question, read and checked: it draws variants, and solves them a batch at a time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from questions.engine.asks.ask import Ask
+from questions.engine.asks.context import Context
+from questions.engine.batch import Batch, Lane
+from questions.engine.parameters import Parameter, as_given
+from questions.engine.screening import Requirement
+from questions.engine.sheet import FieldKind
+from questions.engine.spec.schema import QuestionSpec
+from questions.engine.survey import Survey, survey
+from questions.engine.templates import Template
+from questions.engine.variant import Variant
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Question:
+    spec: QuestionSpec
+    context: Context
+    parameters: tuple[Parameter, ...]
+    requirements: tuple[Requirement, ...]
+    prompt: Template
+    asks: tuple[Ask[Any], ...]
+    shares: Mapping[str, Fraction]  # of the marks, for each field in page order
+
+    def __repr__(self) -> str:
+        return f"<Question {self.slug}>"
+
+    @property
+    def slug(self) -> str:
+        return self.spec.slug
+
+    @property
+    def title(self) -> str:
+        return self.spec.title
+
+    @property
+    def topics(self) -> tuple[str, ...]:
+        return tuple(self.spec.topics)
+
+    @property
+    def difficulty(self) -> str:
+        return self.spec.difficulty
+
+    @cached_property
+    def ask_of(self) -> Mapping[str, Ask[Any]]:
+        return {name: ask for ask in self.asks for name in ask.fields}
+
+    @cached_property
+    def kinds(self) -> Mapping[str, FieldKind]:
+        return {name: ask.kind for name, ask in self.ask_of.items()}
+
+    def rubric(self, field: str) -> tuple[str, ...]:
+        return self.ask_of[field].rubric
+
+    def survey(self, count: int, seed: int | str | None = 0) -> Survey:
+        """Up to `count` distinct, fair variants, with an account of the candidates that were removed."""
+        return survey(self, count, seed)
+
+    def variants(self, count: int, seed: int | str | None = 0) -> list[Variant]:
+        return list(self.survey(count, seed).variants)
+
+    def variant(self, parameters: Mapping[str, Any] | None = None) -> Variant:
+        return self.solve([parameters or {}])[0]
+
+    def solve(self, parameters: Sequence[Mapping[str, Any]]) -> list[Variant]:
+        """The variants with these parameters, fair or not."""
+        if not parameters:
+            return []
+        batch = self.solved(
+            self.with_data(as_given(self.parameters, parameters, frozenset(self.context.shown)))
+        )
+        return [Variant(self, Lane(batch, index)) for index in range(batch.size)]
+
+    def with_data(self, batch: Batch) -> Batch:
+        columns = self.context.model.data.items()
+        return replace(
+            batch, data={name: np.stack([batch.evaluate(cell) for cell in cells]) for name, cells in columns}
+        )
+
+    def solved(self, batch: Batch) -> Batch:
+        for ask in self.asks:
+            batch = batch.given(ask.solve(batch))
+        return batch

@@ -1,0 +1,61 @@
+"""Whether answers given to one version of a question can be marked under another."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from questions.engine.asks.ask import Ask
+from questions.engine.descent.method import Method
+from questions.engine.expressions import Expression, Name, simplify, substitute
+from questions.engine.question import Question
+
+
+def regrade_obstacle(old: Question, new: Question) -> str:
+    """Why the stored answers can't be marked again, in a teacher's words; or "" if they can."""
+    if dict(old.kinds) != dict(new.kinds):
+        changed = sorted({name for name, _ in old.kinds.items() ^ new.kinds.items()})
+        return f"The new version asks for different answers ({', '.join(changed[:5])}), so the stored ones don't fit it."
+    for parameter in new.parameters:
+        if parameter.is_drawn and parameter.name not in old.context.model.parameters:
+            return (
+                f"The new version draws a number, `{parameter.name}`, that the students' variants don't have."
+            )
+    now = dict(_seen(new, old))
+    for what, before in _seen(old, old):
+        if now.get(what) != before:
+            return f"The new version changes {what}, so the students answered a different question."
+    return ""
+
+
+def _seen(question: Question, original: Question) -> Iterator[tuple[str, object]]:
+    """Whatever the students were shown by `original`, as `question` has it."""
+    model, hidden = question.context.model, original.spec.hide
+    derived: dict[str, Expression] = {}
+    for parameter in question.parameters:
+        if not parameter.is_drawn:
+            derived[parameter.name] = substitute(parameter.choices[0], derived)
+
+    def plain(value: Any) -> Any:
+        """Formulas are compared in terms of the drawn numbers, which are what is stored."""
+        if isinstance(value, Method):
+            written = (value.optimizer.title, value.form.note if "rule" in hidden else value.form)
+            return written, plain(value.settings), value.batches
+        if isinstance(value, dict):
+            return {name: plain(each) for name, each in value.items()}
+        if isinstance(value, tuple):
+            return tuple(map(plain, value))
+        return simplify(substitute(value, derived)) if isinstance(value, Expression) else value
+
+    if "loss" not in hidden:
+        yield "the loss", plain(model.loss or model.gradients)
+    yield "the data", plain(model.data)
+    yield "the starting weights", plain(model.starts)
+    yield "the optimizer or its settings", plain(question.context.method)
+    for name in sorted(original.context.shown & set(model.parameters)):
+        yield f"the number `{name}`", plain(Name(name))
+    ask: Ask[Any]
+    for ask in question.asks:
+        yield f"what part `{ask.name}` asks for", ask.code
+        if ask.is_run:
+            yield f"the optimizer of part `{ask.name}`", plain(ask.method)
+        for setting, value in ask.as_seen().items():
+            yield f"`{setting}` in part `{ask.name}`", plain(value)

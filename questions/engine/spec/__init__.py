@@ -1,0 +1,1 @@
+"""The question file: its YAML, and the keys that it may hold."""

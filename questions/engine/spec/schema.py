@@ -1,0 +1,116 @@
+"""The keys of a question file. Each ask adds its own to `PartSpec`."""
+
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from questions.engine.limits import MAX_PARAMETERS, MAX_PARTS, MAX_ROWS, MAX_WEIGHTS
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return format(Decimal(repr(value)), "f") if isinstance(value, int | float) else value
+
+
+def _as_formula(value: object) -> object:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise ValueError("must be a number or a formula")
+    return _as_text(value)
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str | int | float) else value
+
+
+def _without_values(value: object) -> object:
+    """`[w, b]` declares the same letters as `{w: , b: }`."""
+    if not isinstance(value := _as_list(value), list):
+        return value
+    if not all(isinstance(name, str) for name in value) or len(set(value)) < len(value):
+        raise ValueError("must list different letters, or give each letter its value")
+    return dict.fromkeys(value)
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("can't be empty")
+    return text.strip()
+
+
+def _not_a_switch(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a whole number")
+    return value
+
+
+Text = Annotated[str, BeforeValidator(_as_text), AfterValidator(_not_blank)]
+OptionalText = Annotated[str, BeforeValidator(_as_text), AfterValidator(str.strip)]
+Texts = Annotated[list[Text], BeforeValidator(_as_list)]
+Formula = Annotated[str, BeforeValidator(_as_formula), AfterValidator(_not_blank)]
+Row = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=1)]
+Rows = Annotated[list[Row], BeforeValidator(_as_list), Field(min_length=1, max_length=MAX_ROWS)]
+Column = Annotated[list[Formula], Field(min_length=1, max_length=MAX_ROWS)]
+
+
+class Spec(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class RangeSpec(Spec):
+    start: Formula = Field(alias="from")
+    to: Formula
+    step: Formula = "1"
+
+
+class OptimizerSpec(Spec):
+    """Every other key is a setting, which the named optimizer checks."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: Text | None = None
+    batches: list[Rows] | None = Field(None, min_length=1, max_length=MAX_ROWS)
+
+
+OptimizerSetting = Annotated[
+    OptimizerSpec, BeforeValidator(lambda value: {"name": value} if isinstance(value, str) else value)
+]
+
+
+class NotationSpec(Spec):
+    lr: Text = "eta"
+
+
+class PartSpec(Spec):
+    name: Text
+    ask: Text
+    prompt: OptionalText = ""
+    points: Formula = "1"
+    hints: Texts = Field([], max_length=10)
+    optimizer: OptimizerSetting | None = None
+
+
+class QuestionSpec(Spec):
+    format: Literal[1] = 1
+    slug: Annotated[Text, Field(max_length=100)]
+    title: Annotated[Text, Field(max_length=200)]
+    topics: Texts = Field([], max_length=20)
+    difficulty: Literal["easy", "medium", "hard"] = "medium"
+    parameters: dict[str, Any] = Field({}, max_length=MAX_PARAMETERS)
+    require: Texts = Field([], max_length=MAX_PARAMETERS)
+    symbols: Texts = Field([], max_length=MAX_WEIGHTS)
+    data: Annotated[dict[str, Column | None], BeforeValidator(_without_values)] = Field(
+        {}, max_length=MAX_WEIGHTS
+    )
+    define: dict[str, Formula] = Field({}, max_length=MAX_PARAMETERS)
+    loss: Formula | None = None
+    gradient: dict[str, Formula] = Field({}, max_length=MAX_WEIGHTS)
+    weights: Annotated[dict[str, Formula | None], BeforeValidator(_without_values)] = Field(
+        {}, max_length=MAX_WEIGHTS
+    )
+    optimizer: OptimizerSetting | None = None
+    hide: Annotated[list[Literal["loss", "rule"]], BeforeValidator(_as_list)] = []
+    notation: NotationSpec = NotationSpec()
+    prompt: Text
+    parts: list[dict[str, Any]] = Field(min_length=1, max_length=MAX_PARTS)

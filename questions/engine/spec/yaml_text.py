@@ -1,0 +1,167 @@
+"""YAML as people save it, to plain data and back."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+import yaml
+
+from questions.engine.errors import QuestionError
+from questions.engine.limits import MAX_FILE_SIZE, MAX_NESTING
+
+# Plain words are read as in YAML 1.2, where `no` is text and `1e-3` is a number.
+WORDS = {"": None, "~": None} | {
+    spelling: value
+    for word, value in (("null", None), ("true", True), ("false", False))
+    for spelling in (word, word.title(), word.upper())
+}
+INTEGER = re.compile(r"[-+]?[0-9]{1,100}$")
+DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]{1,3})?$")
+PLAIN_TAGS = {f"tag:yaml.org,2002:{kind}" for kind in ("str", "seq", "map")}
+# What is left of \alpha, \frac, \theta or \nabla after double quotes have taken the backslash for an escape.
+LOST_BACKSLASH = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]|\t(heta|imes|ext{|anh|frac)|\nabla|\r(ho|ight)")
+NEEDS_ESCAPES = re.compile("[\x85\u2028\u2029]")
+
+
+def read_spec(text: str | bytes) -> dict[str, Any]:
+    """The file's contents as JSON-able data, in the file's order."""
+    if not isinstance(text, str | bytes):
+        raise QuestionError("", "a question file is text")
+    if len(text) > MAX_FILE_SIZE:
+        raise QuestionError("", f"the file is longer than {MAX_FILE_SIZE:,} characters")
+    try:
+        root = yaml.compose(text, Loader=yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        raise QuestionError("", _syntax_fault(error)) from None
+    except (yaml.YAMLError, ValueError, OverflowError):
+        raise QuestionError("", "the file holds characters that aren't text; save it as UTF-8") from None
+    except RecursionError:
+        raise QuestionError("", f"the file is nested more than {MAX_NESTING} deep") from None
+    if not isinstance(root, yaml.MappingNode):
+        raise QuestionError(
+            "", "a question file is a list of `key: value` lines, such as `slug: my-question`"
+        )
+    spec: dict[str, Any] = _Reader().read(root, ())
+    return spec
+
+
+def _syntax_fault(error: yaml.MarkedYAMLError) -> str:
+    mark = error.problem_mark
+    place = f"line {mark.line + 1}, column {mark.column + 1}" if mark else "the file"
+    problem = error.problem or ""
+    if "escape" in problem:
+        advice = "Put text that holds a backslash in 'single quotes'"
+    elif "'\\t'" in problem:
+        advice = "Indent with spaces, not tabs"
+    elif "another document" in problem:
+        advice = "A file holds one question"
+    else:
+        advice = (
+            "Check the indentation, and put 'quotes' around text that holds a colon or starts with a sign"
+        )
+    return f"{place} is not valid YAML ({problem}). {advice}"
+
+
+class _Reader:
+    """Counts what it reads, since a few aliases can stand for gigabytes."""
+
+    def __init__(self) -> None:
+        self.size = 0
+
+    def read(self, node: yaml.Node, path: tuple[str, ...]) -> Any:
+        key = ".".join(path)
+        self.size += 1 + len(node.value)
+        if self.size > 2 * MAX_FILE_SIZE:
+            raise QuestionError(key, "the file's aliases make it too large")
+        if len(path) > MAX_NESTING:
+            raise QuestionError(key, f"is nested more than {MAX_NESTING} deep")
+        if node.tag not in PLAIN_TAGS:
+            raise QuestionError(key, "YAML tags are not allowed; put quotes around text that starts with !")
+        if isinstance(node, yaml.ScalarNode):
+            return _scalar(node, key)
+        if isinstance(node, yaml.SequenceNode):
+            return [self.read(item, (*path, str(index))) for index, item in enumerate(node.value)]
+        return self._mapping(node, path)
+
+    def _mapping(self, node: yaml.Node, path: tuple[str, ...]) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        for key_node, value_node in node.value:
+            if not isinstance(key_node, yaml.ScalarNode):
+                raise QuestionError(".".join(path), "put quotes around text that starts with {{")
+            name = _text(key_node.value, ".".join(path))
+            if name in own:
+                line = key_node.start_mark.line + 1
+                raise QuestionError(".".join((*path, name)), f"is given twice (again on line {line})")
+            value = self.read(value_node, (*path, name))
+            if name == "<<" and key_node.style is None and isinstance(value, dict):
+                merged |= value
+            else:
+                own[name] = value
+        return merged | own
+
+
+def _text(text: str, key: str) -> str:
+    if LOST_BACKSLASH.search(text):
+        raise QuestionError(key, "a backslash in \"double quotes\" starts an escape; use 'single quotes'")
+    try:
+        # JSON, which is also YAML, spells an emoji as two escaped halves.
+        return text.encode("utf-16", "surrogatepass").decode("utf-16")
+    except UnicodeError:
+        raise QuestionError(key, "holds characters that aren't text") from None
+
+
+def _scalar(node: yaml.ScalarNode, key: str) -> str | int | float | bool | None:
+    text = _text(node.value, key)
+    if node.style is not None:
+        return text
+    if text in WORDS:
+        return WORDS[text]
+    if INTEGER.match(text):
+        return int(text)
+    # A number with more figures than a float holds stays text, which every numeric key also takes.
+    if DECIMAL.match(text) and Decimal(repr(float(text))) == Decimal(text):
+        return float(text)
+    return text
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+    def text(self, text: str) -> yaml.ScalarNode:
+        style = '"' if NEEDS_ESCAPES.search(text) else "|" if "\n" in text else None
+        style = style or ("'" if DECIMAL.match(text) else None)
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+    def items(self, items: list[Any]) -> yaml.SequenceNode:
+        return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=_fits_a_line(items))
+
+    def entries(self, entries: dict[str, Any]) -> yaml.MappingNode:
+        return self.represent_mapping("tag:yaml.org,2002:map", entries, flow_style=_fits_a_line(entries))
+
+
+_Dumper.add_representer(str, _Dumper.text)
+_Dumper.add_representer(list, _Dumper.items)
+_Dumper.add_representer(dict, _Dumper.entries)
+
+
+def _fits_a_line(collection: list[Any] | dict[str, Any]) -> bool:
+    values = collection.values() if isinstance(collection, dict) else collection
+    flat = not any(isinstance(value, list | dict) or "\n" in str(value) for value in values)
+    return flat and len(str(collection)) < 90
+
+
+def dump_spec(spec: dict[str, Any]) -> str:
+    """Tidy YAML that `read_spec` reads back to the same data."""
+    if not isinstance(spec, dict):
+        raise QuestionError("", "a question is a mapping of keys to values")
+    try:
+        return yaml.dump(spec, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
+    except RecursionError:
+        raise QuestionError("", f"the question is nested more than {MAX_NESTING} deep") from None
+    except (yaml.YAMLError, ValueError):
+        raise QuestionError("", "a question holds only text, numbers, lists and mappings") from None

@@ -1,0 +1,94 @@
+"""One set of numbers for a question: its sheet, its key, and the marking of answers to it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from questions.engine.answers import is_blank
+from questions.engine.asks.ask import BLANK, Script
+from questions.engine.batch import Lane
+from questions.engine.givens import data_table, method_givens, model_givens
+from questions.engine.numerals import exact_text
+from questions.engine.plot import Plot
+from questions.engine.plotting.answers import plot_answers
+from questions.engine.results import Marking, Reading
+from questions.engine.sheet import PartSolution, Sheet
+
+if TYPE_CHECKING:
+    from questions.engine.question import Question
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Variant:
+    question: Question
+    lane: Lane
+
+    def __repr__(self) -> str:
+        return f"<Variant of {self.question.slug}: {self.parameters}>"
+
+    @cached_property
+    def parameters(self) -> dict[str, str]:
+        values, index = self.lane.batch.values, self.lane.index
+        return {each.name: exact_text(values[each.name][index]) for each in self.question.parameters}
+
+    @cached_property
+    def key(self) -> dict[str, str]:
+        """For each field, an unrounded right answer."""
+        return {
+            name: text for ask in self.question.asks for name, text in ask.right_answers(self.lane).items()
+        }
+
+    def read(self, answers: Mapping[str, str]) -> dict[str, Reading]:
+        """How each answer is read. This never depends on the key."""
+        return {name: self._reading(name, text) for name, text in answers.items()}
+
+    def _reading(self, name: str, text: str) -> Reading:
+        if name not in self.question.ask_of:
+            return Reading(problem="This question has no such field.")
+        return Reading(blank=True) if is_blank(text) else self.question.ask_of[name].read(text)
+
+    def mark(self, answers: Mapping[str, str]) -> Marking:
+        script = Script(self.lane, answers)
+        score = Fraction(0)
+        for name, ask in self.question.ask_of.items():
+            text = answers.get(name, "")
+            result = script.results[name] = BLANK if is_blank(text) else ask.mark(script, name, text)
+            if credit := result.credit:
+                score += self.question.shares[name] * credit
+        return Marking(score, script.results)
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        question, lane = self.question, self.lane
+        context, hidden = question.context, question.spec.hide
+        givens = list(model_givens(context.notation, hidden, lane))
+        if context.method:
+            givens += method_givens(context.method, context.notation, hidden, {}, lane)
+        parts = tuple(
+            ask.sheet(lane, question.shares[ask.fields[0]] * len(ask.fields), givens) for ask in question.asks
+        )
+        shown = {name: text for name, text in self.parameters.items() if name in context.shown}
+        return Sheet(
+            question.title,
+            question.prompt.fill(lane),
+            tuple(givens),
+            data_table(context.notation, lane),
+            parts,
+            shown,
+        )
+
+    def solution(self) -> tuple[PartSolution, ...]:
+        return self.lane.remember(
+            "solution",
+            lambda: tuple(
+                PartSolution(ask.name, tuple(ask.solution(self.lane))) for ask in self.question.asks
+            ),
+        )
+
+    def plot(self, answers: Mapping[str, str], reveal: bool = False) -> Plot | None:
+        """The student's run and, with `reveal`, the true one. None if there is nothing that may be drawn."""
+        return plot_answers(self.question.asks, Script(self.lane, answers), reveal)
