@@ -1,11 +1,19 @@
-from django.contrib.auth.decorators import login_required
 from django.urls import path
-from django.views.generic import TemplateView
 
-page = login_required(TemplateView.as_view(template_name="base.html"))
+from .views import assignments, home, playground, questions
 
 urlpatterns = [
-    path("", page, name="home"),
-    path("assignments/<int:pk>/", page, name="assignment"),
-    path("questions/<int:pk>/", page, name="question"),
+    path("", home.home, name="home"),
+    path("questions/<int:pk>/", questions.question, name="question"),
+    path("questions/<int:pk>/draft/", questions.draft, name="draft"),
+    path("questions/<int:pk>/pending/", questions.pending, name="pending"),
+    path("questions/<int:pk>/restore/", questions.restore, name="restore"),
+    path("questions/<int:pk>/report/", questions.report, name="report"),
+    path("assignments/<int:pk>/", assignments.assignment, name="assignment"),
+    path("assignments/<int:pk>/start/", assignments.start, name="start"),
+    path("assignments/<int:pk>/status/", assignments.status, name="assignment_status"),
+    path("assignments/<int:pk>/hand-in/", assignments.hand_in, name="hand_in"),
+    path("assignments/<int:pk>/practise/", assignments.practise, name="practise"),
+    path("assignments/<int:pk>/restart/", assignments.restart, name="restart"),
+    path("playground/", playground.playground, name="playground"),
 ]

@@ -1,0 +1,130 @@
+"""An engine `Plot` in the coordinates of an SVG picture, for feedback and the playground alike."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+
+from questions.engine.plot import Line, Plot, Point, Step
+
+WIDTH, HEIGHT = 380, 260  # of the area inside the axes
+FAR = 10_000  # browsers drop a line whose end is absurdly far outside the picture
+MOST_NUMBERED_STEPS = 8
+MOST_TICKS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+
+    def place(self, point: Point) -> Point:
+        x, y = WIDTH * _share(point[0], self.x_range), HEIGHT * (1 - _share(point[1], self.y_range))
+        shrink = min(
+            1, FAR / max(abs(x), abs(y), 1)
+        )  # along the same ray, so that the line keeps its direction
+        return round(x * shrink, 1), round(y * shrink, 1)
+
+    def outline(self, lines: Sequence[Sequence[Point]]) -> str:
+        """The lines as one SVG path."""
+        return "".join(
+            "M" + " ".join("{:g},{:g}".format(*self.place(point)) for point in line) for line in lines if line
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A tick on an axis, or the number of a step."""
+
+    x: float
+    y: float
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    """One run's steps."""
+
+    kind: str  # "true" or "student"
+    name: str
+    steps: Sequence[Step]
+    outline: str
+    dots: str  # a path of zero-length strokes, which round caps turn into dots
+    numbers: Sequence[Mark]
+    ball: Point | None  # the last step
+    leaves: bool  # whether some step is outside the picture
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    plot: Plot
+    landscape: str
+    x_ticks: Sequence[Mark]
+    y_ticks: Sequence[Mark]
+    tracks: Sequence[Track]
+    width: int = WIDTH
+    height: int = HEIGHT
+
+
+def draw(plot: Plot, true_name: str = "The true path") -> Drawing:
+    frame = Frame(plot.x_range, plot.y_range)
+    left, bottom = plot.x_range[0], plot.y_range[0]
+    paths = [("true", true_name, plot.true_path), ("student", "Your steps", plot.student_path)]
+    return Drawing(
+        plot,
+        _landscape(frame, plot.lines),
+        [Mark(*frame.place((x, bottom)), figures(x)) for x in ticks(*plot.x_range)],
+        [Mark(*frame.place((left, y)), figures(y)) for y in ticks(*plot.y_range)],
+        [_track(frame, kind, name, steps) for kind, name, steps in paths if steps],
+    )
+
+
+def ticks(low: float, high: float) -> list[float]:
+    """Round values in the range, 1, 2 or 5 times a power of ten apart."""
+    least = high / MOST_TICKS - low / MOST_TICKS
+    if least < 1e-300:
+        return [low]
+    unit = 10.0 ** math.floor(math.log10(least))
+    gap = next(unit * times for times in (1, 2, 5, 10) if unit * times >= least)
+    return [count * gap for count in range(math.ceil(low / gap), math.floor(high / gap) + 1)]
+
+
+def figures(value: float | None) -> str:
+    return "–" if value is None else f"{value + 0.0:.6g}".replace("-", "−")
+
+
+@lru_cache(256)
+def _landscape(frame: Frame, lines: tuple[Line, ...]) -> str:
+    return frame.outline(lines)
+
+
+def _track(frame: Frame, kind: str, name: str, steps: Sequence[Step]) -> Track:
+    # A step that can't be drawn breaks the line.
+    stretches = [
+        [step.point for step in stretch if step.point]
+        for _, stretch in groupby(steps, lambda step: not step.point)
+    ]
+    placed = [(step.number, *frame.place(step.point)) for step in steps if step.point]
+    inside = [(number, x, y) for number, x, y in placed if 0 <= x <= WIDTH and 0 <= y <= HEIGHT]
+    numbers: list[Mark] = []
+    for number, x, y in inside if len(steps) <= MOST_NUMBERED_STEPS else ():
+        if all(math.dist((x, y), (other.x, other.y)) > 14 for other in numbers):
+            numbers.append(Mark(x, y, str(number)))
+    return Track(
+        kind,
+        name,
+        steps,
+        frame.outline(stretches),
+        "".join(f"M{x:g},{y:g}h0" for _, x, y in inside),
+        numbers,
+        ball=inside[-1][1:] if inside and inside[-1][0] == steps[-1].number else None,
+        leaves=len(inside) < len(steps),
+    )
+
+
+def _share(value: float, bounds: tuple[float, float]) -> float:
+    """How far along the range the value lies. It stays finite, whatever a student typed."""
+    low, high = bounds
+    span = high / 2 - low / 2
+    return max(-1e12, min(1e12, (value / 2 - low / 2) / span)) if span else 0.5

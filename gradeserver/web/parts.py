@@ -1,0 +1,142 @@
+"""A sheet's parts as a form: each field with its text, how that was read, and its last verdict."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+
+from django.http import QueryDict
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from grading.review import Receipt
+from questions.engine import MISTAKES
+from questions.engine.results import Reading, Result, Status
+from questions.engine.sheet import Field, Given, PartSheet, Sheet, Table
+
+KEPT_PIECES = 4096
+# Each status as a student reads it, and the class that colours it.
+VERDICTS = {
+    Status.CORRECT: ("Right", "success"),
+    Status.FOLLOW_THROUGH: ("Carried forward", "info"),
+    Status.INCORRECT: ("Wrong", "error"),
+    Status.INVALID: ("Unreadable", "error"),
+    Status.BLANK: ("Left blank", "warning"),
+    Status.AWAITING_STAFF: ("Your teacher will mark this", "waiting"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """One field on the page."""
+
+    field: Field
+    text: str = ""
+    reading: Reading | None = None
+    result: Result | None = None
+    marked_text: str = ""  # the text that `result` judged
+
+    @property
+    def id(self) -> str:
+        return f"field-{self.field.name}"
+
+    @property
+    def picked(self) -> list[str]:
+        return self.text.split(",")
+
+    @property
+    def is_edited(self) -> bool:
+        return self.result is not None and self.text != self.marked_text
+
+    @property
+    def verdict(self) -> tuple[str, str] | None:
+        if self.result is None:
+            return None
+        partly = self.result.status == Status.INCORRECT and self.result.part_credit
+        return ("Partly right", "warning") if partly else VERDICTS[self.result.status]
+
+    @property
+    def mistakes(self) -> list[str]:
+        codes = self.result.mistakes if self.result else ()
+        return [MISTAKES[code].label for code in codes if code in MISTAKES]
+
+    @property
+    def marked_options(self) -> list[str]:
+        return [option.text for option in self.field.options if option.id in self.marked_text.split(",")]
+
+
+@dataclass(frozen=True, slots=True)
+class Manner:
+    locked: bool
+    hints: bool
+    clearable: bool  # a radio button can't be unticked, and a guess may cost marks
+
+
+def posted_answers(sheet: Sheet, posted: QueryDict) -> dict[str, str]:
+    """Every field's text. A browser sends nothing for an unticked choice, and ends lines with CR LF."""
+    return {
+        field.name: ",".join(posted.getlist(field.name))
+        if field.options
+        else posted.get(field.name, "").replace("\r\n", "\n")
+        for part in sheet.parts
+        for field in part.fields
+    }
+
+
+def boxes_for(
+    sheet: Sheet, answers: Mapping[str, str], readings: Mapping[str, Reading], receipt: Receipt | None
+) -> list[tuple[Box, ...]]:
+    """Part by part."""
+    results = receipt.verdict.results if receipt and receipt.verdict else {}
+    marked = receipt.answers if receipt else {}
+    return [
+        tuple(
+            Box(
+                field,
+                answers.get(field.name, ""),
+                readings.get(field.name),
+                results.get(field.name),
+                marked.get(field.name, ""),
+            )
+            for field in part.fields
+        )
+        for part in sheet.parts
+    ]
+
+
+def statement_html(sheet: Sheet) -> SafeString:
+    return _statement_html(sheet.prompt, sheet.givens, sheet.data)
+
+
+def parts_html(sheet: Sheet, boxes: list[tuple[Box, ...]], manner: Manner) -> list[SafeString]:
+    """A class shares its variants, and mostly its answers too, so the same pieces are asked for again and again."""
+    several = len(sheet.parts) > 1
+    return [
+        (_kept_part_html if _is_short(its_boxes) else _part_html)(
+            part, index if several else None, its_boxes, manner
+        )
+        for index, (part, its_boxes) in enumerate(zip(sheet.parts, boxes, strict=True))
+    ]
+
+
+@lru_cache(KEPT_PIECES)
+def _statement_html(prompt: str, givens: tuple[Given, ...], data: Table | None) -> SafeString:
+    stated = {"prompt": prompt, "givens": givens, "data": data}
+    return render_to_string("questions/statement.html", {"sheet": stated})
+
+
+def _part_html(part: PartSheet, index: int | None, boxes: tuple[Box, ...], manner: Manner) -> SafeString:
+    by_name = {box.field.name: box for box in boxes}
+    rows = [
+        [by_name[cell.name] if isinstance(cell, Field) else cell for cell in row]
+        for row in (part.table.rows if part.table else ())
+    ]
+    context = {"part": part, "index": index, "boxes": boxes, "rows": rows, **asdict(manner)}
+    return render_to_string("web/question/part.html", context)
+
+
+_kept_part_html = lru_cache(KEPT_PIECES)(_part_html)
+
+
+def _is_short(boxes: tuple[Box, ...]) -> bool:
+    """Keeping essays would let one student fill the memory."""
+    return sum(len(box.text) + len(box.marked_text) for box in boxes) < 500

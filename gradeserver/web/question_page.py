@@ -1,0 +1,154 @@
+"""Everything that the question page shows. The template only lays it out."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString
+
+from grading.answers import read_answers, sheet_for
+from grading.models import AttemptItem, Override
+from grading.progress import Stage, outline
+from grading.review import Receipt, review
+from grading.standing import standing_of
+from questions.engine.results import Reading, Status
+
+from .clock import seconds_left
+from .drawing import draw
+from .parts import Box, Manner, boxes_for, parts_html, statement_html
+
+MOST_EARLIER_TRIES = 10
+STAGES = {
+    Stage.UNTOUCHED: "not answered",
+    Stage.PARTLY_SAVED: "partly filled in",
+    Stage.UNREADABLE: "can't be read",
+    Stage.SAVED: "saved",
+    Stage.SUBMITTED: "submitted",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """A question in the navigator."""
+
+    number: int
+    url: str
+    stage: Stage
+    current: bool
+
+
+def _stop_html(stop: Stop, as_button: bool) -> str:
+    """It holds no user's text. A template's loop over twenty of these would double the cost of the page."""
+    current = ' aria-current="page"' if stop.current else ""
+    shared = f'class="{stop.stage}" aria-label="Question {stop.number}, {STAGES[stop.stage]}"{current}'
+    if as_button:
+        return f'<li><button form="answers" name="form-go" value="{stop.url}" {shared}>{stop.number}</button></li>'
+    return f'<li><a href="{stop.url}" {shared}>{stop.number}</a></li>'
+
+
+class QuestionPage:
+    def __init__(self, item: AttemptItem, typed: Mapping[str, str] | None = None) -> None:
+        """`typed` is text that was just posted, to show in place of what is stored."""
+        self.item, self.attempt, self.assignment = item, item.attempt, item.attempt.assignment
+        self.standing = standing = standing_of(item.attempt)
+        self.sheet = sheet_for(item)
+        self.review = review(standing, item)
+        self.last = self.review.last
+        self.zone = self.assignment.course.zone
+        self.seconds_left = seconds_left(standing)
+        self.tries_left = standing.tries_left(item)
+        self.answerable = standing.is_open and self.tries_left != 0
+        # Without scripts, only sending the form saves it, and against the clock nobody should have to remember.
+        self.saves_on_leaving = self.answerable and self.assignment.is_timed
+        self.form_key = secrets.token_hex(12)
+        self.url = reverse("question", args=[item.pk])
+        self.assignment_url = reverse("assignment", args=[self.assignment.pk])
+
+        self.answers = self.review.answers if typed is None else typed
+        self.boxes = boxes_for(self.sheet, self.answers, self._readings(), self.last)
+        self.statement = statement_html(self.sheet)
+        manner = Manner(not self.answerable, standing.shows_hints, self.assignment.negative_marking)
+        self.parts = parts_html(self.sheet, self.boxes, manner)
+
+    def _readings(self) -> dict[str, Reading]:
+        return read_answers(self.item, self.answers)[1] if any(self.answers.values()) else {}
+
+    @cached_property
+    def unreadable(self) -> list[Box]:
+        return [box for boxes in self.boxes for box in boxes if box.reading and box.reading.problem]
+
+    @property
+    def is_unsubmitted(self) -> bool:
+        """Whether the boxes hold anything that no try does."""
+        return any(box.text != box.marked_text for boxes in self.boxes for box in boxes)
+
+    @property
+    def is_pending(self) -> bool:
+        return self.standing.shows_feedback and self.last is not None and self.last.verdict is None
+
+    @property
+    def awaits_staff(self) -> bool:
+        return any(
+            box.result and box.result.status == Status.AWAITING_STAFF for boxes in self.boxes for box in boxes
+        )
+
+    @cached_property
+    def stops(self) -> list[Stop]:
+        if self.assignment.is_practice:
+            return []
+        # Reversing an address for each question would cost more than the query does.
+        before, _, after = self.url.rpartition(str(self.item.pk))
+        return [
+            Stop(number, f"{before}{pk}{after}", stage, pk == self.item.pk)
+            for number, (pk, stage) in enumerate(outline(self.attempt), start=1)
+        ]
+
+    @property
+    def navigator(self) -> SafeString:
+        return SafeString("".join(_stop_html(stop, self.saves_on_leaving) for stop in self.stops))
+
+    @property
+    def has_single_choice(self) -> bool:
+        return any(box.field.kind == "choice" for boxes in self.boxes for box in boxes)
+
+    @cached_property
+    def number(self) -> int:
+        return next((stop.number for stop in self.stops if stop.current), 0)
+
+    @cached_property
+    def next_stop(self) -> Stop | None:
+        return self.stops[self.number] if self.number < len(self.stops) else None
+
+    @cached_property
+    def earlier_tries(self) -> list[tuple[Receipt, list[Box]]]:
+        """Newest first. The last try is among them once the boxes hold something else."""
+        receipts = self.review.receipts if self.is_unsubmitted else self.review.receipts[:-1]
+        return [
+            (receipt, [box for boxes in boxes_for(self.sheet, receipt.answers, {}, receipt) for box in boxes])
+            for receipt in receipts[::-1][:MOST_EARLIER_TRIES]
+        ]
+
+    @cached_property
+    def rescored(self) -> list[Receipt]:
+        return [
+            each for each in self.review.receipts if each.verdict and each.verdict.earlier_score is not None
+        ]
+
+    @cached_property
+    def override(self) -> Override | None:
+        if not (self.attempt.answered_at and self.standing.shows_feedback):
+            return None
+        newest = Override.objects.filter(attempt=self.attempt, item=self.item.item_id).order_by("pk").last()
+        return newest if newest and newest.points is not None else None
+
+    @cached_property
+    def plot(self) -> SafeString | None:
+        if not (self.last and self.last.verdict):
+            return None
+        plot = self.item.solved.plot(self.last.submission.answers, reveal=self.review.shows_solution)
+        if plot is None or not (plot.student_path or plot.true_path):
+            return None
+        return render_to_string("web/plot.html", {"drawing": draw(plot)})

@@ -1,0 +1,82 @@
+// The answer boxes: their text, and what is shown beside them as it changes.
+
+const boxes = () => [...document.querySelectorAll("[data-field]")];
+const inputsOf = (box) => [...box.querySelectorAll("input, textarea")];
+const isOption = (input) => input.type === "radio" || input.type === "checkbox";
+const noteOf = (name, kind) => document.getElementById(`field-${name}-${kind}`);
+
+function textOf(box) {
+  const filled = inputsOf(box).filter((input) => !isOption(input) || input.checked);
+  return filled.map((input) => input.value).join(",");
+}
+
+export const answers = () => Object.fromEntries(boxes().map((box) => [box.dataset.field, textOf(box)]));
+
+export function fill(texts) {
+  for (const box of boxes()) {
+    const text = texts[box.dataset.field] ?? "";
+    for (const input of inputsOf(box)) {
+      if (isOption(input)) input.checked = text.split(",").includes(input.value);
+      else input.value = text;
+    }
+  }
+  showState();
+}
+
+/** For text that can no longer go in the boxes: "w after 1 update: 0.7". */
+export function inWords(texts) {
+  const lines = boxes().filter((box) => texts[box.dataset.field] && texts[box.dataset.field] !== textOf(box)).map((box) => {
+    const text = texts[box.dataset.field];
+    const picked = inputsOf(box).filter((input) => isOption(input) && text.split(",").includes(input.value));
+    const label = box.querySelector(".unseen")?.textContent ?? inputsOf(box)[0].ariaLabel;
+    return `${label}: ${picked.map((input) => input.labels[0].innerText.trim()).join(", ") || text}`;
+  });
+  return lines.join("; ");
+}
+
+export function showReadings(readings) {
+  for (const [name, { latex, problem }] of Object.entries(readings)) {
+    const note = noteOf(name, "reading");
+    const before = note.querySelector("annotation, .problem")?.textContent ?? "";
+    const after = problem || (note.closest("fieldset") ? "" : latex);
+    if (before === after) continue; // or a screen reader would read every box again
+    const line = document.createElement("span");
+    if (problem) Object.assign(line, { className: "problem", textContent: problem });
+    else {
+      line.className = "read may-scroll";
+      line.append("We read this as ", Object.assign(document.createElement("span"), { className: "math", textContent: latex }));
+    }
+    note.replaceChildren(...(after ? [line] : []));
+    window.typesetMaths(note);
+  }
+  showState();
+}
+
+/** A verdict is on the text that was submitted, so it steps back once that text is changed. */
+export function showState() {
+  for (const box of boxes()) {
+    const name = box.dataset.field;
+    const marked = [noteOf(name, "verdict"), noteOf(name, "mark")].map((note) => note?.firstElementChild);
+    marked.forEach((note) => note?.classList.toggle("edited", note.dataset.marked !== textOf(box)));
+    const unreadable = noteOf(name, "reading").querySelector(".problem");
+    inputsOf(box).forEach((input) => (input.ariaInvalid = unreadable ? "true" : null));
+  }
+}
+
+/** A table has no room in its cells, so the one being typed in has its reading shown underneath. */
+export function followFocus({ target }) {
+  const notes = document.getElementById(`${target.id}-notes`);
+  if (!notes) return;
+  document.querySelector(".cell-notes.current")?.classList.remove("current");
+  notes.classList.add("current");
+}
+
+/** Enter would spend a try on a half-filled form, so it moves to the next empty box while there is one. */
+export function moveOnEnter(event) {
+  if (event.key !== "Enter" || event.isComposing || event.target.tagName !== "INPUT") return;
+  const all = boxes();
+  const empty = all.slice(all.indexOf(event.target.closest("[data-field]")) + 1).find((box) => !textOf(box));
+  if (!empty) return;
+  event.preventDefault();
+  inputsOf(empty)[0].focus();
+}

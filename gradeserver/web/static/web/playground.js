@@ -1,0 +1,78 @@
+// Moves the playground's controls. Every run is computed and drawn by the server.
+import { pause, refresh } from "./live.js";
+
+const STEP_MILLISECONDS = 220;
+
+const controls = document.getElementById("controls");
+const runs = document.getElementById("runs");
+const play = document.getElementById("play");
+const { steps } = controls.elements;
+const starts = controls.dataset.weights.split(" ").map((name) => controls.elements[name]);
+
+let drawing = null;
+let playing = null;
+
+const address = () => `?${new URLSearchParams(new FormData(controls))}`;
+
+/** However fast a slider moves, one request is under way at a time, and the last is for where it stopped. */
+async function catchUp() {
+  for (let drawn; drawn !== address(); ) {
+    drawn = address();
+    document.getElementById("trouble").hidden = await refresh(drawn);
+  }
+  drawing = null;
+}
+
+function redraw() {
+  for (const slider of controls.querySelectorAll("[type=range]")) {
+    document.getElementById(`${slider.name}-value`).textContent = slider.value;
+  }
+  return (drawing ??= catchUp());
+}
+
+function stop() {
+  playing = null;
+  play.textContent = "Play";
+}
+
+play.addEventListener("click", async () => {
+  if (playing) return stop();
+  const turn = (playing = Symbol());
+  play.textContent = "Pause";
+  if (steps.value === steps.max) steps.value = 0;
+  while (playing === turn) {
+    steps.stepUp();
+    if (steps.value === steps.max) stop();
+    await Promise.all([redraw(), pause(STEP_MILLISECONDS)]);
+  }
+});
+document.getElementById("step").addEventListener("click", () => {
+  stop();
+  steps.stepUp();
+  redraw();
+});
+document.getElementById("rewind").addEventListener("click", () => {
+  stop();
+  steps.value = 0;
+  redraw();
+});
+controls.addEventListener("input", redraw);
+controls.addEventListener("change", () => history.replaceState(null, "", address()));
+
+// The picture is replaced as it is dragged on, so its container holds the pointer.
+runs.addEventListener("pointerdown", (down) => {
+  const ground = down.target.closest(".picture")?.querySelector(".ground");
+  if (!ground) return;
+  const { left, bottom, width, height } = ground.getBoundingClientRect();
+  const moveStart = ({ clientX, clientY }) => {
+    const shares = [(clientX - left) / width, (bottom - clientY) / height];
+    starts.forEach((start, axis) => (start.value = Number(start.min) + shares[axis] * (start.max - start.min)));
+    redraw();
+  };
+  runs.setPointerCapture(down.pointerId);
+  runs.onpointermove = runs.onpointerup = moveStart;
+  runs.onlostpointercapture = () => (runs.onpointermove = runs.onpointerup = null);
+  if (down.pointerType === "mouse") moveStart(down); // a finger may yet turn out to be scrolling
+});
+
+document.querySelectorAll(".scripted").forEach((element) => (element.hidden = false));

@@ -1,0 +1,144 @@
+// The question page: saves as the student types, and submits without reloading. The form works without it.
+import { answers, fill, followFocus, inWords, moveOnEnter, showReadings, showState } from "./boxes.js";
+import { refresh, update, watchPending } from "./live.js";
+import { forget, keep, kept, post, save, sendKept } from "./outbox.js";
+import { secondsLeft } from "./timer.js";
+
+const SAVE_AFTER = 500;
+const SAVE_WITHIN = 3000; // however steadily the student types
+const LAST_SECONDS = 5; // now every key is saved at once
+const MOST_KEEPALIVE = 20000; // browsers refuse more than 64 kB from a page that is closing
+
+const area = document.getElementById("answer");
+const { url: pageUrl, draft: draftUrl } = area.dataset;
+const isAnswerable = () => area.dataset.live === "True";
+const pageKey = area.querySelector("[name=form-key]").value;
+
+let unsaved = null; // the copy that the server has yet to acknowledge
+let isKept = true;
+let edits = 0;
+let waiting = null;
+let waitingSince = 0;
+let failures = 0;
+let queue = Promise.resolve();
+let submitting = false;
+
+/** One request at a time, so that an older text never lands after a newer one. */
+const inTurn = (work) => (queue = queue.then(work, work));
+
+function say(id, ...content) {
+  const element = document.getElementById(id);
+  if (!element) return;
+  element.replaceChildren(...content);
+  element.hidden = !content.length;
+}
+
+function sayLapsed(cause, what) {
+  const safe = isKept ? "What you typed is kept on this device." : "Keep this page open, so that what you typed is kept.";
+  say("saved", "Not saved yet");
+  if (cause === "network") return say("unsent", `${what}: the server can't be reached. ${safe}`);
+  const link = Object.assign(document.createElement("a"), { href: pageUrl, target: "_blank", textContent: "Sign in in a new tab" });
+  say("unsent", `${what}: you have been signed out. ${safe} `, link, ", then come back here.");
+}
+
+function saveIn(milliseconds) {
+  clearTimeout(waiting);
+  waiting = setTimeout(saveNow, milliseconds);
+}
+
+function saveNow(options) {
+  clearTimeout(waiting);
+  waitingSince = 0;
+  return inTurn(async () => {
+    const copy = unsaved;
+    if (!copy) return {};
+    const reply = await save(draftUrl, copy, options);
+    if (reply.lapsed) {
+      sayLapsed(reply.lapsed, "Not saved yet");
+      saveIn(Math.min(1000 * 2 ** failures++, 10000, Math.max(secondsLeft() * 500, 500)));
+      return reply;
+    }
+    failures = 0;
+    say("unsent", ...(reply.refusal ? [`Not saved. ${reply.refusal}`] : []));
+    if (unsaved !== copy) return reply;
+    unsaved = null;
+    if (reply.superseded) location.reload();
+    if (reply.readings) showReadings(reply.readings);
+    say("saved", reply.refusal ? "Not saved" : document.getElementById("submit") ? "Draft saved" : "Saved");
+    return reply;
+  });
+}
+
+function noteEdit() {
+  edits += 1;
+  unsaved = { answers: answers(), typedAt: Date.now() };
+  isKept = keep(draftUrl, unsaved);
+  showState();
+  say("saved", "Saving…");
+  waitingSince ||= Date.now();
+  saveIn(secondsLeft() < LAST_SECONDS ? 0 : Math.min(SAVE_AFTER, waitingSince + SAVE_WITHIN - Date.now()));
+}
+
+async function submit() {
+  // The key changes only with the text, so a second click is the same submission however late it comes.
+  const fields = { ...answers(), "form-key": `${pageKey}-${edits}` };
+  const copy = unsaved;
+  clearTimeout(waiting);
+  say("saved", "Sending…");
+  await inTurn(async () => {
+    const response = await post(pageUrl, fields, { signal: AbortSignal.timeout(60000) }).catch(() => null);
+    const html = response && (response.ok || response.status === 409) && (await response.text().catch(() => ""));
+    if (!html) {
+      sayLapsed([403, 404].includes(response?.status) ? "login" : "network", "No receipt came back, so submit again");
+      return;
+    }
+    if (response.ok && copy) forget(draftUrl, copy);
+    if (unsaved === copy) unsaved = null;
+    say("unsent");
+    say("saved");
+    update(html);
+    if (!html.includes('id="outcome"')) say("unsent", "This question can't be answered just now. Reload the page to see why.");
+    document.getElementById("outcome").scrollIntoView({ block: "nearest" });
+  });
+}
+
+area.addEventListener("input", noteEdit);
+area.addEventListener("focusin", followFocus);
+area.addEventListener("keydown", moveOnEnter);
+area.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (event.submitter?.name === "form-go") {
+    if (!(await saveNow()).lapsed) location.assign(event.submitter.value);
+  } else if (!submitting && isAnswerable()) {
+    submitting = true;
+    await submit().finally(() => (submitting = false));
+  }
+});
+
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("#show-solution");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  if (!(await refresh(link.href))) return location.assign(link.href);
+  document.getElementById("solution")?.focus();
+});
+document.addEventListener("updated", () => {
+  showState();
+  watchPending();
+});
+document.addEventListener("visibilitychange", () => {
+  if (unsaved) saveNow({ keepalive: JSON.stringify(unsaved).length < MOST_KEEPALIVE });
+});
+addEventListener("online", () => saveNow());
+addEventListener("beforeunload", (event) => unsaved && !isKept && event.preventDefault());
+
+const copy = kept(draftUrl);
+if (copy && isAnswerable()) {
+  fill(copy.answers);
+  unsaved = copy;
+  saveNow();
+} else if (copy && inWords(copy.answers)) {
+  say("unsent", `This was typed on this device, but didn't reach the server in time to count. ${inWords(copy.answers)}`);
+}
+sendKept(draftUrl);
+watchPending();

@@ -1,0 +1,59 @@
+"""Times, shares and numbers as a student reads them."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from fractions import Fraction
+from zoneinfo import ZoneInfo
+
+from django import template
+from django.utils.safestring import SafeString
+
+from questions.engine.plot import Step
+
+from ..drawing import figures
+
+register = template.Library()
+register.filter(figures)
+
+
+@register.filter
+def moment(time: datetime, zone: ZoneInfo) -> str:
+    local = time.astimezone(zone)
+    return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
+
+
+@register.filter
+def exact_moment(time: datetime, zone: ZoneInfo) -> str:
+    """For a receipt, where a second can decide whether it was late."""
+    local = time.astimezone(zone)
+    return f"{local.day} {local:%b %Y, %H:%M:%S %Z}"
+
+
+@register.filter
+def duration(length: timedelta) -> str:
+    hours, rest = divmod(round(length.total_seconds()), 3600)
+    counts = {"hour": hours, "minute": rest // 60, "second": rest % 60}
+    return " ".join(f"{count} {unit}{'s' * (count != 1)}" for unit, count in counts.items() if count)
+
+
+@register.filter
+def percent(share: Fraction) -> str:
+    """Only all is 100%, and only nothing is 0%."""
+    return f"{share * 100 if share in (0, 1) else min(max(round(share * 100), 1), 99)}%"
+
+
+@register.filter
+def step_rows(steps: Sequence[Step]) -> SafeString:
+    """A plot's table. It holds only numbers, and the playground redraws hundreds of them as a slider moves."""
+    rows = (
+        f'<tr><th scope="row">{step.number:d}</th>'
+        + "".join(f"<td>{figures(value)}</td>" for value in (*step.weights, step.loss))
+        + "</tr>"
+        for step in steps
+    )
+    return SafeString("".join(rows))
+
+
+@register.filter
+def topic_name(slug: str) -> str:
+    return slug[:1].upper() + slug[1:].replace("-", " ")

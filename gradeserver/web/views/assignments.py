@@ -1,0 +1,133 @@
+"""An assignment's own page, and starting, handing in and practising."""
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from grading import attempts
+from grading.errors import RefusedError
+from grading.models import Submission
+from grading.practice import practise_again
+from grading.previews import discard_preview
+from grading.progress import attempt_progress
+from grading.standing import Standing
+from grading.total import chosen_items, max_points
+from grading.work import load_items
+
+from ..clock import seconds_left
+from .finding import SignedInRequest, find_standing, student_page
+
+
+@require_safe
+@student_page
+def assignment(request: SignedInRequest, pk: int) -> HttpResponse:
+    standing = find_standing(request.user, pk)
+    if standing.attempt.started_at is None:
+        return _cover(request, standing)
+    # Asked before the marks are read, so that a grade which lands in between still leads to a refresh.
+    pending = _is_pending(standing)
+    template = "web/practice.html" if standing.attempt.assignment.is_practice else "web/attempt.html"
+    context = {**_about(standing), "progress": attempt_progress(standing), "pending": pending}
+    return render(request, template, context)
+
+
+@require_POST
+@student_page
+def start(request: SignedInRequest, pk: int) -> HttpResponse:
+    standing = find_standing(request.user, pk)
+    attempt = standing.attempt
+    try:
+        _, items = attempts.start_attempt(
+            attempt.assignment, attempt.member, request.POST.get("access_code", "")
+        )
+    except ValidationError as error:
+        return _cover(request, standing, code_problem=error.messages[0])
+    except RefusedError as refusal:
+        messages.error(request, str(refusal))
+        return redirect("assignment", pk)
+    return redirect("question", items[0].pk) if items else redirect("assignment", pk)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@student_page
+def hand_in(request: SignedInRequest, pk: int) -> HttpResponse:
+    standing = _started(request, pk)
+    if request.method == "POST":
+        attempts.hand_in(standing.attempt)
+    elif standing.is_open and standing.attempt.assignment.is_timed:
+        return render(
+            request, "web/hand_in.html", {**_about(standing), "progress": attempt_progress(standing)}
+        )
+    return redirect("assignment", pk)
+
+
+@require_POST
+@student_page
+def practise(request: SignedInRequest, pk: int) -> HttpResponse:
+    standing = _started(request, pk)
+    item = None
+    if wanted := request.POST.get("item"):
+        item = next((each for each in load_items([pk])[pk] if str(each.pk) == wanted), None)
+        if item is None:
+            raise Http404
+    return redirect("question", practise_again(standing, item).pk)
+
+
+@require_POST
+@student_page
+def restart(request: SignedInRequest, pk: int) -> HttpResponse:
+    attempt = find_standing(request.user, pk).attempt
+    discard_preview(attempt.assignment, attempt.member)
+    return redirect("assignment", pk)
+
+
+@require_safe
+@student_page
+def status(request: SignedInRequest, pk: int) -> HttpResponse:
+    """For the page's timer, and for its wait on marks."""
+    standing = _started(request, pk)
+    return JsonResponse({"secondsLeft": seconds_left(standing), "pending": _is_pending(standing)})
+
+
+def _started(request: SignedInRequest, pk: int) -> Standing:
+    standing = find_standing(request.user, pk)
+    if standing.attempt.started_at is None:
+        raise RefusedError("not_open", "This hasn't been started.")
+    return standing
+
+
+def _cover(request: SignedInRequest, standing: Standing, code_problem: str = "") -> HttpResponse:
+    """All that is shown before the start: the terms, and nothing of the questions."""
+    attempt = standing.attempt
+    items = chosen_items(load_items([attempt.assignment_id])[attempt.assignment_id])
+    context = {
+        **_about(standing),
+        "question_count": len(items),
+        "max_points": max_points(attempt.assignment, items),
+        # Work on paper is marked by an override, with no start.
+        "points": attempt.points if standing.shows_feedback else None,
+        "code_problem": code_problem,
+    }
+    return render(request, "web/cover.html", context)
+
+
+def _about(standing: Standing) -> dict[str, object]:
+    attempt = standing.attempt
+    return {
+        "standing": standing,
+        "attempt": attempt,
+        "assignment": attempt.assignment,
+        "zone": attempt.assignment.course.zone,
+        "seconds_left": seconds_left(standing),
+    }
+
+
+def _is_pending(standing: Standing) -> bool:
+    """Whether the page is about to change: time has run out but the sweep is yet to come, or marks are on the way."""
+    attempt = standing.attempt
+    if attempt.ends_at is not None and not standing.is_open:
+        return True
+    waiting = Submission.objects.filter(item__attempt=attempt, state=Submission.State.PENDING)
+    return standing.shows_feedback and waiting.exists()

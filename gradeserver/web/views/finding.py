@@ -1,0 +1,69 @@
+"""Find what an address names, among the things that the user may open."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+
+from gradeserver.accounts.models import User
+from grading.attempts import attempt_of
+from grading.errors import RefusedError
+from grading.models import Assignment, AttemptItem, Membership
+from grading.practice import require_offered
+from grading.standing import Standing, standing_of
+
+View = Callable[..., HttpResponseBase]
+LOCKED = "To enter this course, open the link that its teacher gave you."
+
+
+class SignedInRequest(HttpRequest):
+    user: User
+
+
+def student_page(view: View) -> View:
+    """Needs a login, is kept out of a shared computer's cache, and explains a refusal."""
+
+    @wraps(view)
+    def explaining(request: SignedInRequest, **arguments: Any) -> HttpResponseBase:
+        try:
+            return view(request, **arguments)
+        except RefusedError as refusal:
+            return refused(request, refusal)
+
+    return never_cache(login_required(explaining))
+
+
+def refused(request: HttpRequest, refusal: RefusedError) -> HttpResponse:
+    return render(request, "web/refused.html", {"refusal": refusal}, status=409)
+
+
+def find_standing(user: User, assignment_id: int) -> Standing:
+    assignments = Assignment.objects.filter(pk=assignment_id)
+    assignment = assignments.for_member(user).select_related("course").first()
+    if assignment is None:
+        if user.memberships.filter(locked=True, dropped=False, course__in=assignments.values("course")):
+            raise PermissionDenied(LOCKED)
+        if assignments.for_staff(user).exists():
+            raise PermissionDenied(
+                "To preview this, add yourself to its course as a teacher or an assistant."
+            )
+        raise Http404
+    member = Membership.objects.get(course=assignment.course_id, user=user)
+    return standing_of(attempt_of(assignment, member))
+
+
+def find_item(user: User, item_id: int) -> AttemptItem:
+    """A question of an attempt that the user has started. One that was only dealt, to print, is not yet theirs."""
+    items = AttemptItem.objects.owned_by(user).select_related(
+        "item", "draft", "attempt__assignment__course", "attempt__member"
+    )
+    item = get_object_or_404(items, pk=item_id)
+    if item.attempt.started_at is None:
+        raise Http404
+    require_offered(item)
+    return item

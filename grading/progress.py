@@ -1,0 +1,268 @@
+"""How far a member has got: in one attempt, in each of their courses, and by topic.
+
+Whether a question is answered never depends on a verdict. Points appear only where `Standing` allows.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from django.db.models import Count, Q
+
+from questions.models import QuestionVersion
+
+from .attempts import items_of
+from .dealing import shuffled
+from .models import Assignment, Attempt, AttemptItem, Draft, Grade, Membership, Override, Submission
+from .standing import Standing, standings
+from .total import total
+from .work import load_work
+
+if TYPE_CHECKING:
+    from gradeserver.accounts.models import User
+
+ZERO = Fraction(0)
+
+
+class Stage(StrEnum):
+    """How far one question has got."""
+
+    UNTOUCHED = "untouched"
+    PARTLY_SAVED = "partly_saved"
+    UNREADABLE = "unreadable"
+    SAVED = "saved"
+    SUBMITTED = "submitted"
+
+
+def stage_of(submitted: bool, answers: Mapping[str, str] | None, readable: Mapping[str, str] | None) -> Stage:
+    """`answers` and `readable` are the draft's, if there is one."""
+    if submitted:
+        return Stage.SUBMITTED
+    filled = [bool(text.strip()) for text in (answers or {}).values()]
+    if not any(filled):
+        return Stage.UNTOUCHED
+    if answers != readable:
+        return Stage.UNREADABLE
+    return Stage.SAVED if all(filled) else Stage.PARTLY_SAVED
+
+
+def outline(attempt: Attempt) -> list[tuple[int, Stage]]:
+    """The id and the stage of each dealt question, in page order. Every question page asks, so it is one query."""
+    rows = AttemptItem.objects.filter(attempt=attempt).order_by("round", "item__position", "item_id")
+    found = rows.values_list("pk", "tries_used", "draft__answers", "draft__readable")
+    return shuffled(attempt, [(pk, stage_of(tries > 0, *draft)) for pk, tries, *draft in found])
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionProgress:
+    item: AttemptItem
+    title: str
+    stage: Stage
+    tries_left: int | None
+    points: Fraction | None  # None while hidden, and for a dropped question
+    pending: bool
+    awaiting_staff: bool
+    regraded: bool
+    overridden: bool
+
+
+@dataclass(frozen=True, slots=True)
+class AttemptProgress:
+    questions: Sequence[QuestionProgress]
+    points: Fraction | None  # None while hidden, and where `total` gives none
+    max_points: Fraction
+    overridden: bool
+
+    @property
+    def unfinished(self) -> list[QuestionProgress]:
+        return [each for each in self.questions if each.stage not in (Stage.SAVED, Stage.SUBMITTED)]
+
+    @property
+    def next_question(self) -> QuestionProgress | None:
+        waiting = self.unfinished or [each for each in self.questions if each.stage == Stage.SAVED]
+        return waiting[0] if waiting else None
+
+    @property
+    def answered(self) -> int:
+        return sum(each.stage == Stage.SUBMITTED for each in self.questions)
+
+    @property
+    def latest_rounds(self) -> list[QuestionProgress]:
+        """In practice, each question's newest numbers."""
+        return list({each.item.item_id: each for each in self.questions}.values())
+
+
+def attempt_progress(standing: Standing) -> AttemptProgress:
+    """Of a started attempt."""
+    attempt, shown = standing.attempt, standing.shows_feedback
+    items = items_of(standing)
+    versions = QuestionVersion.objects.filter(pk__in={each.item.version_id for each in items})
+    titles = dict(versions.values_list("pk", "question__title"))
+    drafts = {
+        pk: (answers, readable)
+        for pk, answers, readable in Draft.objects.filter(item__attempt=attempt).values_list(
+            "pk", "answers", "readable"
+        )
+    }
+    # Read before the total, so that "none pending" never comes with a total from before the grade.
+    states = Submission.objects.filter(item__attempt=attempt).values_list("item", "state", "awaiting_staff")
+    submitted = {pk for pk, _, _ in states}
+    pending = {pk for pk, state, _ in states if state == Submission.State.PENDING}
+    with_staff = {pk for pk, _, awaiting in states if awaiting}
+    [work] = load_work([attempt])
+    earned = total(work)
+    regrades = Grade.objects.counting().filter(submission__item__attempt=attempt, kind=Grade.Kind.REGRADE)
+    regraded = set(regrades.values_list("submission__item", flat=True)) if shown else set()
+    questions = [
+        QuestionProgress(
+            each,
+            titles[each.item.version_id],
+            stage_of(each.pk in submitted, *drafts.get(each.pk, (None, None))),
+            standing.tries_left(each),
+            points=earned.by_item.get(each.item_id) if shown else None,
+            pending=shown and each.pk in pending,
+            awaiting_staff=shown and each.pk in with_staff,
+            regraded=each.pk in regraded,
+            overridden=shown and each.item_id in work.overrides,
+        )
+        for each in items
+    ]
+    return AttemptProgress(
+        questions, earned.points if shown else None, earned.max_points, shown and None in work.overrides
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class AssignmentProgress:
+    standing: Standing
+    answered: int
+    dealt: int
+    adjusted: bool  # a regrade or an override that the member may know of
+
+    @property
+    def assignment(self) -> Assignment:
+        return self.standing.attempt.assignment
+
+    @property
+    def points(self) -> Fraction | None:
+        attempt = self.standing.attempt
+        marked = attempt.answered_at or attempt.points or not self.standing.is_open
+        return attempt.points if marked and self.standing.shows_feedback else None
+
+    @property
+    def is_upcoming(self) -> bool:
+        refusal = self.standing.refusal
+        return refusal is not None and refusal.code == "not_open"
+
+    @property
+    def is_to_do(self) -> bool:
+        if not self.standing.is_open or self.standing.attempt.excused:
+            return False
+        return self.assignment.is_timed or not self.dealt or self.answered < self.dealt
+
+    @property
+    def deadline(self) -> datetime | None:
+        """The next time that matters to the member."""
+        standing = self.standing
+        times = [None if standing.is_late else standing.terms.due_at, standing.ends_at]
+        return min(filter(None, times), default=standing.terms.due_at)
+
+
+@dataclass(frozen=True, slots=True)
+class TopicProgress:
+    name: str
+    answered: int
+    score: Fraction  # the mean of each question's best try
+
+
+@dataclass(frozen=True, slots=True)
+class CourseProgress:
+    member: Membership
+    assignments: Sequence[AssignmentProgress]  # the soonest deadline first
+    topics: Sequence[TopicProgress]  # the weakest first
+
+    @property
+    def points(self) -> Fraction:
+        return sum((each.points for each in self.assignments if each.points is not None), ZERO)
+
+    @property
+    def max_points(self) -> Fraction:
+        """Of the assignments that `points` covers."""
+        return sum(
+            (each.standing.attempt.max_points for each in self.assignments if each.points is not None), ZERO
+        )
+
+
+def course_progress(user: User) -> list[CourseProgress]:
+    members = {
+        member.course_id: member
+        for member in user.memberships.usable().select_related("course").order_by("-course")
+    }
+    own = Attempt.objects.filter(member__in=members.values()).annotate(
+        dealt=Count("items"), answered=Count("items", filter=Q(items__tries_used__gt=0))
+    )
+    saved = {attempt.assignment_id: attempt for attempt in own}
+    attempts = []
+    for assignment in Assignment.objects.for_member(user).filter(course__in=members).order_by("pk"):
+        member = members[assignment.course_id]
+        attempt: Attempt = saved.get(assignment.pk) or Attempt()
+        assignment.course = member.course
+        attempt.assignment, attempt.member = assignment, member
+        attempts.append(attempt)
+
+    found = standings(attempts)
+    shown = [each.attempt.pk for each in found if each.attempt.pk and each.shows_feedback]
+    adjusted, topics = _adjusted(shown), _topics(shown)
+    entries = defaultdict(list)
+    for standing in found:
+        counted = saved.get(standing.attempt.assignment_id)
+        answered, dealt = (counted.answered, counted.dealt) if counted else (0, 0)
+        entry = AssignmentProgress(standing, answered, dealt, standing.attempt.pk in adjusted)
+        entries[entry.assignment.course_id].append(entry)
+    return [
+        CourseProgress(member, sorted(entries[pk], key=_soonest), topics.get(pk, []))
+        for pk, member in members.items()
+    ]
+
+
+def _soonest(entry: AssignmentProgress) -> tuple[bool, datetime]:
+    return entry.deadline is None, entry.deadline or entry.standing.now
+
+
+def _adjusted(attempt_ids: Collection[int]) -> set[int]:
+    regrades = Grade.objects.counting().filter(
+        submission__item__attempt__in=attempt_ids, kind=Grade.Kind.REGRADE
+    )
+    overrides = Override.objects.filter(attempt__in=attempt_ids)
+    return {
+        *regrades.values_list("submission__item__attempt", flat=True),
+        *overrides.values_list("attempt", flat=True),
+    }
+
+
+def _topics(attempt_ids: Collection[int]) -> dict[int, list[TopicProgress]]:
+    """By course. An answer that a person has yet to mark would count as a miss, so it is left out."""
+    grades = Grade.objects.counting().filter(
+        submission__item__attempt__in=attempt_ids,
+        submission__awaiting_staff=False,
+        submission__item__item__repair="",
+    )
+    best: dict[tuple[int, str], dict[int, Fraction]] = defaultdict(dict)
+    for course, item, names, score in grades.values_list(
+        "submission__item__attempt__member__course",
+        "submission__item",
+        "submission__item__item__version__question__topics",
+        "score",
+    ):
+        for name in filter(None, names.split(",")):
+            best[course, name][item] = max(score, best[course, name].get(item, ZERO))
+    topics = defaultdict(list)
+    for (course, name), scores in best.items():
+        topics[course].append(TopicProgress(name, len(scores), sum(scores.values(), ZERO) / len(scores)))
+    return {pk: sorted(each, key=lambda topic: (topic.score, topic.name)) for pk, each in topics.items()}

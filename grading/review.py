@@ -1,0 +1,86 @@
+"""One question as its member finds it on coming back: their text, their tries, and the verdicts they may see."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+
+from questions.engine.results import Result
+
+from .answers import as_shown
+from .models import AttemptItem, Draft, Grade, Submission
+from .standing import Standing
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    score: Fraction
+    results: Mapping[str, Result]
+    kind: Grade.Kind
+    earlier_score: Fraction | None  # what the grade before this one gave, if that was different
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    number: int
+    submission: Submission
+    answers: Mapping[str, str]  # with the member's own option ids
+    late: bool
+    verdict: Verdict | None  # None while it is pending or hidden
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    answers: Mapping[str, str]  # the newer of the draft and the last submission
+    draft: Draft | None  # only if it is the newer
+    receipts: Sequence[Receipt]  # oldest first
+    shows_solution: bool
+
+    @property
+    def last(self) -> Receipt | None:
+        return self.receipts[-1] if self.receipts else None
+
+    @property
+    def saved_at(self) -> datetime | None:
+        if self.draft:
+            return self.draft.saved_at
+        return self.last.submission.arrived_at if self.last else None
+
+
+def review(standing: Standing, item: AttemptItem) -> Review:
+    draft: Draft | None = getattr(item, "draft", None)
+    # Only a try or a collected draft makes a submission, so an untouched question needs no query.
+    submissions = list(item.submissions.order_by("arrived_at", "pk")) if item.tries_used or draft else []
+    histories = defaultdict(list)
+    if submissions and standing.shows_feedback:
+        for grade in Grade.objects.filter(submission__item=item).order_by("pk"):
+            histories[grade.submission_id].append(grade)
+    due_at = standing.terms.due_at
+    receipts = [
+        Receipt(
+            number,
+            submission,
+            as_shown(item, submission.answers),
+            late=due_at is not None and submission.arrived_at > due_at,
+            verdict=_verdict(standing, item, histories[submission.pk]),
+        )
+        for number, submission in enumerate(submissions, start=1)
+    ]
+
+    if draft and submissions and draft.saved_at <= submissions[-1].arrived_at:
+        draft = None
+    answers = {
+        **(receipts[-1].answers if receipts else {}),
+        **(as_shown(item, draft.answers) if draft else {}),
+    }
+    full_marks = any(receipt.verdict and receipt.verdict.score == 1 for receipt in receipts)
+    return Review(answers, draft, receipts, standing.shows_solution(item, full_marks))
+
+
+def _verdict(standing: Standing, item: AttemptItem, history: Sequence[Grade]) -> Verdict | None:
+    if not history or (results := standing.shown_results(item, history[-1])) is None:
+        return None
+    *earlier, grade = history
+    before = earlier[-1].score if earlier and earlier[-1].score != grade.score else None
+    return Verdict(grade.score, results, Grade.Kind(grade.kind), before)
