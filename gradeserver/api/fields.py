@@ -11,6 +11,9 @@ from django.db import models
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.fields import get_attribute
+
+from gradeserver.accounts.models import User
 
 from .caller import Caller
 
@@ -48,13 +51,20 @@ class Reference(Id):
     def get_attribute(self, instance: Any) -> Any:
         """The key alone, so that writing a list fetches no related record."""
         *path, name = self.source_attrs
-        return serializers.get_attribute(instance, [*path, f"{name}_id"])  # type: ignore[attr-defined]
+        return get_attribute(instance, [*path, f"{name}_id"])
 
     def to_internal_value(self, data: Any) -> Any:
         rows = self.rows(self.context["request"].auth)
         if found := rows.filter(pk=super().to_internal_value(data)).first():
             return found
         raise serializers.ValidationError(f"You have no {rows.model._meta.verbose_name} with that id.")
+
+
+class Username(serializers.CharField):
+    """Read in any letter case, as the `folded_username` that finds the account."""
+
+    def to_internal_value(self, data: Any) -> str:
+        return User.fold(super().to_internal_value(data))
 
 
 class Number(serializers.DecimalField):

@@ -1,3 +1,4 @@
 from .tokens import Scope, Token
+from .webhooks import Delivery, Webhook
 
-__all__ = ["Scope", "Token"]
+__all__ = ["Delivery", "Scope", "Token", "Webhook"]

@@ -24,7 +24,7 @@ from grading.standing import Standing, standing_of, standings
 from ..caller import KEPT_CALLERS, Caller
 from ..compiled import Compiled, Slot
 from ..endpoint import Endpoint, Listing, found
-from ..fields import Body, Id, id_text, number
+from ..fields import Body, Id, Username, id_text, number
 from ..models import Scope
 from ..paging import Filters
 from .sheets import DealtItem, dealt_item
@@ -83,7 +83,7 @@ class AttemptFilters(Filters):
     course = Id(required=False, source="member__course")
     assignment = Id(required=False)
     member = Id(required=False)
-    student = serializers.CharField(required=False, source="member__user__username__iexact")
+    student = Username(required=False, source="member__user__folded_username")
 
 
 def attempt_standing(standing: Standing, as_staff: bool = False) -> AttemptStanding:

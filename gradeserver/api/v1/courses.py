@@ -1,6 +1,5 @@
 """Courses and their sections."""
 
-
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers

@@ -13,7 +13,7 @@ from grading.courses import add_member, change_member
 from grading.models import Course, Membership, Role, Section
 
 from ..endpoint import Endpoint, Listing
-from ..fields import Id, Reference, Resource, assign
+from ..fields import Id, Reference, Resource, Username, assign
 from ..paging import Filters
 
 
@@ -52,7 +52,7 @@ class StudentFilters(Filters):
 
 
 class MemberFilters(StudentFilters):
-    username = serializers.CharField(required=False, source="user__username__iexact")
+    username = Username(required=False, source="user__folded_username")
     student_id = serializers.CharField(required=False)
     role = serializers.ChoiceField(Role.values, required=False)
 

@@ -17,7 +17,7 @@ from grading.results import results_for
 
 from ..changes import ChangedResult, changed_results, with_students
 from ..endpoint import Endpoint, Listing
-from ..fields import ID_PATTERN, Id, id_text, number
+from ..fields import ID_PATTERN, Id, Username, id_text, number
 from ..models import Scope
 from ..paging import Filters
 from .members import StudentFilters
@@ -45,7 +45,7 @@ class Changes(TypedDict):
 
 
 class ResultFilters(StudentFilters):
-    student = serializers.CharField(required=False, source="user__username__iexact")
+    student = Username(required=False, source="user__folded_username")
     member = Id(required=False, source="pk")
 
 

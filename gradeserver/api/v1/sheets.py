@@ -69,7 +69,7 @@ class DealtItem(QuestionSheet):
     tries_left: int | None
 
 
-_by_variant: "WeakKeyDictionary[engine.Variant, QuestionSheet]" = WeakKeyDictionary()
+_by_variant: WeakKeyDictionary[engine.Variant, QuestionSheet] = WeakKeyDictionary()
 
 
 def dealt_item(standing: Standing, item: AttemptItem) -> DealtItem:

@@ -13,8 +13,7 @@ class Command(BaseCommand):
         parser.add_argument("username")
 
     def handle(self, *args: Any, username: str, **options: Any) -> None:
-        named = User.objects.filter(username__iexact=username)
-        user = named.filter(username=username).first() or named.first()
+        user = User.objects.named([username]).first()
         if user is None:
             raise CommandError(f"There is no account named {username}.")
         if not user.is_active:

@@ -1,0 +1,190 @@
+import json
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from django import forms
+from django.conf import settings
+from django.contrib import admin, messages
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST
+
+from grading.admin.scoped import Record, ScopedAdmin, View, rows_of, user_of
+from grading.errors import RefusedError
+
+from ..models import Delivery, Webhook
+from ..webhooks.managing import delete_webhook, resend, save_webhook, send_test
+from ..webhooks.posting import PRIVATE, is_allowed
+
+MOST_PER_COURSE = 5
+
+
+class TeachersAdmin(ScopedAdmin[Record]):
+    """A webhook sends marks out of the course, so assistants don't see it."""
+
+    ordering = ["-pk"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Record]:
+        return rows_of(self.model).for_teacher(user_of(request)).order_by("-pk")
+
+
+class WebhookForm(forms.ModelForm[Webhook]):
+    url = forms.URLField(
+        label="Address",
+        max_length=1000,
+        assume_scheme="https",
+        help_text="Each changed total in the course is posted here, even before students can see it.",
+        widget=forms.URLInput({"class": "vURLField"}),
+    )
+
+    def clean_url(self) -> str:
+        url = urlsplit(self.cleaned_data["url"])
+        if url.scheme != "https" and not (url.scheme == "http" and settings.WEBHOOKS_ALLOW_PRIVATE):
+            raise forms.ValidationError("Marks travel in these messages, so give an https address.")
+        if url.username is not None:
+            raise forms.ValidationError("Leave out the name and password: each message is signed instead.")
+        with suppress(ValueError):  # a name is checked each time that it is looked up
+            if not is_allowed(url.hostname or ""):
+                raise forms.ValidationError(PRIVATE)
+        return str(self.cleaned_data["url"])
+
+    def clean_course(self) -> Any:
+        if self.cleaned_data["course"].webhooks.count() >= MOST_PER_COURSE:
+            raise forms.ValidationError(f"A course can have at most {MOST_PER_COURSE} webhooks.")
+        return self.cleaned_data["course"]
+
+
+@admin.register(Webhook)
+class WebhookAdmin(TeachersAdmin[Webhook]):
+    form = WebhookForm
+    list_display = ["url", "course", "state", "log"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Webhook]:
+        working = Exists(Webhook.objects.working().filter(pk=OuterRef("pk")))
+        return super().get_queryset(request).annotate(working=working).select_related("course")
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_authenticated and self.has_change_permission(request)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Webhook | None = None) -> bool:
+        return self.has_change_permission(request, obj)
+
+    def get_fields(self, request: HttpRequest, obj: Webhook | None = None) -> list[Any]:
+        return ["course", "url", "active", "signing_secret", "state", "log"] if obj else ["course", "url"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Webhook | None = None) -> list[str]:
+        return ["course", "signing_secret", "state", "log"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: Webhook, form: Any, change: bool) -> None:
+        save_webhook(user_of(request), obj)
+
+    def response_post_save_add(self, request: HttpRequest, obj: Webhook) -> Any:
+        return redirect("admin:api_webhook_change", obj.pk)  # where its secret is
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        return [f"{each.url}, and its delivery log" for each in objs], {}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Webhook) -> None:
+        delete_webhook(user_of(request), obj)
+
+    def pages(self) -> dict[str, tuple[str, View]]:
+        return {"test": ("<path:object_id>/test/", require_POST(self.test))}
+
+    def test(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        webhook = self.get_object(request, object_id)
+        try:
+            send_test(webhook)
+        except RefusedError as error:
+            messages.error(request, str(error))
+            return redirect("admin:api_webhook_change", webhook.pk)
+        messages.success(request, "A test message is on its way.")
+        return redirect(_log_of(webhook))
+
+    def signing_secret(self, webhook: Webhook) -> str:
+        return format_html("<code>{}</code>", webhook.secret)
+
+    def state(self, webhook: Webhook) -> str:
+        if not webhook.active:
+            return _badge("", "Off")
+        if not vars(webhook)["working"]:
+            return _badge("bad", "Stopped: its teacher has left. Save it to take it over")
+        return _badge("warn", "Failing") if webhook.failures else _badge("good", "On")
+
+    @admin.display(description="deliveries")
+    def log(self, webhook: Webhook) -> str:
+        return format_html('<a href="{}">Delivery log</a>', _log_of(webhook))
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(TeachersAdmin[Delivery]):
+    changed_by = "nobody"
+    list_display = ["made", "about", "webhook", "progress", "tries", "outcome"]
+    list_filter = ["state", "webhook"]
+    fields = [
+        "webhook",
+        "about",
+        "made",
+        "progress",
+        "tries",
+        "tried_at",
+        "outcome",
+        "next_try_at",
+        "message_id",
+        "message",
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
+        related = ("webhook__course", "attempt__member__user", "attempt__assignment")
+        return super().get_queryset(request).select_related(*related)
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return False  # it is reached from a webhook
+
+    def pages(self) -> dict[str, tuple[str, View]]:
+        return {"resend": ("<path:object_id>/resend/", require_POST(self.resend))}
+
+    def resend(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        delivery = self.get_object(request, object_id)
+        try:
+            resend(delivery)
+            messages.success(request, "It is being sent again.")
+        except RefusedError as error:
+            messages.error(request, str(error))
+        return redirect("admin:api_delivery_change", delivery.pk)
+
+    @admin.display(ordering="pk")
+    def made(self, delivery: Delivery) -> str:
+        return date_format(
+            timezone.localtime(delivery.created_at, delivery.webhook.course.zone), "j M Y, H:i:s"
+        )
+
+    def about(self, delivery: Delivery) -> str:
+        return str(delivery.attempt or "A test")
+
+    @admin.display(description="state")
+    def progress(self, delivery: Delivery) -> str:
+        looks = {
+            Delivery.State.DELIVERED: "good",
+            Delivery.State.FAILED: "bad",
+            Delivery.State.WAITING: "warn",
+        }
+        return _badge(looks.get(Delivery.State(delivery.state), ""), delivery.get_state_display())
+
+    def message(self, delivery: Delivery) -> str:
+        return format_html(
+            "<pre>{}</pre>", json.dumps(json.loads(delivery.body), indent=2, ensure_ascii=False)
+        )
+
+
+def _log_of(webhook: Webhook) -> str:
+    return f"{reverse('admin:api_delivery_changelist')}?webhook__id__exact={webhook.pk}"
+
+
+def _badge(look: str, text: str) -> str:
+    return format_html('<span class="badge {}">{}</span>', look, text)

@@ -1,0 +1,1 @@
+"""Tell outside addresses of changed totals: `queueing` follows the feed, `sending` retries, `posting` connects."""

@@ -1,0 +1,109 @@
+"""Send waiting deliveries. Each webhook gets a thread of its own, which the lane never waits long for."""
+
+import time
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from datetime import timedelta
+from http import HTTPStatus
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+from standardwebhooks import Webhook as Signer
+
+from grading.models import AuditRecord
+from questions.claims import claim
+
+from ..models import Delivery, Webhook
+from .posting import Outcome, post
+
+THREADS = 16
+BATCH = 100
+BATCH_SECONDS = 2
+LEASE_SECONDS = 60  # longer than a batch can last
+PATIENCE_SECONDS = 0.1
+LONGEST_REST_SECONDS = 300
+RETRY_AFTER = [
+    timedelta(seconds=5),
+    *(timedelta(minutes=each) for each in (1, 5, 30, 120, 300, 600, 840, 1200, 1440)),
+]
+
+Sent = list[tuple[Delivery, Outcome]]
+
+_threads = ThreadPoolExecutor(THREADS, thread_name_prefix="webhook")
+_in_flight: dict[Future[Sent], Webhook] = {}
+
+
+def send_due() -> bool:
+    """Start what is due, and record what has ended. Returns whether more may be waiting."""
+    resting = Q(resting_until__gt=timezone.now())
+    ready = Webhook.objects.working().exclude(resting).filter(Exists(_due().filter(webhook=OuterRef("pk"))))
+    if free := THREADS - len(_in_flight):
+        for webhook in Webhook.objects.filter(
+            pk__in=claim(ready.order_by("failures", "pk"), free, LEASE_SECONDS)
+        ):
+            batch = list(_due().filter(webhook=webhook).order_by("next_try_at", "pk")[:BATCH])
+            _in_flight[_threads.submit(_send, webhook, batch)] = webhook
+    if not _in_flight:
+        return False
+    for ended in wait(_in_flight, PATIENCE_SECONDS, FIRST_COMPLETED).done:
+        _record(_in_flight.pop(ended), ended.result())
+    return True
+
+
+def count_failing_deliveries() -> int:
+    """Those that have failed and still aren't delivered."""
+    return failing(Delivery.objects.all()).count()
+
+
+def failing(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
+    return deliveries.filter(Q(state=Delivery.State.FAILED) | Q(state=Delivery.State.WAITING, tries__gt=0))
+
+
+def _due() -> QuerySet[Delivery]:
+    return Delivery.objects.filter(state=Delivery.State.WAITING, next_try_at__lte=timezone.now())
+
+
+def _send(webhook: Webhook, batch: list[Delivery]) -> Sent:
+    """In order, until one fails or the time is up. It runs in a thread, and never touches the database."""
+    sent, stop_at = [], time.monotonic() + BATCH_SECONDS
+    for delivery in batch:
+        now = timezone.now()
+        headers = {
+            "Content-Type": "application/json",
+            "User-Agent": "gradeserver",
+            "webhook-id": delivery.message_id,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": Signer(webhook.secret).sign(delivery.message_id, now, delivery.body),
+        }
+        outcome = post(webhook.url, delivery.body.encode(), headers)
+        sent.append((delivery, outcome))
+        if not outcome.delivered or time.monotonic() > stop_at:
+            break
+    return sent
+
+
+@transaction.atomic
+def _record(webhook: Webhook, sent: Sent) -> None:
+    now, stored = timezone.now(), Webhook.objects.filter(pk=webhook.pk)
+    if not stored.update(claims=0, claimed_until=None, failures=0, resting_until=None):
+        return  # it was deleted meanwhile
+    for delivery, outcome in sent:
+        row = Delivery.objects.filter(pk=delivery.pk)
+        tried = {"tries": F("tries") + 1, "tried_at": now, "outcome": outcome.text[:300]}
+        if outcome.delivered:
+            row.update(state=Delivery.State.DELIVERED, next_try_at=None, **tried)
+            continue
+        row.update(**tried)
+        waiting = row.filter(state=Delivery.State.WAITING)  # unless a newer total has replaced it
+        if delivery.tries < len(RETRY_AFTER):
+            waiting.update(next_try_at=now + RETRY_AFTER[delivery.tries])
+        else:
+            waiting.update(state=Delivery.State.FAILED, next_try_at=None)
+        # An address that is down gets one message now and then, however many are waiting.
+        failures = 1 if len(sent) > 1 else webhook.failures + 1
+        rest = timedelta(seconds=min(2**failures, LONGEST_REST_SECONDS))
+        stored.update(failures=failures, resting_until=now + rest)
+        if outcome.status == HTTPStatus.GONE and stored.filter(url=webhook.url).update(active=False):
+            AuditRecord.write(
+                None, webhook.course_id, f"Switched off the webhook to {webhook.host}: it is gone"
+            )
