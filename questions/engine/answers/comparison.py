@@ -14,9 +14,9 @@ from functools import cached_property
 from flint import arb
 
 from questions.engine.answers.detail import finest_detail
-from questions.engine.answers.guards import Guards, find_guards, inputs_of, steep_places
+from questions.engine.answers.guards import domain_limits, find_guards, inputs_of, steep_places
 from questions.engine.answers.points import Point, first_points, spread_points
-from questions.engine.answers.regions import RegionSearch, region_points
+from questions.engine.answers.regions import RegionSearch
 from questions.engine.answers.work import Work, WorkLimitError
 from questions.engine.expressions.balls import Precision, UndefinedError, run_balls
 from questions.engine.expressions.program import LEAVES, Program
@@ -74,10 +74,12 @@ class Reference:
 
     @cached_property
     def region_samples(self) -> list[Sample]:
-        if not self.guards.slots:
+        if not self.guards:
             return []
-        work = self._work or Work(4 * Work().left)
-        return self.samples(region_points(self.program, Guards(), self.guards, self.inputs, work), work)
+        work = self._work or Work()
+        search = RegionSearch(self.program, self.guards, domain_limits(self.program), self.inputs, work)
+        search.follow([sample.point for sample in self.first_samples])
+        return self.samples(search.points(), work)
 
     @cached_property
     def spread_samples(self) -> list[Sample]:
@@ -108,14 +110,11 @@ class Comparison:
         program.odd_roots = True
         self._result = program.add(answer)
         self._start = len(reference.program.steps)
-        found, known = find_guards(program, self._start), reference.guards.slots
-        self._new = Guards(
-            *(tuple(slot for slot in slots if slot not in known) for slots in (found.slots, found.hidden))
-        )
-        self._guards = known + self._new.slots
+        self._guards = tuple(dict.fromkeys(reference.guards + find_guards(program, self._start)))
         self._cost = _cost(program, self._start, BITS)
         self._settled: set[Signs] = set()
-        self._doubtful: set[Signs] = set()
+        self._doubtful: set[Signs] = set()  # agreeing as far as could be seen, but too steep to be sure
+        self._unknown: set[Signs] = set()  # with no usable value, for another reason than steepness
 
     def difference(self, *, regions: bool = True) -> Difference | None:
         """A point where the two differ, or None if they are equal. Raises WorkLimitError if neither can be shown."""
@@ -136,7 +135,7 @@ class Comparison:
 
     def _is_empty(self) -> bool:
         """A reference such as a variance may be defined nowhere when the data has one row."""
-        return self._program.rows == 1 and not self._settled and not self._doubtful
+        return self._program.rows == 1 and not (self._settled or self._doubtful or self._unknown)
 
     def inputs(self) -> list[str]:
         """Those that either formula uses."""
@@ -150,14 +149,21 @@ class Comparison:
         return None
 
     def _try_new_regions(self) -> Difference | None:
-        if not self._new.slots:
-            return None
         reference = self._reference
-        inside = [sample.point for sample in reference.first_samples + reference.region_samples]
-        points = region_points(
-            self._program, reference.guards, self._new, reference.inputs, self._work, inside
+        if self._guards == reference.guards:
+            return None
+        search = self._search(self._program, self._guards)
+        finished = search.follow(
+            [sample.point for sample in reference.first_samples + reference.region_samples]
         )
-        return self._try(reference.samples(points, self._work))
+        difference = self._try(reference.samples(search.points(), self._work))
+        if difference is None and not finished:
+            raise WorkLimitError
+        return difference
+
+    def _search(self, program: Program, guards: tuple[int, ...]) -> RegionSearch:
+        reference = self._reference
+        return RegionSearch(program, guards, domain_limits(reference.program), reference.inputs, self._work)
 
     def _try_gentle_places(self) -> Difference | None:
         """Where exponentials and high powers are mild enough for every term to show."""
@@ -165,8 +171,10 @@ class Comparison:
         steep = steep_places(program)
         if not steep:
             return None
-        search = RegionSearch(program, steep, self._reference.inputs, self._work)
-        search.follow(steep)
+        search = RegionSearch(
+            program, steep, domain_limits(self._reference.program), self._reference.inputs, self._work
+        )
+        search.follow()
         return self._try(self._reference.samples(search.nearest_zero(4), self._work))
 
     def _try(self, samples: list[Sample], *, settle: bool = True) -> Difference | None:
@@ -204,7 +212,11 @@ class Comparison:
             detail = finest_detail(self._program, slots)
             wanted = min(2 * detail + _AGREEING_BITS + 28, MOST_BITS)
             if detail + 2 * _AGREEING_BITS > MOST_BITS:
-                break
+                # Where the reference's own terms are lost to sight, no answer could do better than agree.
+                steep = finest_detail(self._program, slots[: self._start]) > detail / 4
+                if not (steep and self._is_sharp(slots, 0)):
+                    self._doubtful.add(signs)
+                return None
             if wanted <= bits and self._is_sharp(slots, detail):
                 self._settled.add(signs)
                 return None
@@ -218,7 +230,7 @@ class Comparison:
                 slots, difference = self._evaluate(finer[0], bits)
             if difference is not None:
                 return difference
-        self._doubtful.add(signs)
+        self._unknown.add(signs)
         return None
 
     def _is_sharp(self, slots: list[arb], detail: float) -> bool:
@@ -238,12 +250,16 @@ class Comparison:
 
     def _is_settled(self) -> bool:
         """Whether each doubtful point may lie in a region that another point has settled."""
-        return bool(self._settled) and all(
-            any(
-                all(sign in (None, other) for sign, other in zip(signs, sure, strict=True))
-                for sure in self._settled
+        return (
+            bool(self._settled)
+            and self._unknown <= self._settled
+            and all(
+                any(
+                    all(sign in (None, other) for sign, other in zip(signs, sure, strict=True))
+                    for sure in self._settled
+                )
+                for signs in self._doubtful - self._settled
             )
-            for signs in self._doubtful - self._settled
         )
 
 

@@ -50,14 +50,15 @@ def _roundest(comparison: Comparison, difference: Difference) -> Difference:
 def _roundings(point: Point) -> Iterator[Point]:
     for figures in (1, 2, 3, 4, 6, 8, 11, 14):
         yield {
-            name: value if isinstance(value, str) else f"{value:.{figures}g}" for name, value in point.items()
+            name: value if isinstance(value, str) else f"{float(value):.{figures}g}"
+            for name, value in point.items()
         }
 
 
 def _place(point: Point, inputs: list[str]) -> str:
     values: dict[str, list[str]] = {}
     for name in inputs:
-        values.setdefault(name.partition("[")[0] + "[" * ("[" in name), []).append(_latex(str(point[name])))
+        values.setdefault(name.partition("[")[0] + "[" * ("[" in name), []).append(_coordinate(point[name]))
     return listed(
         [
             f"${name_to_latex(name[:-1])} = ({', '.join(cells)})$"
@@ -66,6 +67,10 @@ def _place(point: Point, inputs: list[str]) -> str:
             for name, cells in values.items()
         ]
     )
+
+
+def _coordinate(value: arb | float | str) -> str:
+    return _latex(value if isinstance(value, str) else repr(float(value)))
 
 
 def _value(ball: arb, figures: int) -> str:

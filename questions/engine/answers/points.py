@@ -1,14 +1,17 @@
 """The fixed points at which formulas are compared. None is a round number, so none lands on a kink or a hole."""
 
+import math
 import random
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
+from flint import arb
 
 from questions.engine.expressions.arrays import Floats
+from questions.engine.expressions.balls import Precision
 
-Point = Mapping[str, float | str]
+Point = Mapping[str, arb | float | str]
 
 # Each first point rounds to whole numbers, which make a readable counterexample.
 _WHOLE = ((2, 3, 4, 5, -2, 6, -3), (-1, 2, -3, 1, 3, -2, 4), (0, 0, 0, 0, 0, 0, 0))
@@ -57,4 +60,10 @@ def spread_points(inputs: Sequence[str]) -> list[Point]:
 
 
 def as_points(inputs: Sequence[str], columns: Floats) -> list[Point]:
-    return [dict(zip(inputs, values, strict=True)) for values in columns.T.tolist()]
+    """Each value moves by less than a float can show, since a search that closes in on a kink may hit it exactly."""
+    with Precision(128):
+        nudges = [1 + arb(math.ldexp(73 + 14 * place, -70)) for place in range(len(inputs))]
+        return [
+            {name: nudge * value for name, nudge, value in zip(inputs, nudges, values, strict=True)}
+            for values in columns.T.tolist()
+        ]

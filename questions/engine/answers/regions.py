@@ -1,148 +1,144 @@
-"""Search for a point in each region that the guards mark out, however narrow or far off it is."""
+"""Search for a point in each region that guards mark out, however narrow or far off it is.
+
+The search runs in floats, and only suggests places to look.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from questions.engine.answers.guards import Guards, inputs_of
+from questions.engine.answers.guards import inputs_of
 from questions.engine.answers.points import Point, as_points, grid
-from questions.engine.answers.roots import oddness, scan, signs
+from questions.engine.answers.roots import Lines, scan, signs
 from questions.engine.answers.work import Work
 from questions.engine.expressions.arrays import ArrayProgram, Floats
 from questions.engine.expressions.program import Program
 
 _MOST_REGIONS = 48
-_MOST_BETWEEN_ROOTS = 24
-_SPARE_LINES = 8
-_SPARE_WORK = 8000  # lines beyond those that must be scanned leave this much for comparing
-_JUST_OFF = 1 + 3.719e-10
+_MOST_BESIDE_DIPS = 12
+_MOST_ROUNDS = 6
+_STARTS = 2  # new regions to go on from, in each round
+_KEPT_FOR_COMPARING = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class _Region:
+    pattern: bytes  # the guards' signs
+    point: Floats  # the most ordinary one seen
+    outside: int  # how many of the reference's steps are undefined here
+    oddness: float
 
 
 class RegionSearch:
-    def __init__(self, program: Program, guards: tuple[int, ...], inputs: Sequence[str], work: Work) -> None:
+    """`limits` are the reference's steps that can be undefined: the search is drawn to where none of them is."""
+
+    def __init__(
+        self,
+        program: Program,
+        guards: tuple[int, ...],
+        limits: tuple[int, ...],
+        inputs: Sequence[str],
+        work: Work,
+    ) -> None:
         self._program = program
         self._guards = guards
+        self._limits = limits
         self._inputs = inputs
         self._work = work
-        self._floats = ArrayProgram(program, only=guards)
-        self._regions: dict[bytes, Floats] = {}  # by the guards' signs: the most ordinary point seen
-        self._between_roots: list[Floats] = []
+        self._floats = ArrayProgram(program, only=guards + limits)
+        self._regions: dict[bytes, _Region] = {}
+        self._beside_dips: list[Floats] = []
         self._seen: list[Floats] = []
-        self._lines: set[tuple[int, bytes]] = set()
         self._record(grid(len(inputs)))
 
-    def follow(self, hidden: tuple[int, ...], inside: Sequence[Point] = ()) -> None:
-        """Scan along the axes for the zeros of these guards, and then onward from each new region or dip.
+    def follow(self, inside: Sequence[Point] = ()) -> bool:
+        """Scan along each axis from a point `inside` the domain, and then onward from each new region or dip.
 
-        `inside` are points of the reference's domain to start from.
+        Returns False if the work ran out while a narrow region was still to be followed.
         """
-        axes = [self._inputs.index(name) for name in inputs_of(self._program, hidden)]
-        floats = ArrayProgram(self._program, only=hidden)
+        # The grid has already shown both signs of a guard that is only an input.
+        sought = tuple(guard for guard in self._guards if self._program.steps[guard][0] != "input")
+        if not sought:
+            return True
+        axes = [self._inputs.index(name) for name in inputs_of(self._program, sought)]
+        common = {sign for pattern in self._regions for sign in enumerate(pattern)}
+
+        def rarity(region: _Region) -> int:
+            return len(set(enumerate(region.pattern)) - common)
+
         starts = [np.array([float(point[name]) for name in self._inputs]) for point in inside[:1]]
-        start = (starts or self._ranked())[0]
-        waiting: list[tuple[Floats, int]] = []
-        for axis in axes:
-            waiting += self._scan(floats, hidden, start, axis, axes)
-        waiting += [(point, axis) for point in self._ranked()[:2] for axis in axes]
-        lines = len(self._lines) + _SPARE_LINES
-        while waiting and len(self._lines) < lines and self._work.left > _SPARE_WORK:
-            waiting = self._scan(floats, hidden, *waiting[0], axes) + waiting[1:]
+        starts = (starts + [region.point for region in self._ranked()])[: min(len(axes), _STARTS)]
+        for rounds_left in reversed(range(min(len(axes), _MOST_ROUNDS))):
+            before = self._work.left
+            lines = Lines(np.repeat(np.array(starts).T, len(axes), axis=1), np.tile(axes, len(starts)))
+            with np.errstate(all="ignore"):
+                found = scan(lambda points: self._values(sought, points), lines)
+            self._beside_dips += list(found.beside_dips.T)
+            new = sorted(self._record(found.points), key=lambda region: (region.outside, -rarity(region)))
+            starts = [region.point for region in new[:_STARTS]] + list(found.dips.T[:1])
+            if not starts or (rounds_left and 2 * self._work.left - before < _KEPT_FOR_COMPARING):
+                return not any(map(rarity, new))
+        return True
 
     def points(self) -> list[Point]:
         """A point for each region. If they are too many, each guard still shows each of its signs."""
-        ranked = sorted(self._regions.items(), key=_rank)
         shown: set[tuple[int, int]] = set()
         chosen = []
-        for place, (pattern, point) in enumerate(ranked):
-            if place < _MOST_REGIONS or not shown.issuperset(enumerate(pattern)):
-                shown.update(enumerate(pattern))
-                chosen.append(point)
-        return as_points(self._inputs, np.array(chosen + self._between_roots[:_MOST_BETWEEN_ROOTS]).T)
+        for place, region in enumerate(self._ranked()):
+            if place < _MOST_REGIONS or not shown.issuperset(enumerate(region.pattern)):
+                shown.update(enumerate(region.pattern))
+                chosen.append(region.point)
+        # A guard that only touches 0, as in sqrt(w^2 - 2w + 1), has the same sign on both sides of its kink.
+        return as_points(self._inputs, np.array(chosen + self._beside_dips[:_MOST_BESIDE_DIPS]).T)
 
     def nearest_zero(self, count: int) -> list[Point]:
-        """The points seen at which each guard, and then all of them together, come closest to 0."""
+        """The points seen at which all the guards together, and then each one, come closest to 0."""
         seen = np.concatenate(self._seen, axis=1)
-        sizes = np.nan_to_num(
-            np.abs(self._values(self._floats, self._guards, seen)), nan=np.inf, posinf=np.inf
-        )
-        with np.errstate(all="ignore"):
-            unusual = oddness(seen).sum(axis=0)
-            costs = np.log1p(np.vstack([sizes.max(axis=0), sizes[:count]])) + unusual / 100
+        values = self._values(self._guards + self._limits, seen)
+        sizes = np.nan_to_num(np.abs(values[: len(self._guards)]), nan=1e300, posinf=1e300)
+        costs = np.log1p(np.vstack([sizes.max(axis=0), sizes[:count]])) + _oddness(seen) / 100
+        costs += 1000 * np.isnan(values[len(self._guards) :]).any(axis=0)
         best = [*np.argsort(costs[0], kind="stable")[:count], *costs[1:].argmin(axis=1)]
         return as_points(self._inputs, seen[:, list(dict.fromkeys(best))])
 
-    def _ranked(self) -> list[Floats]:
-        return [point for _, point in sorted(self._regions.items(), key=_rank)]
+    def _ranked(self) -> list[_Region]:
+        return sorted(self._regions.values(), key=lambda region: (region.outside, region.oddness))
 
-    def _values(
-        self, floats: ArrayProgram, slots: tuple[int, ...], columns: Sequence[Floats] | Floats
-    ) -> Floats:
-        width = max((np.size(column) for column in columns), default=1)
-        self._work.spend(30 + (floats.length + len(slots)) * (1.5 + width / 100))
-        computed = floats.slots(dict(zip(self._inputs, columns, strict=True)))
+    def _values(self, slots: tuple[int, ...], points: Floats) -> Floats:
+        width = points.shape[1]
+        self._work.spend(
+            40 + self._floats.length * (1 + width / 400) + (len(slots) + len(points)) * width / 400
+        )
+        computed = self._floats.slots(dict(zip(self._inputs, points, strict=True)))
         values = np.empty((len(slots), width))
         for row, slot in enumerate(slots):
             values[row] = computed[slot]
         return values
 
-    def _record(self, columns: Floats) -> list[Floats]:
-        """Note the region of each point, and return a point from each region that is new."""
-        self._seen.append(columns)
-        columns = columns[:, np.argsort(oddness(columns).sum(axis=0), kind="stable")]
-        patterns = np.ascontiguousarray(signs(self._values(self._floats, self._guards, columns)).T)
-        width, packed = len(self._guards), patterns.tobytes()
-        differs = np.flatnonzero((patterns[1:] != patterns[:-1]).any(axis=1)) + 1
-        firsts = {packed[at * width : (at + 1) * width]: at for at in [*differs[::-1].tolist(), 0]}
-        self._work.spend(60 + len(differs) / 3 + len(firsts) * 6)
+    def _record(self, points: Floats) -> list[_Region]:
+        """Note the region of each point, and return the regions that are new."""
+        self._seen.append(points)
+        values = self._values(self._guards + self._limits, points)
+        patterns, oddness = signs(values[: len(self._guards)]), _oddness(points)
+        self._work.spend(40 + patterns.size / 60)
+        order = np.lexsort((oddness, *patterns))
+        ordered = patterns[:, order]
+        firsts = order[np.concatenate([[True], (ordered[:, 1:] != ordered[:, :-1]).any(axis=0)])]
+        outside = np.isnan(values[len(self._guards) :, firsts]).sum(axis=0)
+        self._work.spend(len(firsts) * (4 + len(patterns) / 5))
         new = []
-        for pattern, first in firsts.items():
-            point = columns[:, first]
-            if pattern not in self._regions:
-                new.append((pattern, point))
-            elif oddness(self._regions[pattern]).sum() <= oddness(point).sum():
-                continue
-            self._regions[pattern] = point
-        return [point for _, point in sorted(new, key=_rank)]
-
-    def _scan(
-        self, floats: ArrayProgram, hidden: tuple[int, ...], start: Floats, axis: int, axes: list[int]
-    ) -> list[tuple[Floats, int]]:
-        """Scan one line, and return the lines that are worth scanning from it."""
-        line = axis, start[[other for other in axes if other != axis]].tobytes()
-        if line in self._lines:
-            return []
-        self._lines.add(line)
-        positions, roots = scan(
-            lambda along: self._values(floats, hidden, [*start[:axis], along, *start[axis + 1 :]])
-        )
-        columns = np.repeat(start[:, None], len(positions), axis=1)
-        columns[axis] = positions
-        onward = self._record(columns)
-        # A guard that only touches 0, as in sqrt((w-3)^2), has the same sign on both sides of its kink.
-        for stretch in np.split(columns, np.searchsorted(positions, roots[:8]), axis=1) if len(roots) else ():
-            if stretch.size:
-                self._between_roots.append(stretch[:, stretch.shape[1] // 2])
-        for root in roots[:2]:
-            onward.append(np.where(np.arange(len(start)) == axis, root * _JUST_OFF, start))
-        return [(point, other) for point in onward[:3] for other in axes if other != axis]
+        for first, count in zip(firsts.tolist(), outside.tolist(), strict=True):
+            region = _Region(patterns[:, first].tobytes(), points[:, first], count, float(oddness[first]))
+            known = self._regions.get(region.pattern)
+            if known is None:
+                new.append(region)
+            if known is None or region.oddness < known.oddness:
+                self._regions[region.pattern] = region
+        return new
 
 
-def region_points(
-    program: Program,
-    known: Guards,
-    new: Guards,
-    inputs: Sequence[str],
-    work: Work,
-    inside: Sequence[Point] = (),
-) -> list[Point]:
-    """Points in the regions that `new` guards make, together with the `known` ones."""
-    search = RegionSearch(program, known.slots + new.slots, inputs, work)
-    if new.hidden or known.hidden:
-        search.follow(new.hidden + known.hidden, inside)
-    return search.points()
-
-
-def _rank(region: tuple[bytes, Floats]) -> tuple[int, float]:
-    """Regions where more is defined come first, and then those at more ordinary places."""
-    pattern, point = region
-    return pattern.count(2), float(oddness(point).sum())
+def _oddness(points: Floats) -> Floats:
+    """How far each point is from an ordinary size."""
+    distance: Floats = np.abs(np.log(np.abs(points))).sum(axis=0)
+    return distance

@@ -1,6 +1,6 @@
 """The limit on the work spent on one answer. It counts operations, never time, so a verdict is repeatable."""
 
-WORK_LIMIT = 16_000  # a unit is about a microsecond on a laptop
+WORK_LIMIT = 20_000  # a unit is about a microsecond on a laptop
 
 
 class WorkLimitError(Exception):

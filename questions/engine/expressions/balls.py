@@ -59,8 +59,17 @@ def _power(base: arb, exponent: arb) -> arb:
     return base**exponent if abs(exponent) < _LARGEST_EXPONENT else arb.nan()
 
 
+def _within_reach(compute: Callable[[arb], arb]) -> Callable[[arb], arb]:
+    """Reducing a huge angle takes as many digits of π as the angle has, however few were asked for."""
+    return lambda angle: compute(
+        angle if abs(angle) < _LARGEST_EXPONENT or abs(angle) < arb(2) ** ctx.prec else arb(0, 4)
+    )
+
+
 def _checked(name: str, function: Function) -> Callable[[arb], arb]:
     outside, compute = function.outside, function.balls
+    if function.periodic:
+        compute = _within_reach(compute)
     if outside is None:
         return compute
 
@@ -96,7 +105,7 @@ OPERATIONS: dict[str, Callable[..., arb]] = {
 
 def run_balls(
     program: Program,
-    inputs: Mapping[str, float | str],
+    inputs: Mapping[str, arb | float | str],
     slots: list[arb],
     operations: Mapping[str, Callable[..., arb]] = OPERATIONS,
 ) -> None:

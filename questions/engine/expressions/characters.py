@@ -42,6 +42,8 @@ _DECORATION = re.compile(
     r"\\(?:left|right)\.|\\(?:left|right)(?![a-z|])|\\[bB]igg?[lr]?(?![a-z])"
     r"|\\(?:q?quad|displaystyle|textstyle|boxed|(?:no)?limits)(?![a-z])|\\[,;:! ()\[\]]|\$"
 )
+_SUBSCRIPT = re.compile(r"(?<![ ]) *_ *\{[^{}]{1,24}\}")
+_MEAN = re.compile("([a-z])[\u0304\u0305]")
 _BAR = re.compile(r"\\(left|right)\s*(?:\||\\[lr]?vert)|\\([lr])vert")
 
 
@@ -53,10 +55,12 @@ def plain_text(text: str) -> str:
         text = _STACKED_FRACTION.sub(lambda found: f"({_plain(found[1])}/{_plain(found[2])})", text)
         text = _RAISED.sub(_exponent, text)
         text = _LOWERED.sub(_subscript, text)
-        text = _plain(text)
+        text = _plain(_MEAN.sub(r"\\bar{\1}", text.replace("ȳ", "y\u0304")))
     if "\\" in text or "$" in text:
         text = _BAR.sub(lambda found: "⟦" if (found[1] or found[2])[0] == "l" else "⟧", text)
-        text = _DECORATION.sub(" ", _FONT.sub(_unwrapped, text)).replace("{,}", ",")
+        text = _DECORATION.sub(" ", _FONT.sub(_unwrapped, text))
+    if "{" in text:
+        text = _SUBSCRIPT.sub(lambda found: "".join(found[0].split()), text).replace("{,}", ",")
     text = text.strip()
     if len(text) > 2 and text[0] == text[-1] == "`":
         return text.strip("` ")

@@ -105,9 +105,7 @@ class FormulaParser(OperatorParser):
             return argument
         negations = self.signs()
         if not self.starts_factor():
-            raise InputError(
-                f"{self.show(function.start, function.end)} needs an argument after {self.behind()}."
-            )
+            raise InputError(f"The function at the end of {self.behind()} needs an argument.")
         factors = [self.power()]
         advice = "Put the function's argument in brackets."
         while self.token.kind in ("name", "constant") and not (self.after_space and self.starts_function()):

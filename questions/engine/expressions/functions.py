@@ -31,6 +31,7 @@ class Function:
     aliases: str = ""
     outside: Callable[[arb], bool] | None = None  # whether a ball certainly lies outside the domain
     breaks: tuple[int, ...] = ()  # arguments at which the domain ends, or another analytic piece can begin
+    periodic: bool = False
     saturates: bool = False  # a large argument hides a term of size e^(-2|x|) inside the value
 
 
@@ -88,15 +89,25 @@ FUNCTIONS: dict[str, Function] = {
         "σ sigma logistic expit",
         saturates=True,
     ),
-    "sin": Function(np.sin, arb.sin, lambda u: call("cos", u)),
-    "cos": Function(np.cos, arb.cos, lambda u: Negate(call("sin", u))),
-    "tan": Function(np.tan, arb.tan, lambda u: _square(call("sec", u))),
-    "sec": Function(lambda x: 1 / np.cos(x), arb.sec, lambda u: _times("sec", "tan", u)),
+    "sin": Function(np.sin, arb.sin, lambda u: call("cos", u), periodic=True),
+    "cos": Function(np.cos, arb.cos, lambda u: Negate(call("sin", u)), periodic=True),
+    "tan": Function(np.tan, arb.tan, lambda u: _square(call("sec", u)), periodic=True),
+    "sec": Function(lambda x: 1 / np.cos(x), arb.sec, lambda u: _times("sec", "tan", u), periodic=True),
     "csc": Function(
-        lambda x: 1 / np.sin(x), arb.csc, lambda u: Negate(_times("csc", "cot", u)), "cosec", arb.is_zero
+        lambda x: 1 / np.sin(x),
+        arb.csc,
+        lambda u: Negate(_times("csc", "cot", u)),
+        "cosec",
+        arb.is_zero,
+        periodic=True,
     ),
     "cot": Function(
-        lambda x: 1 / np.tan(x), arb.cot, lambda u: Negate(_square(call("csc", u))), "", arb.is_zero
+        lambda x: 1 / np.tan(x),
+        arb.cot,
+        lambda u: Negate(_square(call("csc", u))),
+        "",
+        arb.is_zero,
+        periodic=True,
     ),
     "sinh": Function(np.sinh, arb.sinh, lambda u: call("cosh", u), saturates=True),
     "cosh": Function(np.cosh, arb.cosh, lambda u: call("sinh", u), saturates=True),

@@ -4,6 +4,7 @@ This is recursive descent, not a generated parser, because the reading depends o
 how far `ln w` and `Σ` reach, what follows a divisor) and because each refusal needs its own wording.
 """
 
+import math
 import unicodedata
 from abc import ABC, abstractmethod
 from fractions import Fraction
@@ -32,6 +33,20 @@ LETTERS = frozenset({"name", "constant", "function", "L", "diff"})
 _STARTS_FACTOR = LETTERS | {"number", "vulgar", "open", "Σ", "frac", "d/d", "d"}
 _TEN = Number(Fraction(10))
 _LONGEST_WRITTEN_OUT = 30  # a power of ten beyond this stays a power
+
+
+def _is_enormous(exponent: Expression) -> bool:
+    """Whether the exponent is a tower of numbers, such as 9^9^9, that no arithmetic can raise anything to."""
+    return isinstance(exponent, Power) and _digits(exponent) > 18
+
+
+def _digits(tower: Expression) -> float:
+    match tower:
+        case Number(value) if value >= 1:
+            return math.log10(math.floor(value))
+        case Power(base, exponent):
+            return _digits(base) * math.pow(10, min(_digits(exponent), 100))
+    return math.nan
 
 
 class OperatorParser(Cursor, ABC):
@@ -111,6 +126,8 @@ class OperatorParser(Cursor, ABC):
         self.nesting -= not bracketed
         if base == E and self._letter_follows_exponent():
             raise self.two_readings(start, "Put the whole exponent in brackets, as in `e^(2x)` or `e^(2)x`.")
+        if _is_enormous(exponent):
+            raise InputError(f"The power in {self.show(start, self.previous.end)} is too large to work with.")
         return Power(base, exponent)
 
     def atom(self) -> Expression:

@@ -116,8 +116,8 @@ def _word(text: str, position: int, words: Vocabulary, scope: Scope) -> Token | 
         return None if text[end : end + 1] in tuple("0123456789_") and text[end - 1] not in "})]" else token
     if kind == "Σ" or value == "sum":
         if limits := _ALL_ROWS.match(text, end):
-            return Token("Σ", "", position, limits.end())
-        if text[end : end + 1] in ("_", "^"):
+            token = Token("Σ", "", position, limits.end())
+        if text[token.end : token.end + 1] in ("_", "^", "="):
             raise InputError(
                 f"The sum at {quote(text[position:])} must run over all the rows, from i = 1 to n."
             )
@@ -165,17 +165,19 @@ def _unknown_name(text: str, position: int, scope: Scope) -> str:
     word = next(found[0] for found in _WORD.finditer(text) if found.end() > position)
     if word.startswith("\\") and len(word) > 2 and word[1:] not in GREEK:
         return f"The LaTeX command {quote(word)} can't be used here."
+    if word in ("or", "and") and not scope.author:
+        return f"Give one formula: the `{word}` after {quote(text[:position], keep_end=True)} starts another."
     declared = scope.declared
-    piece = re.match(r"\\?[A-Za-z]{3,}|.(?:_?[0-9]+|_\{[^{}]{0,12}\}|_\w)?", text[position:])
+    piece = re.match(r"\\?[A-Za-z]{3,}|.(?:_?[0-9]+|_\{[^{}]{0,12}\}|_\w?)?", text[position:])
     # In `2wt`, only the t is unknown; a longer run of letters is more likely a misspelt word.
     unknown = word if scope.author or len(word) > 3 or piece is None else piece[0]
     uses = [name if name.isalnum() else f"`{name}`" for name in declared]
     message = f"This question has no {quote(unknown)}; it uses {listed(uses) or 'only numbers here'}."
-    known = [*declared, *FUNCTIONS, "mean", "sum", "max", "min"]
+    known = [name for name in (*declared, *FUNCTIONS, "mean", "sum", "max", "min") if name != unknown]
     close = [name for name in declared if name.lower() == unknown.lower()]
     if not close and (scope.author or len(unknown) > 2):
         close = difflib.get_close_matches(unknown[:40], known, n=1, cutoff=0.5 if scope.author else 0.7)
-    if unknown[:-1] in declared and unknown[-1].isdigit() and not scope.author:
+    if unknown[:-1] in declared and unknown[:-1].isalpha() and unknown[-1].isdigit() and not scope.author:
         return f"{message} For a power, write {quote(f'{unknown[:-1]}^{unknown[-1]}')}."
     if unknown in ("x", "X") and not close:
         return f"{message} To multiply, write `*`."
