@@ -10,9 +10,9 @@ from .background import lanes, waking
 
 
 class BackgroundTask(Task):  # type: ignore[type-arg]
-    """A task that drains what the database says is waiting. Its `queue` names its lane."""
+    """A task that drains what the database says is waiting. It is declared with its `lane`."""
 
-    queue: str
+    lane: str
 
     def delay(self, *args: Any, **kwargs: Any) -> Any:
         """Wake a worker once the transaction commits. It never waits for the broker, and never fails."""

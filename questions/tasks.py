@@ -3,6 +3,6 @@ from celery import shared_task
 from .preparing import prepare_next
 
 
-@shared_task(queue="bulk")
+@shared_task(lane="bulk")
 def prepare_versions() -> bool:
     return prepare_next()

@@ -54,7 +54,7 @@ def _run_lane(lane: str, inbox: socket.socket | None) -> NoReturn:
     django.setup()
     from gradeserver.celery import app, background_tasks
 
-    tasks = [task for task in background_tasks() if task.queue == lane]
+    tasks = [task for task in background_tasks() if task.lane == lane]
     if inbox is not None:
         threading.Thread(target=lanes.listen_forever, args=[inbox], daemon=True).start()
         lanes.sweep_forever(tasks)

@@ -28,7 +28,7 @@ def port_variable(lane: str) -> str:
 
 
 def wake(task: BackgroundTask) -> None:
-    if settings.REDIS_URL or port_variable(task.queue) in os.environ:
+    if settings.REDIS_URL or port_variable(task.lane) in os.environ:
         _outbox().put(task)
 
 
@@ -58,7 +58,7 @@ def _send_forever(outbox: SimpleQueue[BackgroundTask]) -> None:
 
 def _send(task: BackgroundTask) -> None:
     if settings.REDIS_URL:
-        task.apply_async()
+        task.apply_async(queue=task.lane)
     else:
         with socket.socket(type=socket.SOCK_DGRAM) as sender:
-            sender.sendto(task.name.encode(), ("127.0.0.1", int(os.environ[port_variable(task.queue)])))
+            sender.sendto(task.name.encode(), ("127.0.0.1", int(os.environ[port_variable(task.lane)])))

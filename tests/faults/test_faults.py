@@ -67,7 +67,7 @@ def test_tasks_that_come_twice_and_out_of_order_change_nothing(distributed, redi
     with Crowd(distributed) as crowd:
         distributed.python(
             "from gradeserver.celery import background_tasks\n"
-            "for task in background_tasks()[::-1] * 30: task.apply_async()"
+            "for task in background_tasks()[::-1] * 30: task.apply_async(queue=task.lane)"
         )
     crowd.assert_nothing_lost()
     eventually(lambda: Redis.from_url(redis.url).llen("live") == 0)  # Celery did take them

@@ -24,7 +24,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, check: bool, **options: Any) -> None:
         if check:
-            return _check()
+            _check()
+            return
         if not settings.REDIS_URL:
             raise CommandError(
                 "Set REDIS_URL. Without it, `gradeserver serve` does the background work itself."

@@ -1,0 +1,140 @@
+"""The class that is measured, written straight into the database."""
+
+import random
+from dataclasses import dataclass
+from fractions import Fraction
+
+from django.core.management.color import no_style
+from django.db import connection, models, transaction
+from django.test import Client
+from django.utils import timezone
+
+from gradeserver.accounts.models import User
+from gradeserver.api.tokens import issue_full_token
+from grading.answers import as_shown
+from grading.assignments import create_assignment
+from grading.attempts import start_attempt
+from grading.courses import accounts_for, create_course, enrol
+from grading.grades import mark
+from grading.models import (
+    Assignment,
+    AssignmentItem,
+    Attempt,
+    AttemptItem,
+    Course,
+    Grade,
+    Membership,
+    Submission,
+)
+from grading.results import chunks, recompute
+from questions.models import Question
+from questions.publishing import add_question, default_bank
+from tests.support import specs
+from tests.support.services import eventually
+
+QUESTIONS = 20
+
+
+@dataclass(frozen=True)
+class Student:
+    member: Membership
+    token: str
+    cookie: str
+
+
+class School:
+    def __init__(self, size: int) -> None:
+        self.random = random.Random(1)
+        self.teacher = User.objects.create(username="sample-teacher", is_staff=True)
+        self.token = issue_full_token(self.teacher)
+        with transaction.atomic():
+            self.course = create_course(self.teacher, Course(title="Sample"))
+            users = accounts_for([f"sample-{n}" for n in range(size)])
+            members = enrol(self.teacher, self.course, [Membership(user=user) for user in users])
+            self.students = {
+                each.pk: Student(each, issue_full_token(each.user), _cookie(each)) for each in members
+            }
+
+    def assignment(self, questions: list[Question]) -> Assignment:
+        items = [AssignmentItem(version=question.version, tries=None) for question in questions]
+        return create_assignment(
+            self.teacher, Assignment(course=self.course, title="Sample", published=True), items
+        )
+
+    def mixed_questions(self) -> list[Question]:
+        """Evenly spaced through the shipped bank, so that every family of asks is there."""
+        bank = list(Question.objects.filter(bank__shipped=True).order_by("slug"))
+        return [bank[n * len(bank) // QUESTIONS] for n in range(QUESTIONS)]
+
+    def answers(self, item: AttemptItem) -> dict[str, str]:
+        """Every field filled in, and about a third of the numbers and formulas wrong."""
+        variant, answers = item.solved, {}
+        for part in variant.sheet.parts:
+            for field in part.fields:
+                key, wrong = variant.key.get(field.name) or "Because.", self.random.random() < 1 / 3
+                if wrong and field.kind == "number":
+                    key = str(round(Fraction(key)) + self.random.randint(1, 99))
+                elif wrong and field.kind == "formula":
+                    key = f"{self.random.randint(2, 999)}({key})"
+                answers[field.name] = key
+        return as_shown(item, answers)
+
+    def answered(self, count: int) -> tuple[Assignment, Question]:
+        """An assignment that holds `count` graded answers to one question, whose key is wrong."""
+        question = add_question(
+            default_bank(self.teacher), specs.UPDATE + _PREDICTION % "next.w*y", self.teacher
+        )
+        eventually(question.version.variants.exists)
+        assignment = self.assignment([question] * 10)
+        with transaction.atomic():
+            items = [
+                item for each in self.students.values() for item in start_attempt(assignment, each.member)[1]
+            ]
+            for numbers in chunks(range(count), 5000):
+                chosen = [items[number % len(items)] for number in numbers]
+                submissions = Submission.objects.bulk_create(map(self._submission, chosen))
+                Grade.objects.bulk_create(
+                    mark(each.pk, each.answers, each.item.item.version_id, each.item.variant_id)
+                    for each in submissions
+                )
+            recompute(assignment)
+        return assignment, question
+
+    def _submission(self, item: AttemptItem) -> Submission:
+        answers = self.answers(item)
+        answers["guess"] = str(Fraction(answers["next.w"]) * Fraction(item.solved.parameters["x"]))
+        return Submission(
+            item=item, answers=answers, arrived_at=timezone.now(), state=Submission.State.GRADED
+        )
+
+
+_PREDICTION = '  - {name: guess, ask: number, answer: "%s", prompt: What does it predict now?}\n'
+MENDED = specs.UPDATE + _PREDICTION % "next.w*x"
+
+
+def multiply_history(times: int) -> None:
+    """Copy every assignment with all of its work, for the same students, until there is `times` as much."""
+    tables: list[type[models.Model]] = [Assignment, AssignmentItem, Attempt, AttemptItem, Submission, Grade]
+    last = {table: table._default_manager.aggregate(last=models.Max("pk"))["last"] for table in tables}
+    with transaction.atomic(), connection.cursor() as cursor:
+        for copy in range(1, times):
+            for table in tables:
+                fields, name = table._meta.concrete_fields, table._meta.db_table
+                shifts = [last.get(table if field.primary_key else field.related_model) for field in fields]
+                columns = [f'"{field.column}"' for field in fields]
+                values = [
+                    f"{each} + {shift * copy}" if shift else each
+                    for each, shift in zip(columns, shifts, strict=True)
+                ]
+                cursor.execute(
+                    f"INSERT INTO {name} ({', '.join(columns)}) "
+                    f"SELECT {', '.join(values)} FROM {name} WHERE id <= {last[table]}"
+                )
+        for statement in connection.ops.sequence_reset_sql(no_style(), tables):
+            cursor.execute(statement)
+
+
+def _cookie(member: Membership) -> str:
+    client = Client()
+    client.force_login(member.user, backend="django.contrib.auth.backends.ModelBackend")
+    return f"sessionid={client.cookies['sessionid'].value}"
