@@ -13,6 +13,7 @@ from grading.models.access import CourseRows, InCourse, WorkRows
 from questions.models import Bank, Question
 
 from .models import Scope, Token
+from .tokens import teaches
 
 KEPT_CALLERS = 512  # by each cache of compiled queries
 
@@ -34,6 +35,10 @@ class Caller:
     @classmethod
     def of(cls, token: Token) -> Self:
         return cls(token.user, token.user.is_superuser, token.course_id, token.bank_id, token.scopes, token)
+
+    @property
+    def is_teacher(self) -> bool:
+        return self.user.can_create_courses or teaches(self.token)
 
     def require(self, *scopes: Scope) -> None:
         """Any one of them."""

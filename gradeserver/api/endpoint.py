@@ -17,6 +17,7 @@ from .caller import Caller, Record
 from .errors import LengthRequiredError, TooLargeError
 from .models import Scope
 from .paging import Filters, Pages
+from .wire import AlwaysJSON
 
 ANY_SCOPE = tuple(Scope)
 Row = TypeVar("Row", bound=models.Model)
@@ -25,6 +26,7 @@ Row = TypeVar("Row", bound=models.Model)
 class Endpoint(GenericAPIView[Any]):
     """A token needs one of `reads` to GET, and one of `writes` for anything else."""
 
+    content_negotiation_class = AlwaysJSON
     reads: tuple[Scope, ...] = (Scope.READ, Scope.MANAGE)
     writes: tuple[Scope, ...] = (Scope.MANAGE,)
     heavy_methods: tuple[
@@ -86,6 +88,7 @@ class Endpoint(GenericAPIView[Any]):
 class Listing(ListModelMixin, Endpoint):
     """GET gives a page of `get_queryset`, filtered."""
 
+    pagination_class = Pages
     filters: type[Filters] = Filters
 
     def get(self, request: Request, **path: int) -> Response:
@@ -101,8 +104,6 @@ class Listing(ListModelMixin, Endpoint):
 
     def present(self, page: Sequence[Any]) -> Any:
         return self.get_serializer(page, many=True).data
-
-    pagination_class = Pages  # for the schema
 
 
 def found(row: Row | None) -> Row:

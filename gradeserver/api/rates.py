@@ -9,8 +9,6 @@ from django.conf import settings
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from .tokens import is_teachers
-
 if TYPE_CHECKING:
     from rest_framework.views import APIView
 
@@ -27,15 +25,15 @@ def counts_in(minute: int) -> Counter[tuple[str, int]]:
 
 class CallsPerMinute(BaseThrottle):
     def allow_request(self, request: Request, view: "APIView") -> bool:
-        token = cast("Caller", request.auth).token
+        caller = cast("Caller", request.auth)
         if request.method in getattr(view, "heavy_methods", ()):
             kind = "heavy"
         else:
-            kind = "teacher" if is_teachers(token) else "student"
+            kind = "teacher" if caller.is_teacher else "student"
         minute, self.elapsed = divmod(time(), MINUTE)
         counts = counts_in(int(minute))
-        counts[kind, token.pk] += 1
-        return counts[kind, token.pk] <= settings.API_CALLS_PER_MINUTE[kind]
+        counts[kind, caller.token.pk] += 1
+        return counts[kind, caller.token.pk] <= settings.API_CALLS_PER_MINUTE[kind]
 
     def wait(self) -> float:
         return MINUTE - self.elapsed

@@ -48,14 +48,14 @@ def find_token(text: str) -> Token | None:
 
 
 def with_users(tokens: QuerySet[Token]) -> QuerySet[Token]:
-    """With all that `why_unusable` and `is_teachers` read."""
+    """With all that `why_unusable` and `teaches` read."""
     teaching = Membership.objects.teaching().filter(
         user=OuterRef("user"), course=Coalesce(OuterRef("course"), "course")
     )
     return tokens.select_related("user").annotate(teaches=Exists(teaching))
 
 
-def is_teachers(token: Token) -> bool:
+def teaches(token: Token) -> bool:
     """Whether its user teaches its course, or any course if it has none. An administrator teaches them all."""
     return token.user.is_superuser or bool(vars(token)["teaches"])
 
@@ -70,7 +70,7 @@ def why_unusable(token: Token) -> str:
         return "its user is inactive"
     if token.password_digest != _digest(token.user.password):
         return "its user's password has changed"
-    if token.course_id and not is_teachers(token):
+    if token.course_id and not teaches(token):
         return "its user no longer teaches the course"
     return ""
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import IO, Any
 
 import pydantic_core
-from rest_framework import parsers, renderers
+from rest_framework import negotiation, parsers, renderers
 from rest_framework.exceptions import ParseError
 
 
@@ -21,6 +21,15 @@ class JSONParser(parsers.BaseParser):
         if not isinstance(body, dict):
             raise ParseError("The body must be a JSON object.", "bad_json")
         return body
+
+
+class AlwaysJSON(negotiation.DefaultContentNegotiation):
+    """`Accept` is ignored, so that a client which asks for `text/csv` gets its file, or an error that it can read."""
+
+    def select_renderer(
+        self, request: Any, renderers: Any, format_suffix: str | None = None
+    ) -> tuple[Any, str]:
+        return renderers[0], renderers[0].media_type
 
 
 class JSONRenderer(renderers.BaseRenderer):

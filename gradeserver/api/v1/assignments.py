@@ -19,22 +19,14 @@ from ..paging import Filters
 from .items import NewItemSerializer, new_item
 
 SHOWN_TO_STUDENTS = [
-    "id",
-    "course",
-    "title",
-    "mode",
-    "published",
-    "opens_at",
-    "due_at",
-    "closes_at",
-    "late_credit",
+    *("id", "course", "title", "instructions", "mode", "published", "opens_at", "due_at", "closes_at"),
+    *("late_credit", "time_limit", "counts", "feedback", "solutions", "negative_marking"),
 ]
-SHOWN_TO_STUDENTS += ["time_limit", "counts", "feedback", "solutions", "negative_marking"]
-STAFF_ONLY = ["instructions", "release_at", "shuffle", "access_code"]
+STAFF_ONLY = ["release_at", "shuffle", "access_code"]
 
 
 class AssignmentSerializer(Resource[Assignment]):
-    """Only staff get `items`, `instructions`, `release_at` and `shuffle`, and only managers `access_code`."""
+    """Only staff get `items`, `release_at` and `shuffle`, and only managers `access_code`."""
 
     course = Id(source="course_id", read_only=True)
 

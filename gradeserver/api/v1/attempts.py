@@ -14,11 +14,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from typing_extensions import TypedDict
 
-from gradeserver.accounts.models import User
 from grading.attempts import attempt_of, hand_in, items_of, start_attempt
 from grading.errors import RefusedError
+from grading.exams import require_no_exam
 from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Course, Membership
 from grading.practice import practise_again
+from grading.previews import discard_preview
 from grading.standing import Standing, standing_of, standings
 
 from ..caller import KEPT_CALLERS, Caller
@@ -33,7 +34,7 @@ from .sheets import DealtItem, dealt_item
 class AttemptStanding(TypedDict):
     """A member's own dates and total. `attempt` is null until they have one.
 
-    `released` says whether they may see their marks. Until then `points` is null, except for staff.
+    `released` says whether they may see their marks. Until then `points` is null, whoever asks.
     """
 
     attempt: str | None
@@ -56,12 +57,11 @@ class FullAttempt(AttemptStanding):
     """An attempt, with its questions in the member's own order."""
 
     id: str
-    instructions: str
     items: list[DealtItem]
 
 
 class StudentSerializer(Body):
-    student = serializers.CharField(
+    student = Username(
         required=False,
         allow_null=True,
         max_length=150,
@@ -86,7 +86,7 @@ class AttemptFilters(Filters):
     student = Username(required=False, source="member__user__folded_username")
 
 
-def attempt_standing(standing: Standing, as_staff: bool = False) -> AttemptStanding:
+def attempt_standing(standing: Standing) -> AttemptStanding:
     attempt, released = standing.attempt, standing.shows_feedback
     return {
         "attempt": id_text(attempt.pk),
@@ -101,16 +101,15 @@ def attempt_standing(standing: Standing, as_staff: bool = False) -> AttemptStand
         "needs_access_code": bool(attempt.assignment.access_code.strip()) and attempt.started_at is None,
         "excused": attempt.excused,
         "released": released,
-        "points": number(attempt.points) if released or as_staff else None,
+        "points": number(attempt.points) if released else None,
         "max_points": number(attempt.max_points) if attempt.pk else None,
     }
 
 
-def full_attempt(standing: Standing, items: Sequence[AttemptItem], as_staff: bool = False) -> FullAttempt:
+def full_attempt(standing: Standing, items: Sequence[AttemptItem]) -> FullAttempt:
     return {
         "id": str(standing.attempt.pk),
-        **attempt_standing(standing, as_staff),
-        "instructions": standing.attempt.assignment.instructions,
+        **attempt_standing(standing),
         "items": [dealt_item(standing, item) for item in items],
     }
 
@@ -123,7 +122,7 @@ def _assignment_query(caller: Caller) -> Compiled[Assignment]:
 @lru_cache(KEPT_CALLERS)
 def _student_query(caller: Caller) -> Compiled[Membership]:
     return Compiled(
-        caller.students_acted_for().filter(course=Slot("course"), user__username=Slot("username"))
+        caller.students_acted_for().filter(course=Slot("course"), user__folded_username=Slot("username"))
     )
 
 
@@ -135,27 +134,21 @@ class Working(Endpoint):
     def assignment_and_member(self, username: str | None) -> tuple[Assignment, Membership]:
         caller = self.caller
         assignment = found(_assignment_query(caller).first(id=self.kwargs["id"]))
-        if username is None or username.lower() == caller.user.username.lower():
+        if username is None or username == caller.user.folded_username:
             if own := caller.user.memberships.usable().filter(course=assignment.course_id).first():
                 return assignment, own
             raise ValidationError({"student": "You aren't in this course, so name the student to act for."})
         member = _student_query(caller).first(course=assignment.course_id, username=username)
-        member = member or self._student_in_any_case(assignment.course_id, username)
+        if member is None:
+            if not caller.taught(Course).filter(pk=assignment.course_id).exists():
+                raise PermissionDenied("Only a teacher of the course can act for its students.")
+            raise ValidationError({"student": "The course has no current student with that username."})
         if not assignment.published:
             raise RefusedError("not_open", "This hasn't been published yet.")
         return assignment, member
 
-    def _student_in_any_case(self, course_id: int, username: str) -> Membership:
-        if not self.caller.taught(Course).filter(pk=course_id).exists():
-            raise PermissionDenied("Only a teacher of the course can act for its students.")
-        students = self.caller.students_acted_for().filter(course=course_id)
-        if member := students.filter(user__username__iexact=User.normalize_username(username)).first():
-            return member
-        raise ValidationError({"student": "The course has no current student with that username."})
-
     def attempt_to_do(self) -> Attempt:
-        attempts = self.caller.work_to_do(Attempt).exclude(started_at=None)
-        return self.find(attempts.select_related("assignment", "member"))
+        return self.find(begun(self.caller.work_to_do(Attempt)))
 
     def audit(self, deed: str, attempt: Attempt) -> None:
         if record := self.caller.audit_of(deed, attempt.assignment, attempt.member):
@@ -196,18 +189,24 @@ class Attempts(Working, Listing):
         )
 
     def present(self, page: Sequence[Attempt]) -> list[AttemptStanding]:
-        return [attempt_standing(each, self.caller.sees_as_staff(each.attempt)) for each in standings(page)]
+        return [attempt_standing(each) for each in standings(page)]
 
 
 class OneAttempt(Working):
     @extend_schema(responses=FullAttempt)
     def get(self, request: Request, id: int) -> Response:
-        """An attempt with its questions, even once it has closed."""
-        attempt = self.find(self.caller.work_to_read(Attempt).select_related("assignment", "member"))
-        standing, as_staff = standing_of(attempt), self.caller.sees_as_staff(attempt)
-        if not as_staff:
-            require_begun(standing)
-        return Response(full_attempt(standing, items_of(standing), as_staff))
+        """An attempt with its questions, as its student sees it, even once it has closed."""
+        standing = standing_of(self.find(begun(self.caller.work_to_read(Attempt))))
+        if standing.attempt.assignment.is_practice:
+            require_no_exam(standing.attempt.member.user_id)
+        return Response(full_attempt(standing, items_of(standing)))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        """Throw away a member of staff's own preview. A student's attempt can't be deleted."""
+        attempt = self.attempt_to_do()
+        discard_preview(attempt.assignment, attempt.member)
+        return Response(status=204)
 
 
 class HandIn(Working):
@@ -236,7 +235,6 @@ class Practise(Working):
         return Response(dealt_item(standing, dealt), 201)
 
 
-def require_begun(standing: Standing) -> None:
+def begun(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
     """Questions that were dealt only to be printed stay unseen."""
-    if standing.attempt.started_at is None:
-        raise RefusedError("not_open", "This attempt hasn't been started.")
+    return attempts.exclude(started_at=None).select_related("assignment", "member")

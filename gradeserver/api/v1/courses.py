@@ -1,16 +1,21 @@
-"""Courses and their sections."""
+"""Courses."""
 
 from django.db.models import QuerySet
+from django.urls import reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from typing_extensions import TypedDict
 
-from grading.courses import create_course
+from grading.copying import MOST_DAYS, copy_course
+from grading.courses import change_course, create_course, set_join_link
+from grading.links import public_url
 from grading.models import Course
 
 from ..endpoint import ANY_SCOPE, Endpoint, Listing
-from ..fields import Resource
+from ..fields import Body, Resource, assign
+from ..models import Scope
 from ..paging import Filters
 
 
@@ -18,6 +23,19 @@ class CourseSerializer(Resource[Course]):
     class Meta:
         model = Course
         fields = ["id", "title", "time_zone", "created_at"]
+
+
+class CopySerializer(Body):
+    title = serializers.CharField(max_length=200)
+    days = serializers.IntegerField(
+        min_value=-MOST_DAYS, max_value=MOST_DAYS, help_text="Every date moves by this."
+    )
+
+
+class JoinLink(TypedDict):
+    """Where students join the course by themselves. It is null while that is off."""
+
+    url: str | None
 
 
 class CourseFilters(Filters):
@@ -47,3 +65,38 @@ class OneCourse(Endpoint):
     def get(self, request: Request, id: int) -> Response:
         """A course."""
         return self.reply(self.find(self.caller.courses()))
+
+    def patch(self, request: Request, id: int) -> Response:
+        """Rename a course, or change its time zone."""
+        return self.reply(change_course(self.caller.user, assign(self.to_change(Course), self.body())))
+
+
+class CopyCourse(Endpoint):
+    serializer_class, heavy_methods = CourseSerializer, ("POST",)
+
+    @extend_schema(request=CopySerializer, responses={201: CourseSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Copy a course to next term. Its assignments come unpublished, with fresh numbers and no students."""
+        course = self.to_change(Course)
+        self.caller.require_unlimited()
+        return self.reply(copy_course(self.caller.user, course, **self.body(CopySerializer)), 201)
+
+
+@extend_schema(request=None, responses={200: JoinLink})
+class CourseJoinLink(Endpoint):
+    reads = (Scope.MANAGE,)
+
+    def get(self, request: Request, id: int) -> Response:
+        """A course's join link."""
+        code = self.to_change(Course).join_code
+        return Response(JoinLink(url=public_url(request, reverse("join", args=[code])) if code else None))
+
+    def post(self, request: Request, id: int) -> Response:
+        """Make a new join link. The old one stops working."""
+        set_join_link(self.caller.user, self.to_change(Course), on=True)
+        return self.get(request, id)
+
+    def delete(self, request: Request, id: int) -> Response:
+        """Switch the join link off."""
+        set_join_link(self.caller.user, self.to_change(Course), on=False)
+        return self.get(request, id)

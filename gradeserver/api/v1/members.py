@@ -4,16 +4,21 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from typing_extensions import TypedDict
 
 from grading.courses import add_member, change_member
+from grading.erasing import erase_student
 from grading.models import Course, Membership, Role, Section
+from grading.reports.student_data import student_data
 
 from ..endpoint import Endpoint, Listing
-from ..fields import Id, Reference, Resource, Username, assign
+from ..fields import Body, Id, Reference, Resource, Username, assign
+from ..models import Scope
 from ..paging import Filters
 
 
@@ -44,6 +49,16 @@ class NewMemberSerializer(MemberSerializer):
 
     class Meta(MemberSerializer.Meta):
         read_only_fields = ["dropped"]
+
+
+class EraseSerializer(Body):
+    username = Username(help_text="The student's, to confirm.")
+
+
+class Erased(TypedDict):
+    """The account goes too, unless it has some other part in the site."""
+
+    account_removed: bool
 
 
 class StudentFilters(Filters):
@@ -91,3 +106,24 @@ class OneMember(Endpoint):
         return self.reply(
             change_member(self.caller.user, assign(self.to_change(Membership), changes), sections)
         )
+
+
+class StudentData(Endpoint):
+    reads = (Scope.READ,)
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, id: int) -> Response:
+        """All that a course holds about one student, to hand to them."""
+        return Response(student_data(self.find(self.caller.staffed(Membership).filter(role=Role.STUDENT))))
+
+
+class EraseStudent(Endpoint):
+    @extend_schema(request=EraseSerializer, responses=Erased)
+    def post(self, request: Request, id: int) -> Response:
+        """Erase a student and all of their work in the course. It can't be undone."""
+        member = self.to_change(Membership)
+        if self.body(EraseSerializer)["username"] != member.user.folded_username:
+            raise serializers.ValidationError(
+                {"username": "That isn't their username, so nothing was erased."}
+            )
+        return Response(Erased(account_removed=erase_student(self.caller.user, member)))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models import QuerySet, TextField, Value
 from django.db.models.functions import Concat
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from questions import engine
 from questions.models import Bank, Question, QuestionVersion
-from questions.publishing import add_question, add_version, default_bank
+from questions.publishing import add_question, add_version, copy_question, default_bank, delete_question
 
 from ..caller import Caller
 from ..endpoint import Endpoint, Listing
@@ -79,11 +79,14 @@ class QuestionFileSerializer(QuestionSerializer):
         fields = [*QuestionSerializer.Meta.fields, "spec"]
 
 
-class NewQuestionSerializer(Body):
-    spec = Spec()
+class DestinationSerializer(Body):
     bank = Reference(
         Caller.editable_banks, required=False, allow_null=True, help_text="By default, the caller's first."
     )
+
+
+class NewQuestionSerializer(DestinationSerializer):
+    spec = Spec()
 
 
 class QuestionFilters(Filters):
@@ -126,7 +129,7 @@ class Questions(Authoring, Listing):
     def narrow(self, rows: QuerySet[Question], lookups: dict[str, Any]) -> QuerySet[Question]:
         if topic := lookups.pop("topic", None):
             fenced = Concat(Value(","), "topics", Value(","), output_field=TextField())
-            rows = rows.alias(fenced=fenced).filter(Q(fenced__contains=f",{topic},"))
+            rows = rows.alias(fenced=fenced).filter(fenced__contains=f",{topic},")
         return rows.filter(**lookups)
 
     @extend_schema(request=NewQuestionSerializer, responses={201: QuestionSerializer})
@@ -144,6 +147,21 @@ class OneQuestion(Authoring):
     def get(self, request: Request, id: int) -> Response:
         """A question, with the state and file of its newest version."""
         return self.reply(self.find(self.caller.questions()))
+
+    def delete(self, request: Request, id: int) -> Response:
+        """Delete a question that no assignment uses."""
+        delete_question(self.question_to_edit())
+        return Response(status=204)
+
+
+class CopyQuestion(Authoring):
+    serializer_class = QuestionSerializer
+
+    @extend_schema(request=DestinationSerializer, responses={201: QuestionSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Copy a question to one of the caller's banks, where it can be edited."""
+        question, bank = self.find(self.caller.questions()), self.body(DestinationSerializer).get("bank")
+        return self.reply(copy_question(question, bank or self.usual_bank(), self.caller.user), 201)
 
 
 class Versions(Authoring, Listing):

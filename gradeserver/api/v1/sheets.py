@@ -69,14 +69,18 @@ class DealtItem(QuestionSheet):
     tries_left: int | None
 
 
-_by_variant: WeakKeyDictionary[engine.Variant, QuestionSheet] = WeakKeyDictionary()
+# Without hints and with them. An entry goes when `questions.pools` lets go of its variant.
+_by_variant: list[WeakKeyDictionary[engine.Variant, QuestionSheet]] = [
+    WeakKeyDictionary(),
+    WeakKeyDictionary(),
+]
 
 
 def dealt_item(standing: Standing, item: AttemptItem) -> DealtItem:
     return {
         "id": str(item.pk),
         "item": str(item.item_id),
-        **_members_sheet(item),
+        **_members_sheet(item, standing.shows_hints),
         "max_points": float(item.item.points),
         "dropped": item.item.repair == item.item.Repair.DROPPED,
         "tries_used": item.tries_used,
@@ -84,16 +88,16 @@ def dealt_item(standing: Standing, item: AttemptItem) -> DealtItem:
     }
 
 
-def _members_sheet(item: AttemptItem) -> QuestionSheet:
+def _members_sheet(item: AttemptItem, hints: bool) -> QuestionSheet:
     variant, sheet = item.solved, sheet_for(item)
     if sheet is not variant.sheet:  # its options have this member's own ids
-        return question_sheet(sheet)
-    if (known := _by_variant.get(variant)) is None:
-        known = _by_variant[variant] = question_sheet(sheet)
+        return question_sheet(sheet, hints)
+    if (known := _by_variant[hints].get(variant)) is None:
+        known = _by_variant[hints][variant] = question_sheet(sheet, hints)
     return known
 
 
-def question_sheet(sheet: Sheet) -> QuestionSheet:
+def question_sheet(sheet: Sheet, hints: bool = True) -> QuestionSheet:
     return {
         "title": sheet.title,
         "prompt": sheet.prompt,
@@ -101,11 +105,11 @@ def question_sheet(sheet: Sheet) -> QuestionSheet:
         "fields": [field.name for part in sheet.parts for field in part.fields],
         "givens": sheet.givens,
         "data": _grid(sheet.data),
-        "parts": [_part(part) for part in sheet.parts],
+        "parts": [_part(part, hints) for part in sheet.parts],
     }
 
 
-def _part(part: PartSheet) -> Part:
+def _part(part: PartSheet, hints: bool) -> Part:
     return {
         "name": part.name,
         "prompt": part.prompt,
@@ -113,7 +117,7 @@ def _part(part: PartSheet) -> Part:
         "givens": part.givens,
         "fields": [_field(field) for field in part.fields],
         "table": _grid(part.table),
-        "hints": part.hints,
+        "hints": part.hints if hints else (),
     }
 
 

@@ -1,6 +1,6 @@
 """Submit answers and read their verdicts. A whole class makes these calls at once, so they are kept lean."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NotRequired
@@ -14,7 +14,9 @@ from rest_framework.response import Response
 from typing_extensions import TypedDict
 
 from grading.answers import as_shown
+from grading.errors import RefusedError
 from grading.models import AttemptItem, Grade, Submission
+from grading.practice import require_offered
 from grading.standing import Standing, standing_of, standings
 from grading.submissions import submit
 from questions.engine.results import Result, Status
@@ -184,6 +186,8 @@ class OneSubmission(Working):
         submission = found(_submission_query(self.caller).first(id=id))
         attempt = submission.item.attempt
         as_staff = self.caller.sees_as_staff(attempt) and "view" not in request.query_params
+        if not as_staff:
+            require_offered(submission.item)
         return Response(submitted_answers(submission, standing_of(attempt), as_staff))
 
 
@@ -214,9 +218,23 @@ class Submissions(Working, Listing):
         return with_grades(rows).prefetch_related("item__attempt__assignment__course")
 
     def present(self, page: Sequence[Submission]) -> list[SubmittedAnswers]:
+        as_staff = self.caller.sees_as_staff
+        withheld = _withheld(each.item for each in page if not as_staff(each.item.attempt))
         return [
-            submitted_answers(submission, standing, self.caller.sees_as_staff(standing.attempt))
+            submitted_answers(submission, standing, as_staff(standing.attempt))
             for submission, standing in zip(
                 page, standings([each.item.attempt for each in page]), strict=True
             )
+            if (submission.item.attempt_id, submission.item.item_id) not in withheld
         ]
+
+
+def _withheld(items: Iterable[AttemptItem]) -> set[tuple[int, int]]:
+    """By attempt and question, the practice that its student may not look at just now."""
+    withheld = set()
+    for key, item in {(each.attempt_id, each.item_id): each for each in items}.items():
+        try:
+            require_offered(item)
+        except RefusedError:
+            withheld.add(key)
+    return withheld

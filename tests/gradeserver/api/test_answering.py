@@ -130,7 +130,9 @@ def test_hidden_marks_reach_staff_but_not_the_student_or_whoever_only_acts_for_t
     for seen in [resumed, *student.list("attempts/"), acting.get(f"attempts/{resumed['id']}/")]:
         assert seen["points"] is None
     assert teacher.get(address)["score"] == Api.of(school.assistant).get(address)["score"] == 1
-    assert teacher.get(f"attempts/{resumed['id']}/")["points"] == 10
+    points = f"attempts/{resumed['id']}/points/"
+    assert teacher.get(points) == {"points": 10, "max_points": 10, "items": {item["item"]: 10}}
+    assert student.get(points, 409)["code"] == acting.get(points, 409)["code"] == "not_released"
 
 
 def test_what_gives_the_key_away_waits_until_solutions_are_open(school, student):
@@ -161,7 +163,9 @@ def test_a_student_sees_no_classmate_no_question_file_and_no_access_code(school,
 
 def test_a_paper_dealt_for_printing_stays_unseen(school, student):
     attempt = deal_attempt(school.assignment(mode="exam"), school.student)
-    student.get(f"attempts/{attempt.pk}/", 409)
+    student.get(f"attempts/{attempt.pk}/", 404)
+    for part in ("", "solution/", "plot/"):
+        student.get(f"attempt-items/{attempt.items.get().pk}/{part}", 404)
 
 
 def test_acting_for_a_student_is_audited(school):

@@ -1,0 +1,160 @@
+"""Exceptions that staff make: extensions, overrides, excusing, reopening, and marks given by a person."""
+
+from fractions import Fraction
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from grading.adjustments import excuse, grant_extension, override, reopen, withdraw_extension
+from grading.models import (
+    Assignment,
+    AssignmentItem,
+    Attempt,
+    Extension,
+    Membership,
+    Override,
+    Section,
+    Submission,
+)
+from grading.staff_marks import LONGEST_COMMENT, mark_field
+
+from ..endpoint import Endpoint, Listing
+from ..fields import Body, Id, Reference, Resource, assign
+from ..models import Scope
+from ..paging import Filters
+
+# So that 0.3333333333333333 is a third, and three of them make a whole mark.
+FINEST_CREDIT = 10_000
+
+
+class ExtensionSerializer(Resource[Extension]):
+    """For a `member` or a `section`. Where several apply, the most generous counts."""
+
+    assignment = Id(source="assignment_id", read_only=True)
+    member = Reference(lambda caller: caller.staffed(Membership), required=False, allow_null=True)
+    section = Reference(lambda caller: caller.staffed(Section), required=False, allow_null=True)
+
+    class Meta:
+        model = Extension
+        fields = [
+            "id",
+            "assignment",
+            "member",
+            "section",
+            "days",
+            "due_at",
+            "extra_minutes",
+            "extra_tries",
+            "reason",
+        ]
+        extra_kwargs = {"extra_minutes": {"max_value": 30_000}, "extra_tries": {"max_value": 10_000}}
+
+
+class OverrideSerializer(Resource[Override]):
+    """The newest counts. With no `item` it sets the whole assignment, and null `points` withdraws an earlier one."""
+
+    member = Reference(lambda caller: caller.staffed(Membership), source="attempt.member")
+    item = Reference(lambda caller: caller.staffed(AssignmentItem), required=False, allow_null=True)
+
+    class Meta:
+        model = Override
+        fields = ["id", "member", "item", "points", "reason", "created_at"]
+        extra_kwargs = {"points": {"required": True}}
+
+
+class ExcusalSerializer(Body):
+    member = Reference(lambda caller: caller.staffed(Membership))
+    excused = serializers.BooleanField(default=True, help_text="False takes it back.")
+
+
+class MarkSerializer(Body):
+    field = serializers.CharField()
+    credit = serializers.FloatField(min_value=0, max_value=1, help_text="The share of the field's marks.")
+    comment = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_COMMENT)
+
+
+class ExtensionFilters(Filters):
+    member = Id(required=False)
+    section = Id(required=False)
+
+
+class OverrideFilters(Filters):
+    member = Id(required=False, source="attempt__member")
+
+
+class Extensions(Listing):
+    """An assignment's extensions."""
+
+    serializer_class, filters = ExtensionSerializer, ExtensionFilters
+
+    def get_queryset(self) -> QuerySet[Extension]:
+        return self.to_view(Assignment).extensions.all()
+
+    @extend_schema(responses={201: ExtensionSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Give a student or a section more time or tries. Any late penalty goes at once."""
+        extension = Extension(assignment=self.to_view(Assignment), **self.body())
+        return self.reply(grant_extension(self.caller.user, extension), 201)
+
+
+class OneExtension(Endpoint):
+    serializer_class = ExtensionSerializer
+
+    def patch(self, request: Request, id: int) -> Response:
+        """Change an extension."""
+        return self.reply(grant_extension(self.caller.user, assign(self.to_view(Extension), self.body())))
+
+    def delete(self, request: Request, id: int) -> Response:
+        """Withdraw an extension."""
+        withdraw_extension(self.caller.user, self.to_view(Extension))
+        return Response(status=204)
+
+
+class Overrides(Listing):
+    """The points that staff have set in an assignment."""
+
+    reads = (Scope.READ,)
+    serializer_class, filters = OverrideSerializer, OverrideFilters
+
+    def get_queryset(self) -> QuerySet[Override]:
+        return Override.objects.filter(attempt__assignment=self.to_view(Assignment)).select_related("attempt")
+
+    @extend_schema(responses={201: OverrideSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Set a student's points for one question, or for the whole assignment."""
+        assignment, body = self.to_view(Assignment), self.body()
+        member = body.pop("attempt")["member"]
+        return self.reply(override(self.caller.user, assignment, member, **body), 201)
+
+
+class Excuse(Endpoint):
+    serializer_class = ExcusalSerializer
+
+    @extend_schema(responses={204: None})
+    def post(self, request: Request, id: int) -> Response:
+        """Excuse a student from an assignment."""
+        excuse(self.caller.user, self.to_view(Assignment), **self.body())
+        return Response(status=204)
+
+
+class Reopen(Endpoint):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, id: int) -> Response:
+        """Take back a student's handing in. Their clock has kept running."""
+        reopen(self.caller.user, self.to_view(Attempt))
+        return Response(status=204)
+
+
+class MarkField(Endpoint):
+    serializer_class = MarkSerializer
+
+    @extend_schema(responses={204: None})
+    def post(self, request: Request, id: int) -> Response:
+        """Mark one field of a submission, such as an explanation that is `awaiting_staff`."""
+        submission, body = self.to_view(Submission), self.body()
+        credit = Fraction(body["credit"]).limit_denominator(FINEST_CREDIT)
+        mark_field(self.caller.user, submission, body["field"], credit, body["comment"])
+        return Response(status=204)

@@ -1,0 +1,98 @@
+"""One dealt question as its student sees it, whoever asks: their text, the solution and the plot."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from typing_extensions import TypedDict
+
+from grading.answers import as_shown
+from grading.drafts import save_draft
+from grading.errors import RefusedError
+from grading.models import AttemptItem
+from grading.practice import require_offered
+from grading.review import Review, review
+from grading.standing import Standing, standing_of
+from questions.engine.plot import Plot
+from questions.engine.results import Reading
+from questions.engine.sheet import PartSolution
+
+from ..endpoint import found
+from .attempts import Working
+from .sheets import DealtItem, dealt_item
+from .submissions import WITH_ITEM, AnswersSerializer, answers_in, item_query
+
+
+class ItemInProgress(DealtItem):
+    """`answers` is what belongs in the boxes: the newer of the draft and the last submission."""
+
+    answers: dict[str, str]
+    shows_solution: bool
+
+
+class Readings(TypedDict):
+    """How each field was read: as `latex`, or else the `problem`. It never depends on the key."""
+
+    readings: dict[str, Reading]
+
+
+class Solution(TypedDict):
+    """An unrounded right answer for each field, and the working."""
+
+    key: dict[str, str]
+    parts: tuple[PartSolution, ...]
+
+
+class Plotted(TypedDict):
+    """Null until there is a verdict to see. The true path waits for the solution."""
+
+    plot: Plot | None
+
+
+class Reviewing(Working):
+    def reviewed(self) -> tuple[AttemptItem, Standing, Review]:
+        begun = self.caller.work_to_read(AttemptItem).exclude(attempt__started_at=None)
+        item = self.find(begun.select_related(*WITH_ITEM, "draft"))
+        require_offered(item)
+        standing = standing_of(item.attempt)
+        return item, standing, review(standing, item)
+
+
+class OneAttemptItem(Reviewing):
+    @extend_schema(responses=ItemInProgress)
+    def get(self, request: Request, id: int) -> Response:
+        """A dealt question, with what has been typed so far."""
+        item, standing, seen = self.reviewed()
+        dealt = dealt_item(standing, item)
+        return Response(
+            ItemInProgress(**dealt, answers=dict(seen.answers), shows_solution=seen.shows_solution)
+        )
+
+
+class SaveDraft(Working):
+    @extend_schema(request=AnswersSerializer, responses=Readings)
+    def post(self, request: Request, id: int) -> Response:
+        """Save a draft of some fields, and learn how they were read. It costs no try; an exam hands it in."""
+        item = found(item_query(self.caller).first(id=id))
+        audit = self.caller.audit_of("Saved a draft in", item.attempt.assignment, item.attempt.member)
+        return Response(Readings(readings=save_draft(item, answers_in(request), audit)))
+
+
+class ItemSolution(Reviewing):
+    @extend_schema(responses=Solution)
+    def get(self, request: Request, id: int) -> Response:
+        """The worked solution, once the student may see it."""
+        item, _, seen = self.reviewed()
+        if not seen.shows_solution:
+            raise RefusedError("not_released", "The solution isn't open yet.")
+        return Response(Solution(key=as_shown(item, item.solved.key), parts=item.solved.solution()))
+
+
+class ItemPlot(Reviewing):
+    @extend_schema(responses=Plotted)
+    def get(self, request: Request, id: int) -> Response:
+        """The last submission's path on the loss, as data to draw."""
+        item, _, seen = self.reviewed()
+        marked = seen.last.submission.answers if seen.last and seen.last.verdict else None
+        return Response(
+            Plotted(plot=item.solved.plot(marked, reveal=seen.shows_solution) if marked else None)
+        )

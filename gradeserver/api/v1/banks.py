@@ -1,0 +1,87 @@
+"""Banks, and who may edit them."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from questions.models import Bank
+from questions.publishing import create_bank, share_bank, unshare_bank
+
+from ..endpoint import Endpoint, Listing
+from ..fields import Body, Resource, Username, assign
+from ..models import Scope
+
+
+class BankSerializer(Resource[Bank]):
+    editors: Any = serializers.SlugRelatedField("username", many=True, read_only=True)
+
+    class Meta:
+        model = Bank
+        fields = ["id", "name", "shipped", "editors"]
+
+
+class EditorSerializer(Body):
+    username = Username(max_length=150)
+
+
+class BankEndpoint(Endpoint):
+    reads = (Scope.MANAGE,)
+    serializer_class = BankSerializer
+
+    def bank_to_edit(self) -> Bank:
+        bank = self.find(self.caller.banks())
+        self.caller.require_unlimited()
+        if bank.shipped:
+            raise PermissionDenied("The shipped bank is read-only.")
+        return bank
+
+
+class Banks(BankEndpoint, Listing):
+    """The caller's banks and the shipped bank."""
+
+    def get_queryset(self) -> QuerySet[Bank]:
+        return self.caller.banks().prefetch_related("editors")
+
+    @extend_schema(responses={201: BankSerializer})
+    def post(self, request: Request) -> Response:
+        """Create a bank, with the caller as its editor."""
+        self.caller.require_unlimited()
+        return self.reply(create_bank(self.body()["name"], self.caller.user), 201)
+
+
+class OneBank(BankEndpoint):
+    def get(self, request: Request, id: int) -> Response:
+        """A bank."""
+        return self.reply(self.find(self.caller.banks()))
+
+    def patch(self, request: Request, id: int) -> Response:
+        """Rename a bank."""
+        bank, changes = self.bank_to_edit(), self.body()
+        assign(bank, changes).save(update_fields=changes)
+        return self.reply(bank)
+
+
+@extend_schema(request=EditorSerializer)
+class ShareBank(BankEndpoint):
+    def post(self, request: Request, id: int) -> Response:
+        """Let another teacher use and edit a bank."""
+        bank = self.bank_to_edit()
+        share_bank(bank, self.body(EditorSerializer)["username"])
+        return self.reply(bank)
+
+
+@extend_schema(request=EditorSerializer)
+class UnshareBank(BankEndpoint):
+    def post(self, request: Request, id: int) -> Response:
+        """Take an editor off a bank. Their assignments keep the versions that they have."""
+        bank = self.bank_to_edit()
+        editor = bank.editors.filter(folded_username=self.body(EditorSerializer)["username"]).first()
+        if editor is None:
+            raise serializers.ValidationError({"username": "The bank has no editor with that username."})
+        unshare_bank(bank, editor)
+        return self.reply(bank)

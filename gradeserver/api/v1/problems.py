@@ -1,0 +1,72 @@
+"""A student says that something is wrong with a question, and staff resolve it."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from grading.models import AttemptItem, ProblemReport
+from grading.problems import report_problem
+
+from ..endpoint import Endpoint, Listing
+from ..fields import Id, Resource, assign
+from ..models import Scope
+from ..paging import Filters
+from .attempts import Working
+from .submissions import WITH_ITEM
+
+
+class ProblemSerializer(Resource[ProblemReport]):
+    item = Id(source="item_id", read_only=True, help_text="The attempt's item, and so the exact numbers.")
+
+    class Meta:
+        model = ProblemReport
+        fields = ["id", "item", "text", "resolved", "created_at"]
+        read_only_fields = ["resolved"]
+
+
+class ResolutionSerializer(ProblemSerializer):
+    class Meta(ProblemSerializer.Meta):
+        read_only_fields = ["text"]
+
+
+class ProblemFilters(Filters):
+    course = Id(required=False, source="item__attempt__member__course")
+    assignment = Id(required=False, source="item__attempt__assignment")
+    resolved = serializers.BooleanField(required=False)
+
+
+class ReportProblem(Working):
+    serializer_class = ProblemSerializer
+
+    @extend_schema(responses={201: ProblemSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Tell the teacher of a problem with a question."""
+        begun = self.caller.work_to_do(AttemptItem).exclude(attempt__started_at=None)
+        item, text = self.find(begun.select_related(*WITH_ITEM)), self.body()["text"]
+        with transaction.atomic():
+            self.audit("Reported a problem in", item.attempt)
+            return self.reply(report_problem(item, text), 201)
+
+
+class Problems(Listing):
+    """The problems that students have reported."""
+
+    reads = (Scope.READ,)
+    serializer_class, filters = ProblemSerializer, ProblemFilters
+
+    def get_queryset(self) -> QuerySet[ProblemReport]:
+        return self.caller.staffed(ProblemReport)
+
+
+class OneProblem(Endpoint):
+    serializer_class = ProblemSerializer
+
+    @extend_schema(request=ResolutionSerializer)
+    def patch(self, request: Request, id: int) -> Response:
+        """Mark a reported problem as resolved, or not."""
+        problem, changes = self.to_view(ProblemReport), self.body(ResolutionSerializer)
+        assign(problem, changes).save(update_fields=changes)
+        return self.reply(problem)

@@ -1,0 +1,185 @@
+"""Points by question, the gradebook, statistics and the audit trail."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from typing_extensions import TypedDict
+
+from grading.errors import RefusedError
+from grading.models import Assignment, Attempt, AuditRecord, Course, Membership, Role
+from grading.reports.gradebook import columns_of, rows_for
+from grading.reports.statistics import Band, MistakeCount, QuestionStatistics, question_statistics
+from grading.standing import standing_of
+from grading.total import total
+from grading.work import load_work
+
+from ..endpoint import Endpoint, Listing
+from ..fields import Id, Resource, number
+from ..models import Scope
+from ..paging import Filters
+from .attempts import Working
+from .results import ResultFilters
+
+
+class AttemptPoints(TypedDict):
+    """`items` is by the id of the assignment's item. A dropped question has no entry."""
+
+    points: float | None
+    max_points: float
+    items: dict[str, float]
+
+
+class GradebookMark(TypedDict):
+    assignment: str
+    points: float | None
+    max_points: float
+    excused: bool
+
+
+class GradebookRow(TypedDict):
+    member: str
+    student: str
+    points: float | None
+    max_points: float
+    marks: list[GradebookMark]
+
+
+class CommonAnswer(TypedDict):
+    """`example` is an attempt's item that has it, since each student's numbers differ."""
+
+    field: str
+    text: str
+    students: int
+    example: str
+
+
+class ItemStatistics(TypedDict):
+    """Scores run from 0 to 1, before lateness and overrides.
+
+    `discrimination` is the correlation with the student's other questions. `strong_students_fail` is the usual
+    sign of a wrong key.
+    """
+
+    item: str
+    title: str
+    dealt: int
+    answered: int
+    mean_score: float | None
+    first_try_score: float | None
+    distribution: list[Band]
+    discrimination: float | None
+    strong_students_fail: bool
+    mistakes: list[MistakeCount]
+    wrong_answers: list[CommonAnswer]
+
+
+class AssignmentStatistics(TypedDict):
+    results: list[ItemStatistics]
+    next: None
+
+
+class AuditRecordSerializer(Resource[AuditRecord]):
+    actor = serializers.CharField(source="actor.username", read_only=True, allow_null=True)
+    member = Id(source="member_id", read_only=True, allow_null=True)
+
+    class Meta:
+        model = AuditRecord
+        fields = ["id", "created_at", "actor", "member", "text"]
+
+
+class AuditFilters(Filters):
+    member = Id(required=False)
+
+
+class Points(Working):
+    @extend_schema(responses=AttemptPoints)
+    def get(self, request: Request, id: int) -> Response:
+        """An attempt's points by question. Staff see them at once, and the student once they are released."""
+        attempt = self.find(self.caller.work_to_read(Attempt).select_related("assignment", "member"))
+        if not (self.caller.sees_as_staff(attempt) or standing_of(attempt).shows_feedback):
+            raise RefusedError("not_released", "The marks haven't been released yet.")
+        earned = total(load_work([attempt])[0])
+        items = {str(pk): float(points) for pk, points in earned.by_item.items()}
+        return Response(
+            AttemptPoints(points=number(earned.points), max_points=float(earned.max_points), items=items)
+        )
+
+
+@extend_schema(responses=GradebookRow)
+class Gradebook(Listing):
+    """Each student's marks in all of a course's assignments."""
+
+    reads = (Scope.READ,)
+    filters = ResultFilters
+
+    def get_queryset(self) -> QuerySet[Membership]:
+        self.course = self.to_view(Course)
+        return self.course.members.filter(role=Role.STUDENT).select_related("user")
+
+    def present(self, page: Sequence[Membership]) -> list[GradebookRow]:
+        return [
+            {
+                "member": str(row.member.pk),
+                "student": row.member.user.username,
+                "points": number(row.points),
+                "max_points": float(row.max_points),
+                "marks": [
+                    {
+                        "assignment": str(mark.column.assignment.pk),
+                        "points": number(mark.points),
+                        "max_points": float(mark.max_points),
+                        "excused": mark.excused,
+                    }
+                    for mark in row.marks
+                ],
+            }
+            for row in rows_for(columns_of(self.course), page)
+        ]
+
+
+class Statistics(Endpoint):
+    reads, heavy_methods = (Scope.READ,), ("GET",)
+
+    @extend_schema(responses=AssignmentStatistics)
+    def get(self, request: Request, id: int) -> Response:
+        """How the class did on each question of an assignment."""
+        questions = question_statistics(self.to_view(Assignment))
+        return Response(AssignmentStatistics(results=[_statistics(each) for each in questions], next=None))
+
+
+def _statistics(question: QuestionStatistics) -> ItemStatistics:
+    return {
+        "item": str(question.item.pk),
+        "title": str(question.item),
+        "dealt": question.dealt,
+        "answered": question.answered,
+        "mean_score": question.mean_score,
+        "first_try_score": question.first_try_score,
+        "distribution": question.distribution,
+        "discrimination": question.discrimination,
+        "strong_students_fail": question.strong_students_fail,
+        "mistakes": question.mistakes,
+        "wrong_answers": [
+            {
+                "field": each.field.name,
+                "text": each.text.typed or ", ".join(each.text.options),
+                "students": each.students,
+                "example": str(each.example),
+            }
+            for each in question.wrong_answers
+        ],
+    }
+
+
+class AuditTrail(Listing):
+    """Every staff change to a course's grades, dates and class list."""
+
+    reads = (Scope.READ,)
+    serializer_class, filters = AuditRecordSerializer, AuditFilters
+
+    def get_queryset(self) -> QuerySet[AuditRecord]:
+        return self.to_view(Course).audit_records.select_related("actor")

@@ -1,0 +1,59 @@
+"""Import a class list."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from typing_extensions import TypedDict
+
+from grading.models import Course
+from grading.roster import MOST_BYTES, import_roster
+
+from ..endpoint import Endpoint
+from ..fields import Body
+
+
+class RosterProblem(TypedDict):
+    row: int
+    message: str
+
+
+class RosterReport(TypedDict):
+    """Counts of students. With any problem, nothing is saved."""
+
+    added: int
+    updated: int
+    unchanged: int
+    dropped: int
+    problems: list[RosterProblem]
+
+
+class RosterSerializer(Body):
+    file = serializers.FileField(help_text="A class list or gradebook, as a spreadsheet or an LMS saves it.")
+    dry_run = serializers.BooleanField(default=False, help_text="Only say what would happen.")
+    drop_missing = serializers.BooleanField(default=False, help_text="Drop students who aren't in the file.")
+
+
+class Roster(Endpoint):
+    parser_classes = [MultiPartParser]
+    heavy_methods = ("POST",)
+
+    @extend_schema(request=RosterSerializer, responses=RosterReport)
+    def post(self, request: Request, id: int) -> Response:
+        """Import a class list. Importing it again changes nothing."""
+        course, body = self.to_change(Course), self.body(RosterSerializer)
+        if request.query_params:  # `?dry_run=true` must not pass for a dry run
+            raise serializers.ValidationError(
+                dict.fromkeys(request.query_params, "Send it in the form instead.")
+            )
+        report = import_roster(self.caller.user, course, body.pop("file").read(MOST_BYTES + 1), **body)
+        return Response(
+            RosterReport(
+                added=report.added,
+                updated=report.updated,
+                unchanged=report.unchanged,
+                dropped=report.dropped,
+                problems=[{"row": each.row, "message": each.message} for each in report.problems],
+            )
+        )
