@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Count, Max
 
 from questions.models import QuestionVersion
 
 from .errors import RefusedError
-from .models import Assignment, AssignmentItem, Attempt, AuditRecord, Role
+from .models import Assignment, AssignmentItem, Attempt, AttemptItem, AuditRecord, Role
 from .removal import delete_work
 from .results import recompute
 
@@ -27,7 +27,7 @@ MOST_ITEMS = 500
 def create_assignment(
     actor: User | None, assignment: Assignment, items: Sequence[AssignmentItem] = ()
 ) -> Assignment:
-    """Save a new assignment with its unsaved items, in the order given."""
+    """Save a new assignment with its unsaved items, in the order given, and their unsaved groups."""
     assignment.full_clean()
     assignment.save()
     AuditRecord.write(actor, assignment.course_id, f"Created {assignment}")
@@ -69,13 +69,30 @@ def changing(actor: User | None, assignment: Assignment) -> Iterator[None]:
             recompute(assignment)
 
 
+def arrange(
+    actor: User | None,
+    assignment: Assignment,
+    fields: Sequence[str],
+    items: Sequence[AssignmentItem],
+    removed: Sequence[AssignmentItem] = (),
+) -> None:
+    """Save these fields of the assignment, and its stored and new items with their groups, as one change."""
+    with changing(actor, assignment):
+        assignment.save(update_fields=fields)
+        _remove(removed)
+        _save_groups(assignment, items)
+        stored, new = [item for item in items if item.pk], [item for item in items if not item.pk]
+        # Never the version or the repair, which a regrade may have changed meanwhile.
+        AssignmentItem.objects.bulk_update(stored, ["position", "points", "tries", "group"])
+        for item in new:
+            item.assignment = assignment
+        AssignmentItem.objects.bulk_create(new)
+        assignment.groups.filter(items=None).delete()
+
+
 def remove_item(actor: User | None, item: AssignmentItem) -> None:
     with changing(actor, item.assignment):
-        if item.dealt.exists():
-            raise RefusedError(
-                "in_use", "Students already have this question. Drop it instead: their work is kept."
-            )
-        item.delete()
+        _remove([item])
 
 
 @transaction.atomic
@@ -92,7 +109,21 @@ def _append(assignment: Assignment, items: Sequence[AssignmentItem]) -> None:
     for position, item in enumerate(items, start=last + 1):
         item.assignment, item.position = assignment, position
         item.clean_fields(exclude=["assignment", "version", "group"])
+    _save_groups(assignment, [item for item in items if item.group and item.group.pk is None])
     AssignmentItem.objects.bulk_create(items)
+
+
+def _save_groups(assignment: Assignment, items: Sequence[AssignmentItem]) -> None:
+    for group in {id(item.group): item.group for item in items if item.group}.values():
+        if group.pk is None:
+            group.assignment = assignment
+        group.save()
+
+
+def _remove(items: Sequence[AssignmentItem]) -> None:
+    if dealt := AttemptItem.objects.filter(item__in=items).first():
+        raise RefusedError("in_use", f"Students already have “{dealt}”. Drop it instead: their work is kept.")
+    AssignmentItem.objects.filter(pk__in=[item.pk for item in items]).delete()
 
 
 def _check(assignment: Assignment) -> None:
@@ -117,6 +148,12 @@ def _check_dealt(before: Assignment, after: Assignment, versions: dict[int, int]
         if versions.get(item.pk, item.version_id) != item.version_id and item.dealt.exists():
             raise ValidationError(
                 {"items": f"Students already have “{item}”. Regrade it to change its version."}
+            )
+    for group in () if after.is_practice else after.groups.all():
+        held = AttemptItem.objects.filter(item__group=group).values("attempt").annotate(count=Count("pk"))
+        if held.filter(count__gt=group.pick).exists():
+            raise ValidationError(
+                {"items": f"Some students already have more than {group.pick} of “{group.name}”."}
             )
 
 

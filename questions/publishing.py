@@ -5,14 +5,19 @@ from __future__ import annotations
 from itertools import count
 from typing import TYPE_CHECKING
 
-from django.core.exceptions import PermissionDenied
+from django.contrib.auth import get_user_model
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import ProtectedError
 
 from . import engine, tasks
 from .models import Bank, Question, QuestionVersion
+from .rewriting import rewrite
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
+
+LONGEST_STEM = 90  # leaves room in a slug for a number
 
 
 def create_bank(name: str, editor: User) -> Bank:
@@ -29,16 +34,37 @@ def default_bank(user: User) -> Bank:
     return user.banks.order_by("pk").first() or create_bank(f"{user.get_username()}'s questions", user)
 
 
+def share_bank(bank: Bank, username: str) -> User:
+    """Let a colleague use and edit the bank. It holds keys, so a slip of the name must not reach a student."""
+    accounts = get_user_model().objects.filter(is_active=True)
+    name = username.strip()
+    colleague = accounts.filter(username=name).first() or accounts.filter(username__iexact=name).first()
+    if not colleague or not (colleague.can_create_courses or colleague.memberships.teaching().exists()):
+        raise ValidationError({"username": f"No teacher here has the username “{name}”."})
+    bank.editors.add(colleague)
+    return colleague
+
+
+@transaction.atomic
+def unshare_bank(bank: Bank, editor: User) -> None:
+    """Their assignments keep the versions that they pin."""
+    Bank.objects.select_for_update(no_key=True).get(pk=bank.pk)
+    if not bank.editors.exclude(pk=editor.pk).exists():
+        raise ValidationError({"username": "A bank needs at least one editor."})
+    bank.editors.remove(editor)
+
+
 def add_question(bank: Bank, source: str, author: User | None) -> Question:
     """Add a new question, or raise `QuestionError`. A slug that the bank already has gets a number."""
     loaded = engine.load_question(source)
     with transaction.atomic():
         Bank.objects.select_for_update(no_key=True).get(pk=bank.pk)
-        taken = set(bank.questions.filter(slug__startswith=loaded.slug).values_list("slug", flat=True))
+        stem = loaded.slug[:LONGEST_STEM]
+        taken = set(bank.questions.filter(slug__startswith=stem).values_list("slug", flat=True))
         slug = loaded.slug
         if slug in taken:
-            slug = next(free for n in count(2) if (free := f"{loaded.slug}-{n}") not in taken)
-            source = engine.dump_spec({**engine.read_spec(source), "slug": slug})
+            slug = next(free for n in count(2) if (free := f"{stem}-{n}") not in taken)
+            source = _with_slug(source, slug)
         question = Question.objects.create(bank=bank, slug=slug)
         _append(question, loaded, source, author, number=1)
     return question
@@ -54,7 +80,7 @@ def add_version(question: Question, source: str, author: User | None) -> Questio
             return question.version
         if question.bank.questions.filter(slug=loaded.slug).exclude(pk=question.pk).exists():
             # The file keeps this question's own slug, or exporting the bank would write two to one name.
-            source = engine.dump_spec({**engine.read_spec(source), "slug": question.slug})
+            source = _with_slug(source, question.slug)
         else:
             question.slug = loaded.slug
         return _append(question, loaded, source, author, number=question.version.number + 1)
@@ -67,6 +93,18 @@ def import_question(bank: Bank, source: str, author: User | None) -> QuestionVer
     return add_question(bank, source, author).version
 
 
+def copy_question(question: Question, bank: Bank, author: User | None) -> Question:
+    return add_question(bank, question.version.source, author)
+
+
+@transaction.atomic
+def delete_question(question: Question) -> None:
+    try:
+        question.delete()
+    except ProtectedError:
+        raise ValidationError("An assignment uses this question, so it can't be deleted.") from None
+
+
 def redraw(version: QuestionVersion) -> QuestionVersion:
     """The same version with a pool of its own."""
     tasks.prepare_versions.delay()
@@ -77,6 +115,10 @@ def redraw(version: QuestionVersion) -> QuestionVersion:
         author_id=version.author_id,
         redraw=True,
     )
+
+
+def _with_slug(source: str, slug: str) -> str:
+    return rewrite(source, {**engine.read_spec(source), "slug": slug})
 
 
 def _append(

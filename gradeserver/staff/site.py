@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.contrib import admin
@@ -8,9 +8,11 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
 
+from gradeserver.accounts.models import User
 from grading.models import Course
 
 from .navigation import navigation
+from .overview import overview
 
 
 class StaffSite(admin.AdminSite):
@@ -30,6 +32,14 @@ class StaffSite(admin.AdminSite):
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         context = super().each_context(request)
         return context | {"navigation": navigation(context["available_apps"], request.path)}
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
+        context = {
+            **self.each_context(request),
+            "title": "Home",
+            "overview": overview(cast(User, request.user)),
+        }
+        return TemplateResponse(request, "staff/overview.html", context)
 
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         """Everyone signs in at one page. Sending a signed-in student there would go round for ever."""

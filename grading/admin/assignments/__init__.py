@@ -1,0 +1,3 @@
+"""Building, publishing and printing assignments."""
+
+from . import admin  # noqa: F401

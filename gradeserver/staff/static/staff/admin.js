@@ -30,3 +30,13 @@ async function refresh() {
   setTimeout(refresh, 1500);
 }
 setTimeout(refresh, 700);
+
+// A form with `data-guard` asks before the page is left with changes unsaved.
+for (const form of document.querySelectorAll("form[data-guard]")) {
+  form.addEventListener("input", () => (form.dataset.guard = "changed"));
+  form.addEventListener("submit", (event) => event.defaultPrevented || (form.dataset.guard = ""));
+  addEventListener("beforeunload", (event) => form.dataset.guard && event.preventDefault());
+}
+
+// The browser can't point at a faulty field inside a closed section.
+document.addEventListener("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), true);

@@ -1,0 +1,72 @@
+"""The one page on which an assignment is built, changed and published."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import QueryDict
+
+from grading import building
+from grading.assignments import arrange, create_assignment
+from grading.errors import RefusedError
+from grading.models import Assignment
+
+from .forms import AssignmentForm
+from .items import ItemTable
+
+if TYPE_CHECKING:
+    from gradeserver.accounts.models import User
+
+
+class Editor:
+    """Every button saves the whole page before it does its own work, so none can lose what was typed."""
+
+    def __init__(self, assignment: Assignment, user: User, data: QueryDict | None) -> None:
+        self.assignment, self.user = assignment, user
+        self.form = AssignmentForm(data, instance=assignment)
+        self.table = ItemTable(assignment, user, data)
+
+    def save(self, button: str) -> str | None:
+        """What was done, or None if it was all taken back and the forms say why."""
+        if not all([self.form.is_valid(), self.table.is_valid()]):
+            return None
+        items = list(self.table.items())
+        new = [each for each in (self.assignment, *items) if each.pk is None]
+        try:
+            with transaction.atomic():
+                if self.assignment.pk:
+                    arrange(self.user, self.assignment, self.form.changed_data, items, self.table.removed)
+                else:
+                    create_assignment(self.user, self.assignment, items)
+                return self._press(button)
+        except ValidationError as error:
+            for name, messages in error.update_error_dict({}).items():
+                self.form.add_error(name if name in self.form.fields else None, ValidationError(messages))
+        except RefusedError as error:
+            self.form.add_error(None, str(error))
+            self.table.keep_removed()
+        for each in new:
+            each.pk = None
+        return None
+
+    def _press(self, button: str) -> str:
+        user, assignment = self.user, self.assignment
+        if button in ("publish", "unpublish"):
+            building.set_published(user, assignment, button == "publish")
+            return "Published." if assignment.published else "Unpublished. Students' work is kept."
+        if button == "release":
+            building.release_now(user, assignment)
+            if (
+                assignment.last_close_at
+                and assignment.release_at
+                and assignment.last_close_at > assignment.release_at
+            ):
+                return "Results will be released as soon as it has closed for everyone."
+            return "Results are released."
+        for row in self.table.rows:
+            if button == f"newest-{row.prefix}":
+                building.move_to_newest(user, row.instance)
+                return f"“{row.instance}” is now at version {row.instance.version.number}."
+        return "Saved."

@@ -1,0 +1,193 @@
+"""The boxes of the question form. Each shows one value of the file, and turns what is typed back into one."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,8})(\.[0-9]{0,5}[1-9])?")
+RANGE = re.compile(r"(?:from )?(.+?) to (.+?)(?:,? (?:step|by|in steps of) (.+))?")
+SWITCHES = {"yes": True, "true": True, "no": False, "false": False}
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def one_line(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(one_line, value))
+    return "" if value is None else " ".join(str(value).split())
+
+
+def scalar(text: str) -> Any:
+    """A plain number is written in the file as one, without quotes."""
+    return (float(text) if "." in text else int(text)) if NUMBER.fullmatch(text) else text
+
+
+def listed(text: str) -> list[Any]:
+    """Split at the commas, or a spreadsheet's tabs, that are outside any bracket: `max(a, b), 2` is two values."""
+    values, depth = [""], 0
+    for character in text[1:-1] if re.fullmatch(r"\[[^][]*\]", text) else text:
+        depth += (character in "([{") - (character in ")]}")
+        if character in ",\t" and depth <= 0:
+            values.append("")
+        else:
+            values[-1] += character
+    return [scalar(value.strip()) for value in values if value.strip()]
+
+
+def parameter(text: str) -> Any:
+    if found := RANGE.fullmatch(text):
+        ends = zip(("from", "to", "step"), found.groups(), strict=True)
+        return {key: scalar(end.strip()) for key, end in ends if end}
+    values = listed(text)
+    return values[0] if len(values) == 1 else values
+
+
+class Box(forms.CharField):
+    """A number or a formula."""
+
+    def __init__(self, label: str, help_text: str = "", example: str = "") -> None:
+        super().__init__(label=label, help_text=help_text, required=False)
+        if example:
+            self.widget.attrs["placeholder"] = example
+
+    def shown(self, value: Any) -> Any:
+        return one_line(value)
+
+    def value(self, typed: Any, before: Any) -> Any:
+        """What the file is to hold, or None to leave the key out."""
+        return scalar(typed) if typed else None
+
+    def to_python(self, value: Any) -> Any:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class Prose(Box):
+    widget = forms.Textarea({"rows": 2})
+
+    def shown(self, value: Any) -> str:
+        return "" if value is None else str(value).replace("\r\n", "\n").strip()
+
+
+class Truth(Box):
+    """Yes, no, or a condition."""
+
+    def shown(self, value: Any) -> str:
+        return ("yes" if value else "no") if isinstance(value, bool) else one_line(value)
+
+    def value(self, typed: str, before: Any) -> Any:
+        return SWITCHES.get(typed.lower(), typed or None)
+
+
+class Commas(Box):
+    def value(self, typed: str, before: Any) -> Any:
+        return listed(typed) or None
+
+
+class Lines(Box):
+    """A list, with one entry on each line. A line that wasn't touched keeps its entry exactly."""
+
+    widget = forms.Textarea({"rows": 2})
+
+    def __init__(self, *args: str, read: Callable[[str], Any] = str) -> None:
+        super().__init__(*args)
+        self.read = read
+
+    def shown(self, value: Any) -> str:
+        return "\n".join(map(one_line, as_list(value)))
+
+    def value(self, typed: str, before: Any) -> Any:
+        known = {one_line(entry): entry for entry in as_list(before)}
+        return [known.get(line) or self.read(line) for line in _lines(typed)] or None
+
+
+class Equations(Lines):
+    """Named values, as `name = value` on each line. Letters alone declare names that have no value."""
+
+    def shown(self, value: Any) -> str:
+        if not isinstance(value, dict):
+            return super().shown(value)
+        return "\n".join(_equation(name, each) for name, each in value.items())
+
+    def value(self, typed: str, before: Any) -> Any:
+        named: dict[str, Any] = {}
+        for line in _lines(typed):
+            left, _, right = (side.strip() for side in line.partition("="))
+            for name in [left] if right else map(str, listed(left)):
+                if name in named:
+                    raise ValidationError(f"“{name}” is given twice.")
+                untouched = (
+                    isinstance(before, dict) and name in before and _equation(name, before[name]) == line
+                )
+                named[name] = before[name] if untouched else self.read(right) if right else None
+        return (named if any(each is not None for each in named.values()) else list(named)) or None
+
+
+class Pick(Box):
+    """A dropdown. `choices` maps each value in the file to its label, and None to the label for leaving it out."""
+
+    widget = forms.Select
+
+    def __init__(
+        self, label: str, choices: Mapping[Any, str], help_text: str = "", reshapes: bool = False
+    ) -> None:
+        super().__init__(label, help_text)
+        self.values = {one_line(value).lower(): value for value in choices}
+        self.widget.choices = list(zip(self.values, choices.values(), strict=True))
+        self.widget.attrs["data-reshape"] = reshapes
+
+    def shown(self, value: Any) -> str:
+        text = one_line(value).lower()
+        if text not in self.values:  # the file's own word stays, for the engine to judge
+            self.values[text] = value
+            self.widget.choices.append((text, one_line(value)))
+        return text
+
+    def value(self, typed: str, before: Any) -> Any:
+        return self.values.get(typed, typed)
+
+
+class Tick(Box):
+    widget = forms.CheckboxInput
+
+    def shown(self, value: Any) -> bool:
+        return SWITCHES.get(one_line(value).lower(), bool(value))
+
+    def value(self, typed: bool, before: Any) -> Any:
+        return typed or None
+
+    def to_python(self, value: Any) -> bool:
+        return bool(value)
+
+
+class Ticks(Box):
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(self, label: str, choices: list[str], help_text: str = "") -> None:
+        super().__init__(label, help_text)
+        self.choices = choices
+        self.widget.choices = [(choice, choice) for choice in choices]
+
+    def shown(self, value: Any) -> list[str]:
+        return [choice for choice in self.choices if choice in as_list(value)]
+
+    def value(self, typed: list[str], before: Any) -> Any:
+        return typed or None
+
+    def to_python(self, value: Any) -> list[str]:
+        return self.shown(value)
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]
+
+
+def _equation(name: str, value: Any) -> str:
+    if isinstance(value, dict):
+        step = f" step {one_line(value['step'])}" if value.get("step") is not None else ""
+        value = f"{one_line(value.get('from'))} to {one_line(value.get('to'))}{step}"
+    return name if value is None else f"{name} = {one_line(value)}"

@@ -1,0 +1,66 @@
+"""Finding a question: the search and filters that the list of questions and the assignment builder share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from django import forms
+from django.core.paginator import Page, Paginator
+from django.db.models import Case, F, Q, TextField, Value, When
+from django.db.models.functions import Concat
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+
+from questions import engine
+from questions.keys import key_lines
+from questions.models import Bank, Question, QuestionVersion
+from questions.previewing import sample_of
+
+from .layout import difficulties
+
+if TYPE_CHECKING:
+    from gradeserver.accounts.models import User
+
+PAGE_SIZE = 20
+
+
+class BrowseForm(forms.Form):
+    q = forms.CharField(label="Search", required=False, max_length=200, widget=forms.SearchInput)
+    topic = forms.ChoiceField(required=False)
+    difficulty = forms.ChoiceField(
+        required=False, choices=[("", "Any"), *((each, each) for each in difficulties())]
+    )
+    bank = forms.ModelChoiceField(Bank.objects.none(), required=False, empty_label="All")
+
+    def __init__(self, user: User, data: QueryDict | None = None) -> None:
+        super().__init__(data or {}, auto_id="browse_%s")
+        self.questions = Question.objects.visible_to(user)
+        joined = self.questions.exclude(topics="").values_list("topics", flat=True).distinct()
+        topics = sorted({topic for each in joined for topic in each.split(",")})
+        fields: dict[str, Any] = self.fields
+        fields["topic"].choices = [("", "Any"), *((topic, topic) for topic in topics)]
+        fields["bank"].queryset = Bank.objects.visible_to(user).order_by("shipped", "name")
+
+    def page(self) -> Page[Question]:
+        """A teacher's own questions come first, the latest on top, and then the shipped ones in their order."""
+        found = self.questions if self.is_valid() else self.questions.none()
+        asked = self.cleaned_data
+        for word in asked.get("q", "").split():
+            found = found.filter(Q(title__icontains=word) | Q(newest__source__icontains=word))
+        if topic := asked.get("topic"):
+            found = found.alias(listed=Concat(Value(","), "topics", Value(","), output_field=TextField()))
+            found = found.filter(listed__contains=f",{topic},")
+        found = found.filter(**{name: asked[name] for name in ("difficulty", "bank") if asked.get(name)})
+        order = Case(When(bank__shipped=True, then=F("pk")), default=-F("pk"))
+        ordered = found.select_related("bank", "newest").defer("newest__source").order_by(order)
+        return Paginator(ordered, PAGE_SIZE).get_page(self.data.get("page"))
+
+
+def sample_response(request: HttpRequest, version: QuestionVersion) -> HttpResponse:
+    """The piece of page that opens under a question's title."""
+    try:
+        variant = sample_of(version)
+    except engine.QuestionError as error:
+        return render(request, "admin/questions/sample.html", {"error": error})
+    context = {"sheet": variant.sheet, "key": key_lines(variant, variant.sheet, variant.key)}
+    return render(request, "admin/questions/sample.html", context)

@@ -1,0 +1,157 @@
+"""The two ways to write a question, as a form or as its file. Each turns what was typed into the file's text."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.text import capfirst
+
+from questions import engine
+from questions.rewriting import rewrite
+
+from . import layout
+from .boxes import Box
+from .drafts import Draft
+
+BLANK_FILE = "parts:\n  - {name: a, ask: update}\n"
+
+
+class FileEditor(forms.Form):
+    source = forms.CharField(
+        label="Question file",
+        strip=False,
+        widget=forms.Textarea({"rows": 28, "spellcheck": "false", "class": "code"}),
+    )
+    use_required_attribute = False
+    template_name = "admin/questions/file_editor.html"
+
+    def __init__(self, source: str, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial={"source": source})
+        self.source = source
+
+    def file(self) -> str:
+        return self.source
+
+    preview_file = file
+
+    def after(self, button: str) -> Editor:
+        return FormEditor(self.source) if button == "form" else self
+
+    def blame(self, error: engine.QuestionError) -> None:
+        self.add_error("source", _plain(str(error)))
+
+
+@dataclass(frozen=True)
+class Group:
+    """Boxes that are shown together: a part, an option or an optimizer."""
+
+    path: str
+    main: list[forms.BoundField]
+    rest: list[forms.BoundField] = field(default_factory=list)
+    lists: dict[str, list[Group]] = field(default_factory=dict)  # by path
+
+    @property
+    def uses_rest(self) -> bool:
+        named = f"{self.path}.name"
+        return any(each.errors or (each.value() and each.name != named) for each in self.rest)
+
+
+class FormEditor(forms.Form):
+    """Each box is named by its path in the file, which is also how the engine names a fault.
+
+    Only a box that was changed is written back, so the form loses nothing of the file that it began with.
+    """
+
+    use_required_attribute = False
+    template_name = "admin/questions/form_editor.html"
+
+    def __init__(self, source: str, data: QueryDict | None = None) -> None:
+        """Raises `QuestionError` for a file that can't be laid out."""
+        super().__init__(data, label_suffix="")
+        self.source, self.edited = source, Draft(engine.read_spec(source))
+        self.boxes: dict[str, Box] = {}
+        self.lists = {"parts"}
+        self.about, self.numbers = self._add(layout.about()), self._add(layout.numbers())
+        self.model = Group("", self._add(layout.model()), self._add(layout.rarer()))
+        settings = self._optimizer("optimizer", "–")
+        rare = [each for each in settings if each.name in ("optimizer.weight_decay", "optimizer.batches")]
+        self.optimizer = [each for each in settings if each not in rare]
+        self.model.rest.extend(rare)
+        self.parts = [self._part(path) for path in self.edited.rows("parts")]
+        self.filing = self._add(layout.filing())
+
+    def _add(self, boxes: layout.Boxes, under: str = "") -> list[forms.BoundField]:
+        named = {f"{under}.{key}".lstrip("."): box for key, box in boxes.items()}
+        for path, box in named.items():
+            self.fields[path] = self.boxes[path] = box
+            self.initial[path] = box.shown(self.edited.get(path))
+        return [self[path] for path in named]
+
+    def _optimizer(self, path: str, unnamed: str) -> list[forms.BoundField]:
+        return self._add(layout.optimizer(self.edited.optimizer(path), unnamed), path)
+
+    def _part(self, path: str) -> Group:
+        ask = self.edited.ask(path)
+        main, rest = (self._add(boxes, path) for boxes in layout.part(ask))
+        lists = {
+            f"{path}.{key}": [
+                Group(row, self._add(layout.row(kind), row)) for row in self.edited.rows(f"{path}.{key}")
+            ]
+            for key, found in layout.settings(ask).items()
+            if (kind := layout.row_model(found))
+        }
+        self.lists |= lists.keys()
+        return Group(path, main, rest + self._optimizer(f"{path}.optimizer", "As for the question"), lists)
+
+    def clean(self) -> dict[str, Any]:
+        for path, typed in list(self.cleaned_data.items()):
+            if typed != self.initial[path]:
+                try:
+                    self.edited.set(path, self.boxes[path].value(typed, self.edited.get(path)))
+                except ValidationError as error:
+                    self.add_error(path, error)
+        return self.cleaned_data
+
+    def after(self, button: str) -> Editor:
+        """The editor to show after a button such as `remove parts.0.options 2`, or a change of ask."""
+        match button.split():
+            case ["file"]:
+                return FileEditor(self.file())
+            case [verb, path, index] if path in self.lists and index in map(str, range(100)):
+                self.edited.rearrange(verb, path, int(index))
+        return FormEditor(rewrite(self.source, self.edited.spec))
+
+    def file(self) -> str:
+        return rewrite(self.source, self.edited.finished())
+
+    def preview_file(self) -> str:
+        """The words can wait: the sums can be previewed without them."""
+        return engine.dump_spec(
+            {"slug": "untitled", "title": "Untitled", "prompt": "…"} | self.edited.finished()
+        )
+
+    def blame(self, error: engine.QuestionError) -> None:
+        """Put the fault beside the box that holds its key, or failing that the nearest."""
+        key = "title" if error.key == "slug" and not self.edited.get("title") else error.key
+        steps = key.split(".")
+        for length in range(len(steps), 0, -1):
+            path, inner = ".".join(steps[:length]), steps[length:]
+            if name := next(
+                (each for each in (path, f"{path}.ask", f"{path}.name") if each in self.fields), None
+            ):
+                place = " ".join(f"no. {int(step) + 1}" if step.isdecimal() else step for step in inner)
+                self.add_error(name, _plain(f"{place}: {error.cause}" if place else capfirst(error.cause)))
+                return
+        self.add_error(None, _plain(str(error)))
+
+
+Editor = FileEditor | FormEditor
+
+
+def _plain(message: str) -> str:
+    return re.sub("`(.*?)`", r"“\1”", message)

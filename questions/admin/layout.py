@@ -1,0 +1,160 @@
+"""Which boxes the question form has. Those of an ask or an optimizer come from the engine's own tables."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from questions.engine import ASKS, OPTIMIZERS, SETTINGS
+from questions.engine.asks.precision import ToleranceSpec
+from questions.engine.spec.schema import PartSpec, QuestionSpec
+
+from .boxes import Box, Commas, Equations, Lines, Pick, Prose, Tick, Ticks, Truth, listed, parameter, scalar
+
+Boxes = dict[str, Box]  # by key, or by dotted path
+
+
+def about() -> Boxes:
+    return {
+        "title": Box("Title"),
+        "prompt": Prose(
+            "Prompt",
+            "Markdown, with $maths$. {{ x }} shows a number. The loss, data, start and rule show by themselves.",
+            "A model predicts $wx$. It sees $x = {{ x }}$ and $y = {{ y }}$.",
+        ),
+    }
+
+
+def numbers() -> Boxes:
+    return {
+        "parameters": Equations(
+            "Numbers that differ for each student",
+            "One on each line: a range, a list, or a formula of the lines above.",
+            "x = 2 to 6\nw0 = 0.5 to 3 step 0.5\neta = 0.01, 0.02, 0.05",
+            read=parameter,
+        ),
+        "require": Lines("Conditions on the numbers", "Optional. One on each line.", "w0*x != y"),
+    }
+
+
+def model() -> Boxes:
+    return {
+        "loss": Box("Loss", "With data, use mean(…) or sum(…).", "1/2*(w*x - y)^2"),
+        "weights": Equations("Weights", "Each weight, and where it starts.", "w = w0", read=scalar),
+        "data": Equations(
+            "Data", "Optional. One column on each line.", "x = 1, 2, 3\ny = 12, 19, 31", read=listed
+        ),
+    }
+
+
+def rarer() -> Boxes:
+    return {
+        "gradient": Equations(
+            "Gradient", "Instead of a loss, where the question gives it.", "w = g", read=scalar
+        ),
+        "define": Equations(
+            "Named steps", "For the loss and the solution to use.", "h = relu(w1*x)", read=scalar
+        ),
+        "symbols": Commas("Letters with no value", "", "x, y"),
+        "notation.lr": Box("The rate's letter", "", "eta"),
+        "hide": Ticks("Leave for students to recall", _words(QuestionSpec.model_fields["hide"].annotation)),
+    }
+
+
+def filing() -> Boxes:
+    return {
+        "topics": Commas("Topics", "Joined by commas."),
+        "difficulty": Pick("Difficulty", {None: "–"} | {word: word for word in difficulties()}),
+        "slug": Box("File name", "Made from the title if empty."),
+    }
+
+
+def difficulties() -> list[str]:
+    return _words(QuestionSpec.model_fields["difficulty"].annotation)
+
+
+def optimizer(name: str, unnamed: str) -> Boxes:
+    titles = {code: each.title for code, each in OPTIMIZERS.items()}
+    boxes: Boxes = {"name": Pick("Optimizer", {None: unnamed, **titles}, reshapes=True)}
+    if chosen := OPTIMIZERS.get(name):
+        for key in chosen.settings:
+            label = "Learning rate" if key == "lr" else _label(key)
+            boxes[key] = Box(label, f"{SETTINGS[key].description}.", SETTINGS[key].default or "")
+        if chosen.switch:
+            forms = {form: Truth("").shown(form) for form in chosen.forms}
+            boxes[chosen.switch] = Pick(_label(chosen.switch), {None: "–", **forms})
+    boxes["batches"] = Lines("Batches", "The rows that each update sees, a batch on each line.", read=listed)
+    return boxes
+
+
+def part(ask: str) -> tuple[Boxes, Boxes]:
+    """A part's main boxes, and those that few questions need."""
+    asks = {code: kind.description.replace("`", "") for code, kind in ASKS.items()}
+    main: Boxes = {
+        "ask": Pick("What to ask for", asks, reshapes=True),
+        "prompt": Prose("Wording", "Optional where the preview already words it."),
+    }
+    rest: Boxes = {
+        "name": Box("Name", "A later part's formulas use it, as in a.w"),
+        "points": Box("Share of the marks", "Beside the other parts' shares.", "1"),
+    }
+    for key, found in settings(ask).items():
+        if not row_model(found):
+            (rest if key in ToleranceSpec.model_fields and key != "decimals" else main)[key] = _box(
+                key, found
+            )
+    return main, rest | {"hints": Lines("Hints", "One on each line.")}
+
+
+def row(kind: type[BaseModel]) -> Boxes:
+    """One of a part's options. Its id is kept out of sight, since stored answers depend on it."""
+    boxes = {key: _box(key, found) for key, found in kind.model_fields.items() if key != "id"}
+    return {
+        key: Prose(str(box.label), str(box.help_text)) if type(box) is Box else box
+        for key, box in boxes.items()
+    }
+
+
+def settings(ask: str) -> dict[str, FieldInfo]:
+    fields = ASKS[ask].Spec.model_fields if ask in ASKS else {}
+    return {key: found for key, found in fields.items() if key not in PartSpec.model_fields}
+
+
+def row_model(found: FieldInfo) -> type[BaseModel] | None:
+    kinds = (kind for kind in _inside(found.annotation) if isinstance(kind, type))
+    return next((kind for kind in kinds if issubclass(kind, BaseModel)), None)
+
+
+def _box(key: str, found: FieldInfo) -> Box:
+    label, help_text = found.title or _label(key), (found.description or "").replace("`", "")
+    is_list = any(get_origin(kind) is list for kind in _inside(found.annotation))
+    if words := _words(found.annotation):
+        named = {None: "–"} | {word: word.replace("_", " ") for word in words}
+        return Ticks(label, words, help_text) if is_list else Pick(label, named, help_text)
+    if is_list:
+        return (Commas if key in ToleranceSpec.model_fields else Lines)(label, help_text)
+    if bool in _inside(found.annotation):
+        return Tick(label, help_text)
+    return Truth(label, help_text, "no") if found.default == "false" else Box(label, help_text)
+
+
+def _label(key: str) -> str:
+    return key.replace("_", " ").capitalize()
+
+
+def _inside(annotation: Any) -> Iterator[Any]:
+    yield annotation
+    for argument in get_args(annotation):
+        yield from _inside(argument)
+
+
+def _words(annotation: Any) -> list[str]:
+    words: list[str] = []
+    for kind in _inside(annotation):
+        if get_origin(kind) is Literal:
+            words += get_args(kind)
+        elif isinstance(kind, type) and issubclass(kind, Enum):
+            words += [member.value for member in kind]
+    return words

@@ -1,0 +1,45 @@
+"""What a teacher sees of a question before any student does."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from . import engine, pools
+from .engine.results import Marking
+from .models import QuestionVersion
+
+SAMPLES = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    variant: engine.Variant
+    samples: int  # how many there are to step through
+    warnings: tuple[str, ...]
+    marking: Marking | None  # of the trial answer, if one was given
+
+
+def preview(source: str, sample: int = 0, answers: Mapping[str, str] | None = None) -> Preview:
+    """One of a file's fair variants, or `QuestionError`. Nothing is stored."""
+    variants, warnings = _survey(source)
+    variant = variants[sample % len(variants)]
+    trial = {name: text for name, text in (answers or {}).items() if name in variant.key and text.strip()}
+    return Preview(variant, len(variants), warnings, variant.mark(trial) if trial else None)
+
+
+def sample_of(version: QuestionVersion) -> engine.Variant:
+    """A variant from the version's pool, or while there is none, one drawn here."""
+    stored = version.variants.order_by("-practice", "pk").first()
+    return (
+        pools.question_of(version.pk).variant(stored.parameters)
+        if stored
+        else preview(version.source).variant
+    )
+
+
+@lru_cache(16)  # a trial answer or another sample asks for the same file again
+def _survey(source: str) -> tuple[list[engine.Variant], tuple[str, ...]]:
+    survey = engine.load_question(source).survey(SAMPLES, seed=0)
+    return survey.variants, tuple(survey.warnings)

@@ -1,0 +1,106 @@
+// The question editor: its live preview, and the buttons that change the form's shape without leaving the page.
+
+(() => {
+  const form = document.getElementById("question");
+  const preview = document.getElementById("preview");
+  let timer, latest;
+
+  async function post(url, fields, signal) {
+    const reply = await fetch(url, { method: "POST", body: new URLSearchParams(fields), signal, redirect: "error" });
+    if (!reply.ok) throw new Error(reply.statusText);
+    return reply;
+  }
+
+  // New content for a box, with its open sections, its focus and the text in the focused input as they were.
+  function replace(box, html) {
+    const open = [...box.querySelectorAll("details[open][id]")].map((details) => details.id);
+    const focused = box.contains(document.activeElement) ? document.activeElement : null;
+    box.innerHTML = html;
+    for (const id of open) document.getElementById(id)?.setAttribute("open", "");
+    const again = focused && document.getElementById(focused.id);
+    if (again && box === preview && "selectionStart" in again) again.value = focused.value;
+    again?.focus({ preventScroll: true });
+  }
+
+  function markFaults(errors) {
+    for (const old of form.querySelectorAll(".errorlist, #unsaved")) old.remove();
+    for (const old of form.querySelectorAll(".faulty")) old.classList.remove("faulty");
+    for (const old of form.querySelectorAll("[aria-invalid]")) old.removeAttribute("aria-invalid");
+    for (const [name, messages] of Object.entries(errors)) {
+      const input = form.querySelector(`.field [name="${CSS.escape(name)}"]`);
+      if (!input) continue;
+      const list = Object.assign(document.createElement("ul"), { className: "errorlist" });
+      list.append(Object.assign(document.createElement("li"), { textContent: messages.join(" ") }));
+      input.after(list);
+      input.setAttribute("aria-invalid", "true");
+      input.closest(".field").classList.add("faulty");
+      input.closest("details")?.setAttribute("open", "");
+    }
+  }
+
+  async function showPreview(marksFaults = true) {
+    clearTimeout(timer);
+    latest?.abort();
+    const { signal } = (latest = new AbortController());
+    preview.setAttribute("aria-busy", "true");
+    try {
+      const reply = await post(form.dataset.preview, [...new FormData(form), ...new FormData(preview)], signal);
+      const { html, errors } = await reply.json();
+      replace(preview, html);
+      window.typesetMaths(preview);
+      if (marksFaults) markFaults(errors);
+    } catch {
+      if (signal.aborted) return;
+      preview.textContent = "The preview couldn't be loaded. Check that you are online, and signed in (in another tab).";
+    }
+    preview.removeAttribute("aria-busy");
+  }
+
+  async function reshape(button) {
+    const fields = () => [...new FormData(form), ["button", button]];
+    try {
+      let sent, page;
+      do {
+        sent = fields();
+        page = await (await post(location.href, sent)).text();
+      } while (String(sent) !== String(fields())); // more was typed meanwhile
+      replace(form, new DOMParser().parseFromString(page, "text/html").getElementById("question").innerHTML);
+      form.dataset.guard = "changed";
+    } finally {
+      showPreview();
+    }
+  }
+
+  // One at a time, since each works on the form that the last one left.
+  let shaping = Promise.resolve();
+  const queue = (button) => (shaping = shaping.catch(() => {}).then(() => reshape(button)));
+
+  form.addEventListener("input", ({ target }) => {
+    clearTimeout(timer);
+    if ("reshape" in target.dataset) queue("");
+    else timer = setTimeout(showPreview, 500);
+  });
+  form.addEventListener(
+    "submit",
+    (event) => {
+      const button = event.submitter?.value ?? "";
+      if (button === "save" || button === "copy") return;
+      event.preventDefault();
+      queue(button);
+    },
+    true,
+  );
+  preview.addEventListener("submit", (event) => {
+    event.preventDefault();
+    showPreview();
+  });
+  preview.addEventListener("click", ({ target }) => {
+    if (target.id !== "other-numbers") return;
+    for (const input of preview.querySelectorAll("[name^='trial.']")) input.disabled = true;
+    preview.elements.sample.value++;
+    showPreview();
+  });
+
+  showPreview(false);
+  form.querySelector(".faulty")?.scrollIntoView({ block: "center" });
+})();
