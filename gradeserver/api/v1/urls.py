@@ -19,6 +19,7 @@ from . import (
     reports,
     results,
     roster,
+    sections,
     sets,
     submissions,
 )
@@ -75,6 +76,7 @@ CALLS = {
     "courses/<id:id>/join-link/": courses.CourseJoinLink,
     "courses/<id:id>/members/": members.Members,
     "courses/<id:id>/roster/": roster.Roster,
+    "courses/<id:id>/sections/": sections.Sections,
     "courses/<id:id>/assign-set/": sets.AssignSet,
     "courses/<id:id>/gradebook/": reports.Gradebook,
     "courses/<id:id>/audit/": reports.AuditTrail,
@@ -84,6 +86,7 @@ CALLS = {
     "members/<id:id>/": members.OneMember,
     "members/<id:id>/data/": members.StudentData,
     "members/<id:id>/erase/": members.EraseStudent,
+    "sections/<id:id>/": sections.OneSection,
     "banks/": banks.Banks,
     "banks/<id:id>/": banks.OneBank,
     "banks/<id:id>/share/": banks.ShareBank,
