@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 
 from questions.engine.expressions import FLOATS, Expression, compile_expression
 from questions.engine.numerals import to_fraction
-from questions.engine.precise import DECIMALS, WORKING, from_floats
+from questions.engine.precise import DECIMALS, NAN, WORKING, from_floats
 
 T = TypeVar("T")
 Array = NDArray[Any]
 Arrays = Mapping[str, Array]
 Mask = NDArray[np.bool_]
+# numpy adds a batch of one in another order than a wider one, and no result may depend on its batch.
+ROUGH = replace(FLOATS, total=lambda rows: np.add.accumulate(rows)[-1])
 
 
 def floats(values: Array) -> Array:
@@ -53,6 +55,11 @@ class Batch(Remembering):
     def rough(self) -> Batch:
         return self._mapped(floats, precise=False) if self.precise else self
 
+    @cached_property
+    def bare(self) -> Batch:
+        """For an optimizer's lines, whose letters have nothing to do with the question's."""
+        return Batch(self.size, {}, precise=self.precise)
+
     def take(self, lanes: Array | Sequence[int]) -> Batch:
         return self._mapped(lambda array: array[..., lanes], size=len(lanes))
 
@@ -73,7 +80,7 @@ class Batch(Remembering):
 
     def function(self, formula: Expression) -> Callable[..., Array]:
         """The formula made ready for a loop. Call it with extra values, and perhaps the rows to use."""
-        compiled = compile_expression(formula, DECIMALS if self.precise else FLOATS)
+        compiled = compile_expression(formula, DECIMALS if self.precise else ROUGH)
 
         def call(at: Arrays | None = None, rows: Sequence[int] | None = None) -> Array:
             data = (
@@ -104,6 +111,11 @@ class Lane(Remembering):
     def alone(self) -> Batch:
         return self.batch.take([self.index])
 
+    @cached_property
+    def columns(self) -> Mapping[str, list[Fraction]]:
+        data = self.batch.data.items()
+        return {name: [exact(cell) or Fraction(0) for cell in cells[:, self.index]] for name, cells in data}
+
     def number(self, formula: Expression) -> Fraction | None:
         """The formula's exact value, or None where it is undefined. The whole batch is computed at once."""
         return exact(self.batch.remember(formula, lambda: self.batch.evaluate(formula))[self.index])
@@ -124,6 +136,15 @@ def constant(formula: Expression) -> Decimal:
     """The value of a formula that has no names in it."""
     value: Decimal = Batch(1, {}).evaluate(formula)[0]
     return value
+
+
+def only(arrays: Arrays) -> dict[str, Fraction | None]:
+    """The values of a batch of one."""
+    return {name: exact(array[0]) for name, array in arrays.items()}
+
+
+def undefined_unless(sound: Array, values: Array) -> Array:
+    return np.where(sound, values, np.array(NAN if values.dtype == object else np.nan))
 
 
 def exact(value: Decimal) -> Fraction | None:

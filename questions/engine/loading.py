@@ -13,13 +13,13 @@ from questions.engine.errors import QuestionError
 from questions.engine.expressions import Scope, name_to_latex
 from questions.engine.limits import MAX_FIELDS
 from questions.engine.model import NAME, check_names, read_formula, read_model
-from questions.engine.notation import Notation, kept_as_letters
 from questions.engine.parameters import read_parameters
 from questions.engine.question import Question
 from questions.engine.screening import Requirement
 from questions.engine.spec.schema import QuestionSpec
 from questions.engine.spec.validation import unknown, validate
 from questions.engine.spec.yaml_text import read_spec
+from questions.engine.writing.notation import Notation, kept_as_letters
 
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 PART_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,29}")
@@ -91,7 +91,7 @@ def _read_part(part: dict[str, Any], key: str, context: Context, earlier: list[A
 
 
 def _shares(asks: list[Ask[Any]]) -> dict[str, Fraction]:
-    points = {}
+    points: dict[str, Fraction] = {}
     for ask in asks:
         key = f"{ask.key}.points"
         value = exact(constant(read_formula(ask.spec.points, Scope(author=True), key)))

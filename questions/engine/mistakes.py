@@ -28,6 +28,7 @@ class Work(Flag):
     """What an ask has the student do. A mistake is tried wherever its kind of work is done."""
 
     NONE = 0
+    LOSS = auto()
     GRADIENT = auto()
     UPDATES = auto()
     WEIGHTS = auto()  # writing the weights down
@@ -81,7 +82,10 @@ def _undivided(formula: Expression) -> Expression:
 
 
 def _sum_for_mean(descent: Descent, model: Model) -> Iterable[Descent]:
-    return _changed(_undivided)(descent, model) if model.columns else []
+    if model.columns:
+        yield from _changed(_undivided)(descent, model)
+        if descent.loss and _undivided(descent.loss) != descent.loss:
+            yield replace(descent, loss=_undivided(descent.loss))
 
 
 def _no_chain_factor(descent: Descent, model: Model) -> Iterable[Descent]:
@@ -177,7 +181,7 @@ _MISTAKES = (
         "sum_for_mean",
         "didn't divide by n",
         "It looks as if the rows were added up but not divided by their number. The loss is a mean.",
-        Work.GRADIENT | Work.CURVATURE,
+        Work.LOSS | Work.GRADIENT | Work.CURVATURE,
         _sum_for_mean,
     ),
     Mistake(

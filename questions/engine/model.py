@@ -23,7 +23,7 @@ from questions.engine.expressions.tree import ROW_COUNT
 from questions.engine.expressions.vocabulary import split_name
 from questions.engine.limits import MAX_FORMULA_SIZE
 from questions.engine.spec.schema import QuestionSpec
-from questions.engine.stating import stated
+from questions.engine.writing.stating import stated
 
 NAME = re.compile(r"[^\W\d_]\w{0,29}")
 KEYWORDS = ("and", "or", "not", "diff", "sum", "mean")
@@ -113,12 +113,10 @@ def check_names(spec: QuestionSpec) -> None:
         "define": spec.define,
     }  # fmt: skip
     taken = {(ROW_COUNT, ""): "the number of rows of `data`"} if spec.data else {}
-    if spec.loss is not None:
-        taken["L", ""] = "the loss"
     for group, declared in groups.items():
         for name in declared:
             key = group if group == "symbols" else f"{group}.{name}"
-            if not NAME.fullmatch(name) or name in KEYWORDS:
+            if not NAME.fullmatch(name) or name in KEYWORDS or (group, name) == ("weights", "loss"):
                 raise QuestionError(key, f"`{name}` can't be a name. Use a letter, then letters, digits or _")
             if split_name(name) in taken:
                 raise QuestionError(key, f"`{name}` already stands for {taken[split_name(name)]}")

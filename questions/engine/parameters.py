@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter
 
-from questions.engine.batch import Array, Batch, constant, floats
+from questions.engine.batch import Array, Batch, constant, floats, undefined_unless
 from questions.engine.errors import InputError, QuestionError
 from questions.engine.expressions import (
     Add,
@@ -52,7 +52,7 @@ class Parameter:
         if self.last_index is None:
             return np.full(batch.size, len(self.choices))
         last = np.nan_to_num(floats(batch.evaluate(self.last_index)), nan=-1, posinf=-1)
-        return np.clip(last + 1, 0, MOST_VALUES).astype(np.int64)
+        return np.asarray(np.clip(last + 1, 0, MOST_VALUES), dtype=np.int64)
 
     def values(self, batch: Batch, indices: Array) -> Array:
         if self.last_index is not None:
@@ -118,7 +118,9 @@ def draws(parameters: Sequence[Parameter], seed: int | str | None) -> Iterator[B
                 indices = generator.integers(np.maximum(counts, 1))
             else:
                 numbers, indices = np.divmod(numbers, counts)
-            batch = batch.given({parameter.name: np.where(counts > 0, parameter.values(batch, indices), NAN)})
+            batch = batch.given(
+                {parameter.name: undefined_unless(counts > 0, parameter.values(batch, indices))}
+            )
         drawn = [map(WORKING.normalize, batch.values[each.name]) for each in parameters if each.is_drawn]
         fresh = []
         for lane, values in enumerate(

@@ -37,14 +37,16 @@ def quietly() -> Iterator[None]:
 
 
 def from_floats(values: NDArray[np.float64]) -> Decimals:
-    return _each(lambda value: Decimal(f"{value:.15g}"))(values)
+    return each(lambda value: Decimal(f"{value:.15g}"))(values)
 
 
-def _each(function: Callable[..., Any], operands: int = 1) -> Callable[..., Decimals]:
-    return np.frompyfunc(function, operands, 1)
+def each(function: Callable[..., Any], operands: int = 1) -> Callable[..., NDArray[Any]]:
+    """A function of single values, applied across arrays."""
+    across: Callable[..., NDArray[Any]] = np.frompyfunc(function, operands, 1)
+    return across
 
 
-_exponent = _each(Decimal.adjusted)
+_exponent = each(Decimal.adjusted)
 
 
 def _cancelling(operation: Callable[[Any, Any], Any]) -> Callable[[Decimals, Decimals], Decimals]:
@@ -87,7 +89,7 @@ def _transcendental(name: str) -> Callable[[Decimals], Decimals]:
 
     def transcendental(values: Decimals) -> Decimals:
         with Precision(200):
-            return _each(lru_cache(maxsize=None)(one))(values)
+            return each(lru_cache(maxsize=None)(one))(values)
 
     return transcendental
 
@@ -103,11 +105,11 @@ def _power(base: Decimal, exponent: Decimal) -> Decimal:
 
 
 def _whole_power(base: Decimals, exponent: Decimals) -> Decimals:
-    return base * base if exponent[0] == 2 else _each(_power, 2)(base, exponent)
+    return base * base if exponent[0] == 2 else each(_power, 2)(base, exponent)
 
 
 def _extreme(pick: Callable[..., Decimal]) -> Callable[..., Decimals]:
-    return _each(lambda left, right: NAN if left.is_nan() or right.is_nan() else pick(left, right), 2)
+    return each(lambda left, right: NAN if left.is_nan() or right.is_nan() else pick(left, right), 2)
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -118,13 +120,13 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "/": operator.truediv,
     "negate": operator.neg,
     "whole power": _whole_power,
-    "power": _each(_power, 2),
-    "sqrt": _each(Decimal.sqrt),
+    "power": each(_power, 2),
+    "sqrt": each(Decimal.sqrt),
     "abs": abs,
-    "sign": _each(lambda value: value.compare(NOUGHT)),
-    "relu": _each(lambda value: NOUGHT if value < 0 else value),
-    "floor": _each(lambda value: KEPT.plus(value).to_integral_value(ROUND_FLOOR)),
-    "ceil": _each(lambda value: KEPT.plus(value).to_integral_value(ROUND_CEILING)),
+    "sign": each(lambda value: value.compare(NOUGHT)),
+    "relu": each(lambda value: NOUGHT if value < 0 else value),
+    "floor": each(lambda value: KEPT.plus(value).to_integral_value(ROUND_FLOOR)),
+    "ceil": each(lambda value: KEPT.plus(value).to_integral_value(ROUND_CEILING)),
     "max": _extreme(max),
     "min": _extreme(min),
     "or": _extreme(max),

@@ -16,8 +16,8 @@ from questions.engine.screening import Requirement
 from questions.engine.sheet import FieldKind
 from questions.engine.spec.schema import QuestionSpec
 from questions.engine.survey import Survey, survey
-from questions.engine.templates import Template
 from questions.engine.variant import Variant
+from questions.engine.writing.templates import Template
 
 
 @dataclass(frozen=True, eq=False, repr=False)

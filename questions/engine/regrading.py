@@ -13,7 +13,7 @@ def regrade_obstacle(old: Question, new: Question) -> str:
     """Why the stored answers can't be marked again, in a teacher's words; or "" if they can."""
     if dict(old.kinds) != dict(new.kinds):
         changed = sorted({name for name, _ in old.kinds.items() ^ new.kinds.items()})
-        return f"The new version asks for different answers ({', '.join(changed[:5])}), so the stored ones don't fit it."
+        return f"The new version asks for different answers ({', '.join(changed[:5])}), so the stored ones don't fit."
     for parameter in new.parameters:
         if parameter.is_drawn and parameter.name not in old.context.model.parameters:
             return (

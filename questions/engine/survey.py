@@ -18,6 +18,7 @@ from questions.engine.batch import Array, Batch, Lane, Mask, joined
 from questions.engine.errors import QuestionError
 from questions.engine.limits import MAX_CANDIDATES, MAX_VARIANTS
 from questions.engine.parameters import combinations, draws
+from questions.engine.precise import each
 from questions.engine.results import Status
 from questions.engine.screening import Flaw, Trial
 from questions.engine.variant import Variant
@@ -108,7 +109,7 @@ class _Sieve:
         fair = usable if self.is_fixed else self._remove(flaws, usable)
         outcomes = [ask.outcomes(batch) or [None] * batch.size for ask in self.question.asks]
         for index in np.flatnonzero(fair).tolist():
-            outcome = tuple(each[index] for each in outcomes)
+            outcome = tuple(found[index] for found in outcomes)
             self.fair[outcome].append((outcome, Lane(batch, index)))
         return True
 
@@ -128,7 +129,11 @@ class _Sieve:
                 for name, found in drawn.values.items()
             ]
             flaws += [
-                Flaw(f"data.{name}", f"a cell of `{name}` has no value", _undefined(found).any(axis=0))
+                Flaw(
+                    f"data.{name}",
+                    f"a cell of `{name}` has no value",
+                    np.logical_or.reduce(_undefined(found)),
+                )
                 for name, found in drawn.data.items()
             ]
             for rule in self.question.requirements:
@@ -192,7 +197,7 @@ class _Sieve:
 
 
 def _undefined(values: Array) -> Mask:
-    found: Mask = np.frompyfunc(Decimal.is_finite, 1, 1)(values) == 0
+    found: Mask = each(Decimal.is_finite)(values) == 0
     return found
 
 
@@ -211,4 +216,5 @@ def _lopsided(question: Question, outcomes: list[tuple[Hashable, ...]]) -> Itera
     for ask, answers in zip(question.asks, zip(*outcomes, strict=True), strict=False):
         [(answer, times)] = Counter(answers).most_common(1)
         if answer is not None and len(answers) > 1 and times > LOPSIDED * len(answers):
-            yield f"Part `{ask.name}` can be guessed: the answer is `{answer}` in {times / len(answers):.0%} of the variants."
+            share = times / len(answers)
+            yield f"Part `{ask.name}` can be guessed: the answer is `{answer}` in {share:.0%} of the variants."

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from questions.engine.answers import is_blank
 from questions.engine.asks.ask import BLANK, Script
 from questions.engine.batch import Lane
-from questions.engine.givens import data_table, method_givens, model_givens
 from questions.engine.numerals import exact_text
 from questions.engine.plot import Plot
 from questions.engine.plotting.answers import plot_answers
 from questions.engine.results import Marking, Reading
 from questions.engine.sheet import PartSolution, Sheet
+from questions.engine.writing.givens import data_table, method_givens, model_givens
 
 if TYPE_CHECKING:
     from questions.engine.question import Question
@@ -60,6 +60,15 @@ class Variant:
             if credit := result.credit:
                 score += self.question.shares[name] * credit
         return Marking(score, script.results)
+
+    def mistaken(self) -> dict[str, dict[str, str]]:
+        """For each field, a wrong answer for each known mistake that it would be diagnosed as."""
+        found: dict[str, dict[str, str]] = {}
+        for ask in self.question.asks:
+            for name, code, text in ask.wrong_answers(self.lane):
+                if code not in found.get(name, ()) and code in self.mark({name: text}).fields[name].mistakes:
+                    found.setdefault(name, {})[code] = text
+        return {name: found[name] for name in self.question.shares if name in found}
 
     @cached_property
     def sheet(self) -> Sheet:

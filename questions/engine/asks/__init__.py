@@ -6,10 +6,12 @@ from questions.engine.asks.ask import Ask
 from questions.engine.asks.behaviour import BehaviourAsk
 from questions.engine.asks.choice import Choice
 from questions.engine.asks.find_rate import FindRate
-from questions.engine.asks.formulas import AnyFormula, Derivation, Gradient
-from questions.engine.asks.minimum import Limit, Minimum, StepsNeeded
+from questions.engine.asks.formula import AnyFormula
+from questions.engine.asks.gradients import Derivation, Gradient
+from questions.engine.asks.minimum import Limit, Minimum
 from questions.engine.asks.number import NumberAsk
 from questions.engine.asks.rates import BestRate, MaxRate, Ratio
+from questions.engine.asks.steps_needed import StepsNeeded
 from questions.engine.asks.text import TextAsk
 from questions.engine.asks.trace import Trace
 from questions.engine.asks.updates import Loss, Slope, Update

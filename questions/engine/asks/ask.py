@@ -19,12 +19,12 @@ from questions.engine.descent.loop import Descent, Path, path_of
 from questions.engine.descent.method import Method
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Expression
-from questions.engine.givens import method_givens
 from questions.engine.precise import to_decimal
 from questions.engine.results import Reading, Result, Status
 from questions.engine.screening import Flaw, Trial
 from questions.engine.sheet import Field, FieldKind, Given, PartSheet, Table
 from questions.engine.spec.schema import PartSpec
+from questions.engine.writing.givens import method_givens
 
 S = TypeVar("S", bound=PartSpec)
 Need = Literal["loss", "gradient", "numbers", "start", "rate", "quadratic", "plain"]
@@ -117,7 +117,7 @@ class Ask(ABC, Generic[S]):
     @cached_property
     def descent(self) -> Descent:
         method = self.method if self.is_run else self.context.read_method({})
-        return Descent(self.model.gradients, self.model.starts, method, method.rule)
+        return Descent(self.model.gradients, self.model.starts, method, method.rule, self.model.loss)
 
     def require(self, *needs: Need) -> None:
         model, place = self.model, f"{self.key}.ask"
@@ -196,15 +196,17 @@ class Ask(ABC, Generic[S]):
     @abstractmethod
     def solution(self, lane: Lane) -> Iterator[str]: ...
 
+    def wrong_answers(self, lane: Lane) -> Iterator[tuple[str, str, str]]:
+        """The field, the mistake's code and the text that each known mistake leads to."""
+        yield from ()
+
     def table(self, lane: Lane, inputs: tuple[Field, ...]) -> Table | None:
         return None
 
     def givens(self, lane: Lane) -> Iterator[Given]:
         context = self.context
         if (self.is_run or self.spec.optimizer) and self.method != context.method:
-            fields = {
-                key_name(name): rf"\text{{your answer to “{name}”}}".replace("_", r"\_") for name in self.uses
-            }
+            fields = dict.fromkeys(map(key_name, self.uses), r"\text{(your earlier answer)}")
             yield from method_givens(self.method, self.notation, context.spec.hide, fields, lane)
 
     def sheet(self, lane: Lane, share: Fraction, stated: Sequence[Given]) -> PartSheet:

@@ -6,20 +6,19 @@ import numpy as np
 
 from questions.engine.asks.ask import CORRECT, NO_KEY, Ask, Script, Secret
 from questions.engine.asks.context import key_name
-from questions.engine.asks.minimum import KINK_STEPS
 from questions.engine.asks.rates import curvature_lines, ratio_lines
-from questions.engine.asks.running import run_flaws
-from questions.engine.batch import Arrays, Batch, Lane, Mask
-from questions.engine.board import Board
-from questions.engine.descent.curvature import has_closed_form, pulls, vector
-from questions.engine.descent.fate import UNSETTLED, Behaviour, fate
-from questions.engine.descent.loop import Descent, first_row
+from questions.engine.asks.running import KINK_STEPS, run_flaws
+from questions.engine.batch import Arrays, Batch, Lane
+from questions.engine.descent.curvature import has_closed_form
+from questions.engine.descent.fate import UNSETTLED, Behaviour, fate, starts_at_rest
 from questions.engine.expressions.wording import listed, quote
 from questions.engine.numerals import UNDEFINED
 from questions.engine.results import Reading, Result, Status
 from questions.engine.screening import Flaw
 from questions.engine.sheet import Field, Option
 from questions.engine.spec.schema import PartSpec
+from questions.engine.writing.board import Board
+from questions.engine.writing.runs import long_run
 
 WORDS: Mapping[str, str] = {
     Behaviour.CONVERGES: "converges without overshooting",
@@ -35,13 +34,6 @@ REASONS: Mapping[str, str] = {
 }
 OPTIONS = tuple(Option(str(behaviour), f"It {words}") for behaviour, words in WORDS.items())
 CODES = (UNSETTLED, *WORDS)  # a batch holds only numbers, so it keeps a behaviour's place in this list
-
-
-def starts_at_rest(descent: Descent, batch: Batch) -> Mask:
-    if not descent.starts:
-        return np.zeros(batch.size, dtype=bool)
-    found: Mask = (vector(pulls(descent), batch, first_row(descent, batch).weights) == 0).all(axis=1)
-    return found
 
 
 class BehaviourAsk(Ask[PartSpec]):
@@ -119,9 +111,9 @@ class BehaviourAsk(Ask[PartSpec]):
             yield from curvature_lines(board, self.descent, self.derives)
             yield from ratio_lines(board, self.descent)
             if len(self.model.weights) > 1:
-                yield "The largest ratio in size decides whether it converges, and any negative ratio makes it overshoot."
+                yield "The largest ratio in size decides whether it converges; any negative one makes it overshoot."
             yield f"{REASONS[right]}. So the run **{WORDS[right]}**."
         else:
             yield from board.gradients(self.derives)
-            yield from board.long_run(self.descent)
+            yield from long_run(board, self.descent)
             yield f"So the run **{WORDS[right]}**."

@@ -25,15 +25,17 @@ OPTION_ID = re.compile(r"[^,\n]{1,60}")
 
 
 class OptionSpec(Spec):
-    id: Text | None = None
-    text: Text
-    correct: Text = "false"
-    why: OptionalText = ""
+    id: Text | None = Key(None, description="A short name, which students never see")
+    text: Text = Key(description="What the student reads")
+    correct: Text = Key("false", description="true, false, or a condition such as g.w > 0")
+    why: OptionalText = Key("", description="Why it is right or wrong, shown with the solution")
 
 
 class ChoiceSpec(PartSpec):
-    options: list[OptionSpec] = Key(min_length=2, max_length=MAX_OPTIONS)
-    multiple: bool = False
+    options: list[OptionSpec] = Key(
+        min_length=2, max_length=MAX_OPTIONS, description="Shuffled for each student"
+    )
+    multiple: bool = Key(False, description="Several options may be right, and all must be chosen")
 
 
 class Choice(Ask[ChoiceSpec]):

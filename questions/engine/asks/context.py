@@ -14,14 +14,14 @@ from questions.engine.descent.method import UPDATES_MADE, Method, read_method
 from questions.engine.descent.optimizers import SETTINGS
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Expression, Name, Scope, names, substitute
-from questions.engine.expressions.tree import ZERO
+from questions.engine.expressions.tree import ROW_COUNT, ZERO
 from questions.engine.expressions.vocabulary import split_name
-from questions.engine.model import Model, read_formula
-from questions.engine.notation import Notation
+from questions.engine.model import KEYWORDS, Model, read_formula
 from questions.engine.screening import Flaw
 from questions.engine.spec.schema import OptimizerSpec, QuestionSpec
-from questions.engine.stating import stated
-from questions.engine.templates import Template, read_template
+from questions.engine.writing.notation import Notation
+from questions.engine.writing.stating import stated
+from questions.engine.writing.templates import Template, read_template
 
 if TYPE_CHECKING:
     from questions.engine.asks.ask import Ask
@@ -95,7 +95,8 @@ class Context:
     def offer(self, ask: Ask[Any]) -> None:
         """Let later parts use this one's fields, unless a name of the model's is in the way."""
         taken = {split_name(name) for name in (*self.model.letters, *self.model.per_row)}
-        taken |= {(name, "") for name in ("L", "n")[self.model.loss is None : 1 + bool(self.model.columns)]}
+        reserved = [*KEYWORDS, *["L"] * bool(self.model.loss), *[ROW_COUNT] * bool(self.model.columns)]
+        taken |= set(map(split_name, reserved))
         for name in ask.fields:
             if ask.is_usable and split_name(name) not in taken and name[0].isalpha():
                 self.earlier[name] = ask
@@ -108,7 +109,7 @@ class Context:
         fields = [name for name in self.earlier if name in text and name not in extra]
         scope = Scope(
             tuple(dict.fromkeys((*model.letters, *fields, *extra))),
-            model.per_row,
+            tuple(name for name in model.per_row if name not in extra),
             author=True,
             conditions=conditions,
             loss=model.loss,
@@ -165,7 +166,8 @@ class Context:
 
     def read_method(self, layers: Mapping[str, OptimizerSpec | None]) -> Method:
         def read(text: str, key: str, is_rate: bool) -> Expression:
-            formula = self.value(text, key, extra=(UPDATES_MADE,) * is_rate)
+            formula = self.formula(text, key, extra=("t",) * is_rate)
+            formula = self.at_start(substitute(formula, {"t": Name(UPDATES_MADE)} if is_rate else {}), key)
             first = substitute(formula, {UPDATES_MADE: ZERO}) if is_rate else formula
             most = SETTINGS[key.rpartition(".")[2]].most
             # A rate that warms up starts from 0.

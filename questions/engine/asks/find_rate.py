@@ -1,15 +1,16 @@
 """Any learning rate that meets a goal. The student's rate is marked by running it."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from decimal import Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from pydantic import Field as Key
 
 from questions.engine.answers import number_reading, read_number
 from questions.engine.asks.ask import NO_KEY, PLOTTED_STEPS, Ask, Script, Secret
-from questions.engine.asks.behaviour import WORDS, starts_at_rest
+from questions.engine.asks.behaviour import WORDS
 from questions.engine.asks.context import key_name
 from questions.engine.asks.minimum import (
     as_points,
@@ -21,31 +22,26 @@ from questions.engine.asks.minimum import (
 )
 from questions.engine.asks.rates import curvature_lines
 from questions.engine.asks.running import read_steps, run_flaws
-from questions.engine.batch import Array, Arrays, Batch, Lane, Mask, exact, floats
-from questions.engine.board import Board, display
-from questions.engine.descent.curvature import bowl, eigen, has_closed_form, hessian, matrix
-from questions.engine.descent.fate import CONVERGING, UNSETTLED, Behaviour, fate, lands_within
-from questions.engine.descent.loop import Descent, Path, first_row, path_of, run
+from questions.engine.batch import Array, Arrays, Batch, Lane, Mask, exact, floats, undefined_unless
+from questions.engine.descent.curvature import bowl, has_closed_form
+from questions.engine.descent.fate import CONVERGING, UNSETTLED, Behaviour, fate, lands_within, starts_at_rest
+from questions.engine.descent.guesses import rate_guesses
+from questions.engine.descent.loop import Descent, Path, path_of, run
 from questions.engine.descent.method import Method
 from questions.engine.errors import InputError, QuestionError
 from questions.engine.expressions import Name
-from questions.engine.notation import equals, numeral, updates
 from questions.engine.numerals import exact_text, significant
-from questions.engine.precise import NAN, quietly, to_decimal
+from questions.engine.precise import NAN, to_decimal
 from questions.engine.results import Reading, Result, Status
 from questions.engine.screening import Flaw
 from questions.engine.sheet import Field, Given
 from questions.engine.spec.schema import Formula, PartSpec
+from questions.engine.writing.arithmetic import display
+from questions.engine.writing.board import Board
+from questions.engine.writing.notation import equals, numeral, updates
+from questions.engine.writing.runs import long_run, one_update, weights_of
 
 TRIED = "#rate"
-# Rates to try first, as multiples of 1/curvature; then a wide sweep, for losses and optimizers that ignore it.
-LIKELY = {
-    Behaviour.CONVERGES: ("0.5", "0.1"),
-    Behaviour.OSCILLATES: ("1.5", "1.2"),
-    Behaviour.CYCLES: ("2",),
-    Behaviour.DIVERGES: ("3", "30"),
-}
-SWEEP = np.array([Context(prec=2).create_decimal(10 ** (power / 8)) for power in range(-32, 17)])
 RANGES = {
     Behaviour.CONVERGES: "$|r| < 1$, that is, $0 < {rate} < {two}$",
     Behaviour.OSCILLATES: "$-1 < r < 0$, that is, ${one} < {rate} < {two}$",
@@ -55,9 +51,9 @@ RANGES = {
 
 
 class FindRateSpec(PartSpec):
-    goal: Behaviour | None = None
-    within: Formula | None = None
-    steps: Formula | None = None
+    goal: Behaviour | None = Key(None, description="What the run should do; or give `within` and `steps`")
+    within: Formula | None = Key(None, description="The distance from the minimiser to get within")
+    steps: Formula | None = Key(None, description="The number of updates in which to get there")
 
 
 class FindRate(Ask[FindRateSpec]):
@@ -112,39 +108,11 @@ class FindRate(Ask[FindRateSpec]):
             behaviours, CONVERGING if self.goal is Behaviour.CONVERGES else [self.goal]
         ), behaviours
 
-    def _guesses(self, batch: Batch) -> Iterator[Array]:
-        """Rounds of rates to try, each shaped (guesses, lanes)."""
-        if self.closed_form:
-            shape = bowl(self.descent, batch)
-            low, high = (
-                np.where(shape.counted, shape.curvatures, shape.steepest[:, None]).min(axis=1),
-                shape.steepest,
-            )
-        else:
-            start = first_row(self.descent, batch.rough).weights
-            low = high = batch.lift(
-                np.abs(eigen(matrix(hessian(self.model.gradients), batch.rough, start))[0]).max(axis=1)
-            )
-
-        def shortened(rates: Array, figures: int) -> Array:
-            return np.array([Context(prec=figures, traps=[]).plus(rate) for rate in rates])
-
-        with quietly():
-            if self.goal is None:
-                rounds = [[shortened(2 / (low + high), figures)] for figures in (2, 3, 6)]
-                rounds.append([shortened(Decimal(twentieth) / 20 / high, 3) for twentieth in range(1, 40)])
-            else:
-                figures = 50 if self.closed_form and self.goal is Behaviour.CYCLES else 2
-                rounds = [[shortened(Decimal(multiple) / high, figures)] for multiple in LIKELY[self.goal]]
-        yield from map(np.array, rounds)
-        if not (self.closed_form and self.goal):
-            yield np.repeat(SWEEP[:: 4 if self.goal else 1, None], batch.size, axis=1)
-
     def solve(self, batch: Batch) -> Arrays:
         known = {} if self.goal else with_lowest_point(self, batch)
         batch = batch.given(known)
         rates = np.full(batch.size, NAN)
-        for guesses in self._guesses(batch):
+        for guesses in rate_guesses(self.descent, batch, self.goal):
             lanes = np.flatnonzero(np.isnan(floats(rates)))
             if not len(lanes):
                 break
@@ -154,7 +122,7 @@ class FindRate(Ask[FindRateSpec]):
             met = met.reshape(tried.shape) & (floats(tried) > 0) & np.isfinite(floats(tried))
             # The middle of those that work is the least likely to be a fluke.
             middle = (2 * met.cumsum(axis=0) >= met.sum(axis=0)).argmax(axis=0)
-            rates[lanes] = np.where(met.any(axis=0), tried[middle, np.arange(len(lanes))], NAN)
+            rates[lanes] = undefined_unless(np.any(met, axis=0), tried[middle, np.arange(len(lanes))])
         return {**known, key_name(self.name): rates}
 
     def flaws(self, batch: Batch) -> Iterator[Flaw]:
@@ -268,15 +236,15 @@ class FindRate(Ask[FindRateSpec]):
                 * self.closed_form
             )
             yield f"{aim}Try ${rate} {equals(example)}$."
-            yield from board.long_run(descent) if self.goal else self._landing(board, descent)
+            yield from long_run(board, descent) if self.goal else self._landing(board, descent)
         yield f"So one answer is ${rate} {equals(example)}$."
 
     def _landing(self, board: Board, descent: Descent) -> Iterator[str]:
         batch = board.lane.alone
         rows = run(descent, batch, int(self.steps.of(batch)[0]))
-        yield from board.update(descent, rows[0], rows[1])
+        yield from one_update(board, descent, rows[0], rows[1])
         if len(rows) > 2:
             yield "Carry on in the same way:"
-            yield display(board.weights(rows[-1]))
+            yield display(weights_of(board, rows[-1]))
         _, [distance] = self._try(batch, batch.values[key_name(self.name)])
         yield f"The minimiser is {starred(lowest_point(self, batch))}, so the run {self._ending(board.lane, distance)}."

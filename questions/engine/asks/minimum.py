@@ -1,38 +1,27 @@
-"""Where the loss is least, where descent settles, and how many updates it takes to get close."""
+"""Where the loss is least, and where descent settles."""
 
-import math
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from questions.engine.asks.ask import Ask, Secret
+from questions.engine.asks.ask import Ask
 from questions.engine.asks.context import Amount, key_name
 from questions.engine.asks.numeric import NumericAsk
-from questions.engine.asks.precision import EXACT, ToleranceSpec
-from questions.engine.asks.rates import curvature_lines, ratio_lines
-from questions.engine.asks.running import run_flaws
-from questions.engine.batch import Array, Arrays, Batch, Lane, exact, floats
-from questions.engine.board import Board, display, only
-from questions.engine.descent.curvature import bowl, has_closed_form, is_quadratic
-from questions.engine.descent.fate import updates_needed
-from questions.engine.descent.loop import Carry, Descent, first_row, run
+from questions.engine.asks.precision import ToleranceSpec
+from questions.engine.asks.running import KINK_STEPS, run_flaws
+from questions.engine.batch import Array, Arrays, Batch, Lane, floats, only
+from questions.engine.descent.curvature import is_quadratic
+from questions.engine.descent.loop import Carry, Descent, first_row
 from questions.engine.descent.minimiser import limit, minimiser
-from questions.engine.errors import QuestionError
 from questions.engine.expressions import name_to_latex, to_latex
-from questions.engine.givens import maths
-from questions.engine.limits import LONG_RUN
-from questions.engine.mistakes import Work
-from questions.engine.notation import equals, numeral
-from questions.engine.numerals import significant
 from questions.engine.screening import Flaw
-from questions.engine.sheet import Given
-from questions.engine.spec.schema import Formula, PartSpec
-
-NO_MINIMUM = "the loss has no single minimum"
-KINK_STEPS = 16  # of a long run, those that a student might work by hand
+from questions.engine.writing.arithmetic import display
+from questions.engine.writing.board import Board
+from questions.engine.writing.givens import maths
+from questions.engine.writing.notation import equals, numeral
+from questions.engine.writing.runs import long_run
 
 
 def lowest_point(ask: Ask[Any], batch: Batch) -> Arrays:
@@ -71,12 +60,10 @@ class Minimum(NumericAsk[ToleranceSpec]):
     code = "minimum"
     description = "The minimiser, and the least loss"
     needs = ("loss", "gradient", "numbers")
-    no_answer = NO_MINIMUM
+    no_answer = "the loss has no single minimum"
     hints = ("At a minimum the loss is level: what does that say about its gradient?",)
 
     def prepare(self) -> None:
-        if "loss" in self.model.weights:
-            raise QuestionError("weights.loss", "can't be a weight's name")
         self.derives = self.context.first_derivation()
         self.weight_of = {f"{self.name}.{weight}": weight for weight in self.model.weights}
         super().prepare()
@@ -169,103 +156,6 @@ class Limit(NumericAsk[ToleranceSpec]):
     def solution(self, lane: Lane) -> Iterator[str]:
         board = Board(self.notation, lane)
         yield from board.gradients(self.derives)
-        yield from board.long_run(self.descent)
+        yield from long_run(board, self.descent)
         yield "The steps die away as the run comes to rest."
         yield self.conclusion(lane)
-
-
-class StepsNeededSpec(PartSpec):
-    within: Formula
-
-
-class StepsNeeded(NumericAsk[StepsNeededSpec]):
-    code = "steps_needed"
-    description = "The fewest updates that bring the weights within a distance of the minimiser"
-    Spec = StepsNeededSpec
-    seen_settings = ("within",)
-    secrets = Secret.NONE
-    needs = ("gradient", "numbers", "start", "rate")
-    default_precision = EXACT
-    no_answer = "the run never gets that close to a single minimiser"
-    hints = (
-        "Find the minimiser, and how far from it the start is.",
-        "See what one update does to that distance. The count is a whole number, so round it up.",
-    )
-
-    def prepare(self) -> None:
-        needs_minimum(self)
-        self.within = self.amount(self.spec.within, "within", positive=True)
-        self.derives = self.context.first_derivation()
-        self.work = Work.COUNTING | (Work.CURVATURE if has_closed_form(self.descent) else Work.NONE)
-        super().prepare()
-
-    def solve(self, batch: Batch) -> Arrays:
-        return {**super().solve(batch), **with_lowest_point(self, batch)}
-
-    def values(self, descent: Descent, batch: Batch, carry: Carry | None = None) -> Arrays:
-        if descent.extra_steps:
-            return {self.name: batch.values[key_name(self.name)] + descent.extra_steps}
-        target = as_points(lowest_point(self, batch))
-        return {self.name: batch.lift(updates_needed(descent, batch, target, self.within.of(batch)))}
-
-    def flaws(self, batch: Batch) -> Iterator[Flaw]:
-        yield from run_flaws(self, batch, np.full(batch.size, KINK_STEPS))
-        yield from super().flaws(batch)
-        yield self.flaw("the start is already that close", batch.rough.values[key_name(self.name)] == 0)
-
-    def labels(self, lane: Lane) -> Mapping[str, tuple[str, str]]:
-        return {self.name: ("k", "number of updates")}
-
-    def instruction(self, lane: Lane, name: str) -> str:
-        return "A whole number"
-
-    def task(self, lane: Lane) -> str:
-        return "Find the fewest updates, $k$, that reach the goal."
-
-    def givens(self, lane: Lane) -> Iterator[Given]:
-        yield from super().givens(lane)
-        yield Given("Goal", f"To come {nearness(self, self.within, lane)}")
-
-    def solution(self, lane: Lane) -> Iterator[str]:
-        board, point = Board(self.notation, lane), lowest_point(self, lane.alone)
-        closed = has_closed_form(self.descent) and "weight_decay" not in self.method.settings
-        yield from (
-            curvature_lines(board, self.descent, self.derives) if closed else board.gradients(self.derives)
-        )
-        yield f"The minimiser is {starred(point)}."
-        needed = self.right_value(lane, self.name)
-        if closed:
-            yield from ratio_lines(board, self.descent)
-        if needed:
-            yield from (self._by_logarithms if closed and len(point) == 1 else self._by_counting)(
-                lane, int(needed)
-            )
-        yield self.conclusion(lane)
-
-    def _by_logarithms(self, lane: Lane, needed: int) -> Iterator[str]:
-        [(weight, target)] = only(lowest_point(self, lane.alone)).items()
-        start, ratio = (
-            lane.number(self.model.starts[weight]),
-            exact(bowl(self.descent, lane.alone).ratios[0, 0]),
-        )
-        within = lane.number(self.within.formula)
-        if not ratio or not within or start is None or target is None:
-            yield "That is 0, so one update lands on the minimiser."
-            return
-        gap, size = abs(start - target), numeral(abs(ratio))
-        base = rf"\left({size}\right)" if "\\" in size else size
-        yield f"The distance starts at ${numeral(gap)}$, so we need ${numeral(gap)} \\cdot {base}^k \\le {numeral(within)}$."
-        yield "Take logarithms. The ratio's is negative, so dividing by it turns the inequality round:"
-        bound = math.log(within / gap) / math.log(abs(ratio))
-        yield display(
-            rf"k \ge \frac{{\ln({numeral(within)} / {numeral(gap)})}}{{\ln {size}}} \approx {bound:.3f}"
-        )
-
-    def _by_counting(self, lane: Lane, needed: int) -> Iterator[str]:
-        if needed > LONG_RUN:
-            return
-        rows, target = run(self.descent, lane.alone.rough, needed), as_points(lowest_point(self, lane.alone))
-        yield "Follow the distance $d$ from the minimiser, update by update, until it is first small enough:"
-        for row in (rows[number] for number in sorted({0, 1, needed - 1, needed})):
-            distance = Fraction(float(np.linalg.norm(as_points(row.weights) - target)))
-            yield display(rf"d_{{{row.number}}} \approx {numeral(significant(distance, 5))}")

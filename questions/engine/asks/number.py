@@ -4,24 +4,37 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 import numpy as np
+from pydantic import Field as Key
 
 from questions.engine.answers import number_text
 from questions.engine.asks.ask import Secret
 from questions.engine.asks.context import key_name
 from questions.engine.asks.running import RunAsk, StepsSpec
-from questions.engine.batch import Arrays, Batch, Lane, Mask
-from questions.engine.board import Board, arithmetic, only
+from questions.engine.batch import Arrays, Batch, Lane, Mask, only
 from questions.engine.descent.loop import Carry, Descent, after
-from questions.engine.expressions import Name, Power, UndefinedError, evaluate_exact, names
+from questions.engine.expressions import (
+    Expression,
+    Power,
+    children,
+    names,
+    to_latex,
+    to_text,
+    walk,
+)
 from questions.engine.mistakes import Work
+from questions.engine.numerals import KEPT
 from questions.engine.spec.schema import Formula
+from questions.engine.writing.arithmetic import value_of
+from questions.engine.writing.board import Board
 
 LARGEST_COUNT = 1e12  # a whole number that a calculator still shows in full
+ROUND_FIGURES = 3  # so few that the number is written as 2.5×10^30
+LONGEST_KEY = 1200  # digits that can still be typed
 BEYOND_DECIMALS = 20  # powers of ten past which a key may have more figures than the batch holds
 
 
 class NumberSpec(StepsSpec):
-    answer: Formula
+    answer: Formula = Key(description="A formula of the parameters, the model and earlier answers")
 
 
 class NumberAsk(RunAsk[NumberSpec]):
@@ -36,6 +49,7 @@ class NumberAsk(RunAsk[NumberSpec]):
         place = f"{self.key}.answer"
         self.answer = self.using(self.context.formula(self.spec.answer, place))
         self.context.at_start(self.answer, place)
+        self.has_power = any(isinstance(node, Power) for node in walk(self.answer))
         super().prepare()
         if not names(self.context.resolved(self.answer, {})) & set(self.model.weights):
             self.work = Work.NONE
@@ -47,35 +61,46 @@ class NumberAsk(RunAsk[NumberSpec]):
         )
 
     def unwieldy(self, batch: Batch, name: str) -> Mask:
-        key = batch.rough.values[key_name(name)]
-        found = super().unwieldy(batch, name) & ~((key == np.round(key)) & (np.abs(key) < LARGEST_COUNT))
+        """Beyond the usual size, a count or a power is still fair."""
+        key, rough = batch.values[key_name(name)], batch.rough.values[key_name(name)]
+        fair: Mask = (rough == np.round(rough)) & (np.abs(rough) < LARGEST_COUNT)
+        fair |= [len(KEPT.normalize(value).as_tuple().digits) <= ROUND_FIGURES for value in key]
         if isinstance(self.answer, Power):
-            base, exponent = (
-                batch.rough.evaluate(self.context.at_start(part, self.key))
-                for part in (self.answer.base, self.answer.exponent)
-            )
-            found &= ~((base == np.round(base)) & (exponent == np.round(exponent)))
-        return found
+            parts = [
+                batch.rough.evaluate(self.context.at_start(part, self.key)) for part in children(self.answer)
+            ]
+            fair |= np.all(parts == np.round(parts), axis=0)
+        if self.precision(name).kind in ("figures", "relative") and self.has_power:
+            fair |= True
+        return super().unwieldy(batch, name) & ~fair
 
     def _huge(self, lane: Lane) -> Fraction | None:
         """A key such as 7^100, worked out in full."""
         key = lane.batch.values[key_name(self.name)][lane.index]
         if not key.is_finite() or not key or abs(key.adjusted()) < BEYOND_DECIMALS:
             return None
-        values = {name: lane.number(Name(name)) for name in names(self.answer) & lane.batch.values.keys()}
-        known = {name: value for name, value in values.items() if value is not None}
-        try:
-            answer = Board(self.notation, lane).with_data(self.answer, most=self.model.rows)
-            return evaluate_exact(answer, known) if names(answer) <= known.keys() else None
-        except UndefinedError:
-            return None
+        filled = self._filled(lane)
+        return None if names(filled) else value_of(filled)
+
+    def _filled(self, lane: Lane) -> Expression:
+        return Board(self.notation, lane).with_numbers(self.answer)
 
     def right_value(self, lane: Lane, name: str) -> Fraction | None:
         return lane.remember((self, "huge"), lambda: self._huge(lane)) or super().right_value(lane, name)
 
     def right_answers(self, lane: Lane) -> Mapping[str, str]:
         huge = self._huge(lane)
-        return {self.name: number_text(huge)} if huge else super().right_answers(lane)
+        if not huge or (huge == super().right_value(lane, self.name) and abs(huge) > 10**LONGEST_KEY):
+            return super().right_answers(lane)
+        return {self.name: number_text(huge) if abs(huge) < 10**LONGEST_KEY else to_text(self._filled(lane))}
+
+    def rounded_key(self, lane: Lane, name: str) -> str:
+        exact_power = self._huge(lane) and not self.is_rounded(lane, name)
+        return to_latex(self._filled(lane)) if exact_power else super().rounded_key(lane, name)
+
+    def instruction(self, lane: Lane, name: str) -> str:
+        power = "; a very large one may be written as a power, such as 10^12" * isinstance(self.answer, Power)
+        return super().instruction(lane, name) + power
 
     def labels(self, lane: Lane) -> Mapping[str, tuple[str, str]]:
         return {self.name: ("", "answer")}
@@ -89,6 +114,8 @@ class NumberAsk(RunAsk[NumberSpec]):
         answer = self.context.resolved(self.answer, {})
         if self.uses:
             yield "Use the result from before:"
-        values = {**board.values, **only(rows[-1].weights)}
-        yield arithmetic(r"\text{answer}", board.with_data(answer), values, self.right_value(lane, self.name))
+        weights = only(rows[-1].weights)
+        if names(answer) & weights.keys():
+            yield from board.definitions_at(weights)
+        yield board.worked(r"\text{answer}", answer, weights, self.right_value(lane, self.name))
         yield self.conclusion(lane)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field as Key
 
 from questions.engine.answers import Tolerance
 from questions.engine.asks.ask import Ask
@@ -28,11 +28,13 @@ BOUNDS: dict[str, dict[str, Any]] = {
 
 
 class ToleranceSpec(PartSpec):
-    decimals: Formula | None = None
-    figures: Formula | None = None
-    absolute: Formula | None = None
-    relative: Formula | None = None
-    range: Annotated[list[Formula], Field(min_length=2, max_length=2)] | None = None
+    decimals: Formula | None = Key(None, description="Decimal places to round to; 2 if no tolerance is given")
+    figures: Formula | None = Key(None, description="Significant figures; 3 for rates, ratios and state")
+    absolute: Formula | None = Key(None, description="How far off an answer may be; 0 means exact")
+    relative: Formula | None = Key(None, description="How far off, as a share of the answer, such as 0.01")
+    range: list[Formula] | None = Key(
+        None, min_length=2, max_length=2, description="The lowest and the highest answer that pass"
+    )
 
 
 @dataclass(frozen=True, eq=False)

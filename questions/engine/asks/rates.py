@@ -1,23 +1,26 @@
 """What a quadratic loss's curvature says about plain descent: the ratio, the stability bound, the best rate."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from typing import ClassVar
 
 import numpy as np
 
-from questions.engine.asks.ask import Secret
+from questions.engine.asks.ask import Need, Secret
 from questions.engine.asks.numeric import NumericAsk
 from questions.engine.asks.precision import THREE_FIGURES, ToleranceSpec
-from questions.engine.batch import Array, Arrays, Batch, Lane, exact, floats
-from questions.engine.board import Board, arithmetic, display
+from questions.engine.batch import Array, Arrays, Batch, Lane, exact, floats, undefined_unless
 from questions.engine.descent.curvature import Bowl, bowl, hessian, matrix, pulls
 from questions.engine.descent.loop import Carry, Descent
 from questions.engine.expressions import Scope, name_to_latex, parse
-from questions.engine.givens import maths
 from questions.engine.mistakes import Work
-from questions.engine.notation import equals, numeral
-from questions.engine.precise import NAN, quietly
+from questions.engine.precise import quietly
 from questions.engine.screening import Flaw
+from questions.engine.writing.arithmetic import arithmetic, display
+from questions.engine.writing.board import Board
+from questions.engine.writing.givens import maths
+from questions.engine.writing.notation import equals, numeral
 
 LETTERS = Scope(("lr", "high", "low"))
 RATIO, BOUND, BEST_OF_ONE, BEST = (
@@ -42,7 +45,7 @@ def curvature_lines(board: Board, descent: Descent, derive: bool) -> Iterator[st
     yield f"The second derivatives{decay} make the Hessian:"
     yield display(r"H = \begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}")
     found = [f"h_{{{index}}} {equals(value)}" for index, value in enumerate(curvatures, 1)]
-    yield f"Its eigenvalues, the roots of $\\det(H - hI) = 0$, are the curvatures along its principal directions: {maths(found)}."
+    yield f"The curvatures are its eigenvalues, the roots of $\\det(H - hI) = 0$: {maths(found)}."
 
 
 def ratio_lines(board: Board, descent: Descent) -> Iterator[str]:
@@ -57,18 +60,14 @@ def ratio_lines(board: Board, descent: Descent) -> Iterator[str]:
             yield "The start has no error along that direction, so it doesn't count."
 
 
-def undefined_unless(sound: Array, values: Array) -> Array:
-    return np.where(sound, values, NAN if values.dtype == object else np.nan)
-
-
 class RateAsk(NumericAsk[ToleranceSpec]):
-    needs = ("gradient", "numbers", "quadratic", "plain")
+    needs: ClassVar[tuple[Need, ...]] = ("gradient", "numbers", "quadratic", "plain")
     default_precision = THREE_FIGURES
     no_answer = "the loss isn't a bowl, so there is no such rate"
     work = Work.CURVATURE
     secrets = Secret.NONE
     hints = (
-        "Find the curvature first. It is the loss's second derivative; for several weights, each eigenvalue of the Hessian.",
+        "Find the curvature first: the second derivative or, for several weights, the Hessian's eigenvalues.",
         "Write the new error, the distance from the minimiser, as the old error times a number.",
     )
 
@@ -80,8 +79,8 @@ class RateAsk(NumericAsk[ToleranceSpec]):
         with quietly():
             return {self.name: self.of_bowl(bowl(descent, batch))}
 
-    def of_bowl(self, shape: Bowl) -> Array:
-        raise NotImplementedError
+    @abstractmethod
+    def of_bowl(self, shape: Bowl) -> Array: ...
 
     def flaws(self, batch: Batch) -> Iterator[Flaw]:
         yield from super().flaws(batch)
@@ -149,7 +148,8 @@ class MaxRate(RateAsk):
         rate = self.notation.rate
         yield from curvature_lines(Board(self.notation, lane), self.descent, self.derives)
         steepest = " The largest curvature is the first to break this:" if len(self.model.weights) > 1 else ""
-        yield f"Each update multiplies the error by $1 - {rate} h$. It shrinks while $|1 - {rate} h| < 1$, that is, while ${rate} < 2/h$.{steepest}"
+        yield f"Each update multiplies the error by $1 - {rate} h$."
+        yield f"The error shrinks while $|1 - {rate} h| < 1$, that is, while ${rate} < 2/h$.{steepest}"
         yield arithmetic(
             self.labels(lane)[self.name][0], BOUND, self.extremes(lane), self.right_value(lane, self.name)
         )
@@ -174,7 +174,7 @@ class BestRate(RateAsk):
         rate, several = self.notation.rate, len(self.model.weights) > 1
         yield from curvature_lines(Board(self.notation, lane), self.descent, self.derives)
         best = (
-            "The slowest direction is fastest when the flattest and the steepest have ratios of equal size and opposite sign:"
+            "The best rate gives the flattest and the steepest directions equal and opposite ratios:"
             if several
             else "When that is 0, one update lands on the minimiser:"
         )

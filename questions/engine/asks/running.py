@@ -6,13 +6,13 @@ from itertools import islice
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
+from pydantic import Field as Key
 
 from questions.engine.asks.ask import Ask, Script, Secret
 from questions.engine.asks.context import Amount, key_name
 from questions.engine.asks.numeric import NumericAsk
 from questions.engine.asks.precision import ToleranceSpec
 from questions.engine.batch import Array, Arrays, Batch, Lane, floats
-from questions.engine.board import Board
 from questions.engine.descent.loop import Path, Row, descend, path_of, run
 from questions.engine.descent.rounding import Unit
 from questions.engine.errors import QuestionError
@@ -22,11 +22,17 @@ from questions.engine.mistakes import Work
 from questions.engine.model import size_of
 from questions.engine.precise import to_decimal
 from questions.engine.screening import Flaw
-from questions.engine.spec.schema import Formula
+from questions.engine.spec.schema import Formula, PartSpec
+from questions.engine.writing.board import Board
+from questions.engine.writing.runs import all_updates
+
+KINK_STEPS = 16  # of a long run, those that a student might work by hand
 
 
 class StepsSpec(ToleranceSpec):
-    steps: Formula | None = None
+    steps: Formula | None = Key(
+        None, description="How many updates are made. If empty: 1 for weights, else 0"
+    )
 
 
 S = TypeVar("S", bound=StepsSpec)
@@ -76,8 +82,8 @@ def run_flaws(ask: Ask[Any], batch: Batch, steps: Array) -> Iterator[Flaw]:
 class RunAsk(NumericAsk[S]):
     """Asks for something after `steps` updates."""
 
-    Spec = StepsSpec
-    seen_settings = ("steps",)
+    Spec: ClassVar[type[PartSpec]] = StepsSpec
+    seen_settings: ClassVar[tuple[str, ...]] = ("steps",)
     secrets = Secret.NONE
     least_steps: ClassVar[int] = 0  # also the default
     most_steps: ClassVar[int] = MAX_STEPS
@@ -116,7 +122,7 @@ class RunAsk(NumericAsk[S]):
     def working(self, board: Board, rows: list[Row]) -> Iterator[str]:
         if Work.GRADIENT in self.work:
             yield from board.gradients(self.derives, collect=not self.descent.method.batches)
-        yield from board.updates(self.descent, rows)
+        yield from all_updates(board, self.descent, rows)
 
     def weight_fields(self, lane: Lane) -> Mapping[int, Mapping[str, str]]:
         """For a plot: after each number of updates, the field that holds each weight."""

@@ -14,7 +14,7 @@ LONGEST = 5000
 
 
 class TextSpec(PartSpec):
-    rubric: Texts = Key(min_length=1, max_length=20)
+    rubric: Texts = Key([], max_length=20, description="What a full answer covers, one criterion at a time")
 
 
 class TextAsk(Ask[TextSpec]):
@@ -29,7 +29,7 @@ class TextAsk(Ask[TextSpec]):
         self.rubric = tuple(self.spec.rubric)
 
     def right_answers(self, lane: Lane) -> Mapping[str, str]:
-        return {self.name: "\n".join(self.rubric)[:LONGEST]}
+        return {self.name: "\n".join(self.rubric)[:LONGEST] or "Marked by staff"}
 
     def read(self, text: str) -> Reading:
         return Reading(problem=f"This is longer than {LONGEST:,} characters." * (len(text) > LONGEST))
@@ -46,5 +46,6 @@ class TextAsk(Ask[TextSpec]):
         return (Field(self.name, "text", "Answer", "explanation", "A few sentences"),)
 
     def solution(self, lane: Lane) -> Iterator[str]:
-        yield "A full answer covers these points:"
-        yield "\n".join(f"- {criterion}" for criterion in self.rubric)
+        yield "A full answer covers these points:" if self.rubric else "Your teacher marks this part."
+        if self.rubric:
+            yield "\n".join(f"- {criterion}" for criterion in self.rubric)

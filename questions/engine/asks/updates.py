@@ -5,13 +5,14 @@ from functools import cached_property
 
 from questions.engine.asks.ask import Script, Secret
 from questions.engine.asks.running import RunAsk, StepsSpec
-from questions.engine.batch import Arrays, Batch, Lane
-from questions.engine.board import Board, only
+from questions.engine.batch import Arrays, Batch, Lane, only
 from questions.engine.descent.loop import Carry, Descent, Row, after, as_written
 from questions.engine.expressions import Name
-from questions.engine.givens import rows_in_words
 from questions.engine.mistakes import Work
-from questions.engine.notation import updates
+from questions.engine.writing.board import Board
+from questions.engine.writing.givens import rows_in_words
+from questions.engine.writing.notation import updates
+from questions.engine.writing.runs import weights_of
 
 
 def moment(steps: int) -> str:
@@ -114,13 +115,14 @@ class Slope(PerWeight):
 
     def task(self, lane: Lane) -> str:
         rows = self.descent.method.rows(self.step_count(lane))
-        return f"Find the value of the gradient {moment(self.step_count(lane))}{f', on {rows_in_words(rows)}' if rows else ''}."
+        batch = f", on {rows_in_words(rows)}" if rows else ""
+        return f"Find the value of the gradient {moment(self.step_count(lane))}{batch}."
 
     def solution(self, lane: Lane) -> Iterator[str]:
         board, rows = Board(self.notation, lane), self.rows(lane)
         yield from self.working(board, rows)
         batch_rows = self.descent.method.rows(rows[-1].number)
-        yield f"Put in ${board.weights(rows[-1])}${f', on {rows_in_words(batch_rows)}' if batch_rows else ''}:"
+        yield f"Put in ${weights_of(board, rows[-1])}${f', on {rows_in_words(batch_rows)}' if batch_rows else ''}:"
         yield from board.definitions_at(only(rows[-1].weights))
         for name, weight in self.weight_of.items():
             yield board.gradient_at(
@@ -138,10 +140,11 @@ class Loss(RunAsk[StepsSpec]):
     description = "The loss, at the start or after some updates"
     needs = ("loss", "numbers", "start")
     secrets = Secret.HEIGHTS
+    work = Work.LOSS
     hints = ("Find the weights that are asked about, then put them into the loss, innermost bracket first.",)
 
     def values(self, descent: Descent, batch: Batch, carry: Carry | None = None) -> Arrays:
-        loss = batch.function(self.model.loss or Name("L"))
+        loss = batch.function(descent.loss or Name("L"))
         return after(
             descent, batch, self.step_counts(batch), lambda _, row: {self.name: loss(row.weights)}, carry
         )
@@ -159,7 +162,9 @@ class Loss(RunAsk[StepsSpec]):
         board, rows = Board(self.notation, lane), self.rows(lane)
         yield from self.working(board, rows)
         yield (
-            f"Put ${board.weights(rows[-1])}$ into the loss:" if self.model.weights else "Put the numbers in:"
+            f"Put ${weights_of(board, rows[-1])}$ into the loss:"
+            if self.model.weights
+            else "Put the numbers in:"
         )
         yield from board.definitions_at(only(rows[-1].weights))
         yield board.loss_at(

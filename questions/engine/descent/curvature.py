@@ -7,11 +7,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from questions.engine.batch import Array, Arrays, Batch, Mask, floats
+from questions.engine.batch import Array, Arrays, Batch, Mask, floats, undefined_unless
 from questions.engine.descent.loop import Descent, first_row
 from questions.engine.expressions import Add, Expression, Multiply, Name, Negate, differentiate, kinks, names
 from questions.engine.numerals import KEPT
-from questions.engine.precise import quietly
+from questions.engine.precise import each, quietly
 
 Hessian = tuple[tuple[Expression, ...], ...]
 
@@ -101,14 +101,14 @@ class Bowl:
         nought, one = self.batch.whole(0), self.batch.whole(1)
         stated = self.batch.evaluate(self.descent.method.settings["lr"])
         letters = {"w": nought, "g": one, "lr": stated, "weight_decay": nought}
-        return self.batch.evaluate(Negate(self.descent.rule.lines[0][1]), letters)
+        return self.batch.bare.evaluate(Negate(self.descent.rule.lines[0][1]), letters)
 
     @cached_property
     def removed(self) -> Array:
         """The share of the error that one update removes. A share of exactly 1 or 2 comes out as exactly that."""
         with quietly():
             shares: Array = self.rate[:, None] * self.curvatures
-        return np.frompyfunc(KEPT.plus, 1, 1)(shares) if self.batch.precise else shares
+        return each(KEPT.plus)(shares) if self.batch.precise else shares
 
     @property
     def ratios(self) -> Array:
@@ -130,7 +130,7 @@ def bowl(descent: Descent, batch: Batch) -> Bowl:
     if batch.precise:
         # A direction that is right to 16 figures gives its curvature to 32, by the Rayleigh quotient.
         with quietly():
-            exact = np.frompyfunc(Decimal, 1, 1)(directions)
+            exact = each(Decimal)(directions)
             quotients = (exact * (matrices @ exact)).sum(axis=1) / (exact * exact).sum(axis=1)
-        curvatures = np.where(np.isnan(curvatures), Decimal("NaN"), quotients)
+        curvatures = undefined_unless(~np.isnan(curvatures), quotients)
     return Bowl(descent, batch, np.where(flat, batch.whole(0)[:, None], curvatures), directions)

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from questions.engine.batch import Array, Batch, Mask, floats
-from questions.engine.descent.curvature import Bowl, bowl, has_closed_form
+from questions.engine.descent.curvature import Bowl, bowl, has_closed_form, pulls, vector
 from questions.engine.descent.loop import Descent, Row, descend, first_row
 from questions.engine.limits import LONG_RUN
 from questions.engine.precise import quietly
@@ -38,7 +38,14 @@ def fate(descent: Descent, batch: Batch) -> Fate:
     if has_closed_form(descent):
         return _from_curvature(bowl(descent, batch))
     with quietly():
-        return _by_running(descent, batch.rough)
+        return _by_running(descent, batch.rough, starts_at_rest(descent, batch))
+
+
+def starts_at_rest(descent: Descent, batch: Batch) -> Mask:
+    if not descent.starts:
+        return np.zeros(batch.size, dtype=bool)
+    found: Mask = (vector(pulls(descent), batch, first_row(descent, batch).weights) == 0).all(axis=1)
+    return found
 
 
 def _stacked(row: Row) -> Array:
@@ -72,7 +79,7 @@ def _from_curvature(shape: Bowl) -> Fate:
     return Fate(behaviours, ends, np.zeros(len(ends)))
 
 
-def _by_running(descent: Descent, batch: Batch) -> Fate:
+def _by_running(descent: Descent, batch: Batch, at_rest: Mask) -> Fate:
     row = first_row(descent, batch)
     starts = _stacked(row)
     behaviours = np.full(batch.size, UNSETTLED, dtype=object)
@@ -88,6 +95,9 @@ def _by_running(descent: Descent, batch: Batch) -> Fate:
             break
         going = np.flatnonzero(~finished)
         lanes, batch, row = lanes[going], batch.take(going), rows[-1].take(going)
+    # On a summit, rounding error alone could set the run moving.
+    still = at_rest & (not descent.method.batches)
+    behaviours[still], ends[still] = Behaviour.CONVERGES, starts[still]
     return Fate(behaviours, ends, reach)
 
 

@@ -25,6 +25,7 @@ class Descent:
     starts: Mapping[str, Expression]
     method: Method
     rule: Rule
+    loss: Expression | None = None  # only reported
     one_by_one: tuple[str, ...] = ()  # an order in which each weight sees the ones already updated
     extra_steps: int = 0
     written: Expression | None = None  # what is given in place of a weight; `before` is its last value
@@ -69,8 +70,10 @@ def descend(
     yield row
     method = descent.method
     gradients = {name: batch.function(formula) for name, formula in descent.gradients.items()}
-    lines = [(line, batch.function(formula)) for line, formula in descent.rule.lines]
-    gradient_at = None if descent.rule.gradient_at == Name("w") else batch.function(descent.rule.gradient_at)
+    lines = [(line, batch.bare.function(formula)) for line, formula in descent.rule.lines]
+    gradient_at = (
+        None if descent.rule.gradient_at == Name("w") else batch.bare.function(descent.rule.gradient_at)
+    )
     rate = batch.function(method.settings["lr"])
     fixed = {name: batch.evaluate(formula) for name, formula in method.settings.items() if name != "lr"}
     groups: Sequence[Sequence[str]] = [[name] for name in descent.one_by_one] or [list(gradients)]
@@ -114,7 +117,7 @@ def as_written(descent: Descent, batch: Batch, before: Row, row: Row) -> Arrays:
     if descent.written is None or not row.number:
         return row.computed["w"]
     return {
-        name: batch.evaluate(
+        name: batch.bare.evaluate(
             descent.written, {"w": weight, "g": row.computed["g"][name], "before": before.weights[name]}
         )
         for name, weight in row.computed["w"].items()

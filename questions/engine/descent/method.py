@@ -13,7 +13,7 @@ from questions.engine.expressions import Expression, Scope, names, parse, substi
 from questions.engine.spec.schema import Formula, OptimizerSpec
 from questions.engine.spec.validation import unknown, validate
 
-UPDATES_MADE = "t"
+UPDATES_MADE = "#t"  # the `t` in a rate, kept apart from any `t` of the question's own
 FORMULA = TypeAdapter(Formula)
 SWITCH = TypeAdapter(bool)
 
@@ -59,10 +59,13 @@ class Method:
         return _parsed(self.form, "weight_decay" in self.settings)
 
     @property
+    def decays(self) -> bool:
+        return "lr" in self.settings and UPDATES_MADE in names(self.settings["lr"])
+
+    @property
     def is_plain(self) -> bool:
         """Plain descent, at a constant rate, on all of the data."""
-        decays = "lr" in self.settings and UPDATES_MADE in names(self.settings["lr"])
-        return self.optimizer is OPTIMIZERS["gd"] and not self.batches and not decays
+        return self.optimizer is OPTIMIZERS["gd"] and not self.batches and not self.decays
 
     def rows(self, updates_made: int) -> tuple[int, ...] | None:
         return self.batches[updates_made % len(self.batches)] if self.batches else None

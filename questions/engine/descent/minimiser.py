@@ -10,7 +10,7 @@ from questions.engine.descent.curvature import eigen, hessian, is_quadratic, mat
 from questions.engine.descent.fate import CONVERGING, fate
 from questions.engine.descent.loop import Descent
 from questions.engine.expressions import Expression
-from questions.engine.precise import from_floats, quietly
+from questions.engine.precise import each, from_floats, quietly
 
 Gradients = Mapping[str, Expression]
 SEARCH_STARTS = (0.3, -0.7, 1.7, -2.3, 6.1, -7.9, 23.0, -31.0)
@@ -50,8 +50,8 @@ def _polished(gradients: Gradients, batch: Batch, points: Array, reach: Array) -
     exact = from_floats(np.where(np.abs(short - near) < 1e-11 * scale[:, None], short, near))
     for _ in range(2):
         step = _newton_step(gradients, batch, exact)
-        exact = exact - np.frompyfunc(Decimal, 1, 1)(step)
-    exact = np.where(np.abs(floats(exact)) < 1e-25, Decimal(0), exact)
+        exact = exact - each(Decimal)(step)
+    exact = np.where(np.abs(floats(exact)) < 1e-25, batch.whole(0)[:, None], exact)
     arrived = ~going & (np.abs(floats(exact) - points).max(axis=1) <= reach + 1e-7 * scale)
     moved = (near != points).any(axis=1) | (np.abs(_slopes(gradients, batch, exact)) < 1e-20).all(axis=1)
     settled = np.where((reach < 1e-4 * scale)[:, None], np.round(points, 9), np.nan)

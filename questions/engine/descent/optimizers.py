@@ -42,9 +42,9 @@ class Optimizer:
 SETTINGS = {
     "lr": Setting("The learning rate. It may use t, the number of updates made so far", r"\eta"),
     "beta": Setting("How much of the earlier state is kept", r"\beta", "0.9", most=1),
-    "beta1": Setting("How much of the first moment is kept", r"\beta_1", "0.9", most=1),
-    "beta2": Setting("How much of the second moment is kept", r"\beta_2", "0.999", most=1),
-    "eps": Setting("Added to the root, to keep the divisor above 0", r"\epsilon", "0.00000001"),
+    "beta1": Setting("How much of the first moment is kept", r"\beta_{1}", "0.9", most=1),
+    "beta2": Setting("How much of the second moment is kept", r"\beta_{2}", "0.999", most=1),
+    "eps": Setting("Added to the root, to keep the divisor above 0", r"\varepsilon", "0.00000001"),
     "weight_decay": Setting("How strongly each weight is pulled towards 0", r"\lambda", "0"),
 }
 
@@ -90,7 +90,7 @@ OPTIMIZERS = {
     "momentum": _with_velocity(
         "Momentum",
         textbook=Form(TEXTBOOK_MOMENTUM),
-        pytorch=Form(("v = beta*v + g", "w = w - lr*v")),
+        pytorch=Form(("v = beta*v + g", "w = w - lr*v"), note="in PyTorch's form"),
     ),
     "nesterov": _with_velocity(
         "Nesterov momentum",

@@ -31,6 +31,11 @@ class _Rounder:
         if line not in self.units:
             return values
         kept = {name: self._round(floats(found), self.units[line]) for name, found in values.items()}
+        if line == "g":
+            # A gradient that is rounded away altogether stalls the run at once.
+            gone = np.all([found == 0 for found in kept.values()], axis=0)
+            gone &= np.any([floats(found) != 0 for found in values.values()], axis=0)
+            kept = {name: np.where(gone, np.nan, found) for name, found in kept.items()}
         if line == "w":
             still = [np.isclose(kept[name], self.weights[name], rtol=1e-12, atol=0) for name in kept]
             self.weights = kept

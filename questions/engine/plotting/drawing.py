@@ -133,4 +133,6 @@ def _near(steps: tuple[Step, ...]) -> list[Step]:
     ]
     first = next((distance for distance in distances if distance), 0.0)
     reach = RUNAWAY * max(first, 0.25 * max(map(abs, steps[0].weights)), 0.25)
-    return [step for step, distance in zip(steps, distances, strict=True) if distance <= reach]
+    highest = RUNAWAY**2 * (1 + abs(steps[0].loss or 0))
+    near = [step for step, distance in zip(steps, distances, strict=True) if distance <= reach and step.point]
+    return [step for step in near if abs(step.loss or 0) <= highest] or [steps[0]]

@@ -13,7 +13,6 @@ from questions.engine.descent.loop import Descent, path_of
 from questions.engine.descent.method import Method
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Name
-from questions.engine.givens import method_givens
 from questions.engine.limits import MAX_STEPS
 from questions.engine.loading import read_context
 from questions.engine.model import check_names
@@ -22,6 +21,7 @@ from questions.engine.plotting.drawing import Landscape, Range
 from questions.engine.sheet import Given
 from questions.engine.spec.schema import OptimizerSpec, QuestionSpec
 from questions.engine.spec.validation import validate
+from questions.engine.writing.givens import method_givens
 
 
 def explore(

@@ -24,6 +24,7 @@ CAUSES = {
     "int_parsing": "must be a whole number",
     "int_from_float": "must be a whole number",
     "literal_error": "must be {expected}",
+    "enum": "must be {expected}",
     "greater_than_equal": "must be at least {ge}",
     "too_short": "needs at least {min_length} entries",
     "too_long": "is longer than the limit of {max_length}",

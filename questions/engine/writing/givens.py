@@ -6,8 +6,8 @@ from questions.engine.batch import Lane
 from questions.engine.descent.method import UPDATES_MADE, Method
 from questions.engine.expressions import Expression, Name, name_to_latex, names, to_latex
 from questions.engine.expressions.wording import listed
-from questions.engine.notation import Notation, equals, numbers_in, numeral
 from questions.engine.sheet import Given, Table
+from questions.engine.writing.notation import Notation, equals, numbers_in, numeral
 
 
 def maths(pieces: Collection[str]) -> str:
@@ -68,17 +68,17 @@ def method_givens(
         if state:
             text += f", starting from ${' = '.join(f'{name}_0' for name in state)} = 0$"
         if len(weights := notation.model.weights) > 1:
-            letters = listed([f"${name_to_latex(name)}$" for name in weights])
-            text += rf". Here $\theta$ stands for each of {letters}, and they are updated together"
+            letters = ", ".join(map(name_to_latex, weights))
+            text += rf". Here $\theta = ({letters})$, and each line is worked for every weight at once"
         yield Given("Update rule", text)
     if method.settings:
         settings = [
             _setting(name, formula, notation, fields, lane) for name, formula in method.settings.items()
         ]
-        counts = UPDATES_MADE in names(method.settings.get("lr", Name("")))
+
         yield Given(
             "Settings",
-            maths(settings) + (", where $t$ is the number of updates made so far" if counts else ""),
+            maths(settings) + (", where $t$ is the number of updates made so far" if method.decays else ""),
         )
     if method.batches:
         yield Given("Batches", _batches(method))
@@ -88,11 +88,12 @@ def _setting(
     name: str, formula: Expression, notation: Notation, fields: Mapping[str, str], lane: Lane
 ) -> str:
     letter = notation.setting(name)
-    decays = name == "lr" and UPDATES_MADE in names(formula)
+    decays = UPDATES_MADE in names(formula)
     if not decays and not names(formula) & fields.keys():
         return f"{letter} {equals(lane.number(formula))}"
-    shown = numbers_in(formula, set(notation.model.parameters) - {UPDATES_MADE}, lane)
-    return f"{letter}{'_t' if decays else ''} = {to_latex(shown, notation.model.columns, fields)}"
+    shown = numbers_in(formula, notation.model.parameters, lane)
+    latex = to_latex(shown, notation.model.columns, {**fields, UPDATES_MADE: "t"})
+    return f"{letter}{'_t' if decays else ''} = {latex}"
 
 
 def rows_in_words(rows: Collection[int]) -> str:
@@ -104,4 +105,4 @@ def _batches(method: Method) -> str:
         order = f"Every update uses only {rows_in_words(method.batches[0])}"
     else:
         order = f"The updates use {', then '.join(map(rows_in_words, method.batches))}, and then start again"
-    return f"{order}. A gradient is that of the loss on its batch alone, with $n$ the size of the batch; a loss is over all rows"
+    return f"{order}. Each gradient uses only its batch, with $n$ the batch's size; a loss uses every row"

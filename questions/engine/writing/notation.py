@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from questions.engine.batch import Lane
-from questions.engine.descent.method import UPDATES_MADE, Method
+from questions.engine.descent.method import Method
 from questions.engine.descent.optimizers import SETTINGS
 from questions.engine.expressions import (
     Expression,
@@ -83,15 +83,17 @@ class Notation:
     def weight(self, name: str, step: int | str) -> str:
         return self.at_step(name_to_latex(name), step)
 
-    def of_weight(self, letter: str, weight: str) -> str:
+    def of_weight(self, letter: str, weight: str, step: int | str) -> str:
         """A gradient's or a state's letter, marked with its weight if there are several."""
-        return letter if len(self.model.weights) == 1 else f"{letter}_{{{name_to_latex(weight)}}}"
+        several = len(self.model.weights) > 1
+        return self.at_step(f"{letter}_{{{name_to_latex(weight)}}}" if several else letter, step)
 
     def slope(self, name: str) -> str:
-        letter = name_to_latex(name)
-        if len(self.model.weights) == 1:
-            return rf"\frac{{dL}}{{d{letter}}}"
-        return rf"\frac{{\partial L}}{{\partial {letter}}}"
+        return self.with_own_d(rf"\frac{{\partial L}}{{\partial {name_to_latex(name)}}}")
+
+    def with_own_d(self, latex: str) -> str:
+        """With one weight, a derivative is written as at school."""
+        return latex if len(self.model.weights) > 1 else re.sub(r"\\partial ?", "d", latex)
 
     def loss(self, step: int | None = None) -> str:
         letters = [
@@ -110,7 +112,7 @@ class Notation:
             **method.optimizer.symbols,
         }
         symbols = {name: self.setting(name) for name in method.settings} | {"lr": self.rate, "k": "t+1"}
-        if UPDATES_MADE in names(method.settings.get("lr", Name(""))):
+        if method.decays:
             symbols["lr"] = f"{self.rate}_t"
 
         def mark(name: str, step: str) -> None:

@@ -1,0 +1,131 @@
+"""Any formula that the author writes, perhaps in a required form."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from pydantic import Field as Key
+
+from questions.engine.answers import (
+    Form,
+    complete_square,
+    expand,
+)
+from questions.engine.asks.formulas import FormulaAsk
+from questions.engine.batch import Batch, Lane
+from questions.engine.errors import QuestionError
+from questions.engine.expressions import (
+    Expression,
+    Name,
+    names,
+    simplify,
+    substitute,
+    to_text,
+    write_out,
+)
+from questions.engine.screening import Flaw
+from questions.engine.sheet import Field
+from questions.engine.spec.schema import Formula, PartSpec
+from questions.engine.writing.arithmetic import display
+from questions.engine.writing.board import Board
+from questions.engine.writing.notation import numbers_in
+
+FORMS = {
+    None: "",
+    "expanded": ", multiplied out, with like terms collected",
+    "completed_square": ", as a completed square",
+}
+
+
+class FormulaSpec(PartSpec):
+    answer: Formula = Key(description="The right formula. The weights stay letters")
+    form: Form | None = Key(None, description="A form that the answer must be written in")
+
+
+class AnyFormula(FormulaAsk[FormulaSpec]):
+    code = "formula"
+    description = "A formula equal to the author's, perhaps expanded or as a completed square"
+    Spec = FormulaSpec
+    seen_settings = ("form",)
+    hints = ("Work in letters, one step at a time. Check your result by putting in a simple number.",)
+
+    def prepare(self) -> None:
+        self.form = self.spec.form
+        self.answer = self.using(self.context.formula(self.spec.answer, f"{self.key}.answer"))
+        right = self.reference(self.name, {})
+        self.formulas = {self.name: right}
+        for weight, gradient in self.model.gradients.items():
+            if gradient == right:
+                self.slopes = {self.name: weight}
+
+    def reference(self, name: str, own: Mapping[str, Expression]) -> Expression:
+        return self.context.resolved(self.answer, own)
+
+    def flaws(self, batch: Batch) -> Iterator[Flaw]:
+        yield from super().flaws(batch)
+        if self.form and not any(self._in_form(Lane(batch, index)) for index in range(min(batch.size, 20))):
+            what = "a polynomial" if self.form == "expanded" else "a quadratic"
+            cause = f"`{self.form}` needs an `answer` that is {what}, and numbers in any `data`"
+            raise QuestionError(f"{self.key}.form", cause)
+
+    def _in_form(self, lane: Lane) -> Expression | None:
+        formula = self.formulas[self.name]
+        letters = [name for name in (*self.model.weights, *self.model.symbols) if name in names(formula)]
+        known = {name: lane.number(Name(name)) or 0 for name in names(formula) & lane.batch.values.keys()}
+        formula = substitute(write_out(formula, lane.columns) if self.model.data else formula, known)
+        with suppress(ValueError, ZeroDivisionError):
+            if self.form == "completed_square" and letters:
+                return complete_square(formula, letters[0])
+            return expand(formula, letters)
+        return None
+
+    def right_formula(self, lane: Lane, name: str) -> Expression:
+        # Numbers given by hand can leave no square to complete.
+        return (self._in_form(lane) if self.form else None) or super().right_formula(lane, name)
+
+    def task(self, lane: Lane) -> str:
+        return ""
+
+    def inputs(self, lane: Lane) -> tuple[Field, ...]:
+        return (
+            Field(
+                self.name,
+                "formula",
+                "Answer",
+                "formula",
+                self.instruction(self.formulas[self.name]) + FORMS[self.form],
+            ),
+        )
+
+    def solution(self, lane: Lane) -> Iterator[str]:
+        board, notation = Board(self.notation, lane), self.notation
+        if self.slopes:
+            yield from board.derivation(self.slopes[self.name])
+        formula = self.formulas[self.name]
+        written = numbers_in(formula, board.values.keys() - (set() if self.form else notation.lettered), lane)
+        stages: list[tuple[str, Expression | None]] = [("Start from", written)]
+        if self.form:
+            stages.append(("Put the data in:", board.with_data(written)))
+        stages.append(
+            (
+                "Multiply out and collect like terms:",
+                board.collected(formula) if self.form else self._shorter(written),
+            )
+        )
+        if self.form == "completed_square":
+            advice = "Take out the square's coefficient, halve the next one, and correct the constant:"
+            stages.append((advice, self._in_form(lane)))
+        last = ""
+        for words, stage in stages:
+            if stage and (latex := notation.latex(stage)) != last:
+                yield words
+                yield display(f"{'= ' if last else ''}{latex}")
+                last = latex
+        yield f"So the answer is ${last}$."
+
+    def _shorter(self, formula: Expression) -> Expression:
+        try:
+            return min(
+                simplify(formula), expand(formula, self.model.weights), key=lambda found: len(to_text(found))
+            )
+        except ValueError:
+            return simplify(formula)

@@ -1,0 +1,134 @@
+"""How many updates it takes to get close to the minimiser."""
+
+import math
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+import numpy as np
+from pydantic import Field as Key
+
+from questions.engine.asks.ask import Secret
+from questions.engine.asks.context import key_name
+from questions.engine.asks.minimum import (
+    as_points,
+    lowest_point,
+    nearness,
+    needs_minimum,
+    starred,
+    with_lowest_point,
+)
+from questions.engine.asks.numeric import NumericAsk
+from questions.engine.asks.precision import EXACT
+from questions.engine.asks.rates import curvature_lines, ratio_lines
+from questions.engine.asks.running import KINK_STEPS, run_flaws
+from questions.engine.batch import Arrays, Batch, Lane, exact, only
+from questions.engine.descent.curvature import bowl, has_closed_form
+from questions.engine.descent.fate import updates_needed
+from questions.engine.descent.loop import Carry, Descent, run
+from questions.engine.limits import LONG_RUN
+from questions.engine.mistakes import Work
+from questions.engine.numerals import significant
+from questions.engine.screening import Flaw
+from questions.engine.sheet import Given
+from questions.engine.spec.schema import Formula, PartSpec
+from questions.engine.writing.arithmetic import display
+from questions.engine.writing.board import Board
+from questions.engine.writing.notation import numeral
+
+
+class StepsNeededSpec(PartSpec):
+    within: Formula = Key(description="The distance from the minimiser to get within")
+
+
+class StepsNeeded(NumericAsk[StepsNeededSpec]):
+    code = "steps_needed"
+    description = "The fewest updates that bring the weights within a distance of the minimiser"
+    Spec = StepsNeededSpec
+    seen_settings = ("within",)
+    secrets = Secret.NONE
+    needs = ("gradient", "numbers", "start", "rate")
+    default_precision = EXACT
+    no_answer = "the run never gets that close to a single minimiser"
+    hints = (
+        "Find the minimiser, and how far from it the start is.",
+        "See what one update does to that distance. The count is a whole number, so round it up.",
+    )
+
+    def prepare(self) -> None:
+        needs_minimum(self)
+        self.within = self.amount(self.spec.within, "within", positive=True)
+        self.derives = self.context.first_derivation()
+        self.work = Work.COUNTING | (Work.CURVATURE if has_closed_form(self.descent) else Work.NONE)
+        super().prepare()
+
+    def solve(self, batch: Batch) -> Arrays:
+        return {**super().solve(batch), **with_lowest_point(self, batch)}
+
+    def values(self, descent: Descent, batch: Batch, carry: Carry | None = None) -> Arrays:
+        if descent.extra_steps:
+            return {self.name: batch.values[key_name(self.name)] + descent.extra_steps}
+        target = as_points(lowest_point(self, batch))
+        return {self.name: batch.lift(updates_needed(descent, batch, target, self.within.of(batch)))}
+
+    def flaws(self, batch: Batch) -> Iterator[Flaw]:
+        yield from run_flaws(self, batch, np.full(batch.size, KINK_STEPS))
+        yield from super().flaws(batch)
+        yield self.flaw("the start is already that close", batch.rough.values[key_name(self.name)] == 0)
+
+    def labels(self, lane: Lane) -> Mapping[str, tuple[str, str]]:
+        return {self.name: ("k", "number of updates")}
+
+    def instruction(self, lane: Lane, name: str) -> str:
+        return "A whole number"
+
+    def task(self, lane: Lane) -> str:
+        return "Find the fewest updates, $k$, that reach the goal."
+
+    def givens(self, lane: Lane) -> Iterator[Given]:
+        yield from super().givens(lane)
+        yield Given("Goal", f"To come {nearness(self, self.within, lane)}")
+
+    def solution(self, lane: Lane) -> Iterator[str]:
+        board, point = Board(self.notation, lane), lowest_point(self, lane.alone)
+        closed = has_closed_form(self.descent) and "weight_decay" not in self.method.settings
+        yield from (
+            curvature_lines(board, self.descent, self.derives) if closed else board.gradients(self.derives)
+        )
+        yield f"The minimiser is {starred(point)}."
+        needed = self.right_value(lane, self.name)
+        if closed:
+            yield from ratio_lines(board, self.descent)
+        if needed:
+            yield from (self._by_logarithms if closed and len(point) == 1 else self._by_counting)(
+                lane, int(needed)
+            )
+        yield self.conclusion(lane)
+
+    def _by_logarithms(self, lane: Lane, needed: int) -> Iterator[str]:
+        [(weight, target)] = only(lowest_point(self, lane.alone)).items()
+        start, ratio = (
+            lane.number(self.model.starts[weight]),
+            exact(bowl(self.descent, lane.alone).ratios[0, 0]),
+        )
+        within = lane.number(self.within.formula)
+        if not ratio or not within or start is None or target is None:
+            yield "That is 0, so one update lands on the minimiser."
+            return
+        gap, size = abs(start - target), numeral(abs(ratio))
+        base = rf"\left({size}\right)" if "\\" in size else size
+        yield f"The distance starts at ${numeral(gap)}$, so we need"
+        yield display(rf"{numeral(gap)} \times {base}^k \le {numeral(within)}")
+        yield "Take logarithms. Dividing by the ratio's, which is negative, turns the inequality round:"
+        bound = math.log(within / gap) / math.log(abs(ratio))
+        yield display(
+            rf"k \ge \frac{{\ln({numeral(within)} / {numeral(gap)})}}{{\ln {size}}} \approx {bound:.3f}"
+        )
+
+    def _by_counting(self, lane: Lane, needed: int) -> Iterator[str]:
+        if needed > LONG_RUN:
+            return
+        rows, target = run(self.descent, lane.alone.rough, needed), as_points(lowest_point(self, lane.alone))
+        yield "Follow the distance $d$ from the minimiser, update by update, until it is first small enough:"
+        for row in (rows[number] for number in sorted({0, 1, needed - 1, needed})):
+            distance = Fraction(float(np.linalg.norm(as_points(row.weights) - target)))
+            yield display(rf"d_{{{row.number}}} \approx {numeral(significant(distance, 5))}")

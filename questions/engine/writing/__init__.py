@@ -1,0 +1,1 @@
+"""What a student reads: the facts on a sheet, and the lines of a worked solution."""

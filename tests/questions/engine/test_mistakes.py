@@ -1,0 +1,71 @@
+import pytest
+
+from questions.engine import MISTAKES
+from tests.questions.engine.building import BOWL, LINE_FIT, ONE_SAMPLE, WITH_INTERCEPT, part, result, variant
+
+ADAM = {"name": "adam", "lr": 0.1, "bias_correction": True}
+LOGISTIC = {
+    "symbols": ["x", "y"],
+    "weights": ["w"],
+    "loss": "-y*ln(sigmoid(w*x)) - (1-y)*ln(1 - sigmoid(w*x))",
+}
+CASES = [
+    ("ascent", ONE_SAMPLE, part("update"), "p.w", "0.3"),
+    ("ascent", BOWL, part("slope"), "p.w", "-12"),
+    ("ascent", BOWL, part("gradient"), "p.w", "30 - 6w"),
+    ("ascent", BOWL, part("ratio"), "p", "1.6"),
+    ("no_step", ONE_SAMPLE, part("update"), "p.w", "0.5"),
+    ("no_step", BOWL, part("loss", steps=1), "p", "14"),
+    ("no_rate", ONE_SAMPLE, part("update"), "p.w", "4.5"),
+    ("no_rate", BOWL, part("ratio"), "p", "-5"),
+    ("half_gradient", BOWL, part("update"), "p.w", "6.4"),
+    ("half_gradient", BOWL, part("derivation"), "p.w", "3(w-5)\n3w - 15"),
+    ("double_gradient", ONE_SAMPLE, part("gradient"), "p.w", "2x(wx-y)"),
+    ("sum_for_mean", LINE_FIT, part("update"), "p.w", "9.26"),
+    ("sum_for_mean", LINE_FIT, part("loss"), "p", "138"),
+    ("sum_for_mean", LINE_FIT | {"loss": "1/n*sum((w*x-y)^2)"}, part("slope"), "p.w", "-126"),
+    ("sum_for_mean", LINE_FIT | {"data": ["x", "y"]}, part("gradient"), "p.w", "2Σ(wx_i-y_i)x_i"),
+    ("no_chain_factor", ONE_SAMPLE, part("gradient"), "p.w", "wx - y"),
+    ("no_chain_factor", ONE_SAMPLE, part("update"), "p.w", "0.55"),
+    ("no_chain_factor", LOGISTIC, part("gradient"), "p.w", "σ(wx) - y"),
+    ("wrong_variable", ONE_SAMPLE, part("gradient"), "p.w", "(wx - y)w"),
+    ("wrong_variable", WITH_INTERCEPT, part("gradient"), "p.b", "2mean((wx+b-y)x)"),
+    ("gave_gradient", ONE_SAMPLE, part("update"), "p.w", "-4"),
+    ("gave_step", ONE_SAMPLE, part("update"), "p.w", "-0.2"),
+    ("gave_step", ONE_SAMPLE, part("update"), "p.w", "0.2"),
+    ("sequential", WITH_INTERCEPT, part("update", decimals=3), "p.b", "0.094"),
+    ("stale_gradient", LINE_FIT, part("update", steps=2), "p.w", "8.63"),
+    ("off_by_one", LINE_FIT, part("update", steps=2), "p.w", "8.81"),
+    ("off_by_one", LINE_FIT, part("steps_needed", within=0.01), "p", "32"),
+    ("no_memory", LINE_FIT, part("update", steps=2, optimizer={"name": "momentum"}), "p.w", "8.58"),
+    ("bias_correction", BOWL, part("update", optimizer=ADAM), "p.w", "6.68"),
+    ("bias_correction", BOWL, part("update", optimizer=ADAM | {"bias_correction": False}), "p.w", "6.9"),
+    ("half_curvature", BOWL, part("max_rate"), "p", "0.667"),
+    ("half_curvature", BOWL, part("ratio"), "p", "0.7"),
+    ("half_curvature", BOWL, part("best_rate"), "p", "1/3"),
+]
+
+
+@pytest.mark.parametrize(("code", "model", "asked", "field", "answer"), CASES)
+def test_a_known_mistake_is_named(code, model, asked, field, answer):
+    wrong = result(variant(model, asked), answer, field)
+    assert (wrong.status, wrong.mistakes) == ("incorrect", (code,))
+
+
+def test_every_mistake_has_a_case():
+    assert {code for code, *_ in CASES} == MISTAKES.keys()
+
+
+def test_an_answer_that_no_mistake_explains_gets_no_code():
+    assert result(variant(BOWL, part("update")), "123", "p.w").mistakes == ()
+
+
+def test_a_mistake_first_made_further_down_a_trace_is_named():
+    found = variant(LINE_FIT, part("trace", steps=2, columns=["weights"]))
+    assert found.mark({"p.1.w": "8.315", "p.2.w": "8.05"}).fields["p.2.w"].mistakes == ("ascent",)
+
+
+def test_the_author_can_see_each_mistakes_answer():
+    found = variant(ONE_SAMPLE, part("gradient", "g"), part("update")).mistaken()
+    assert found["p.w"]["ascent"] == "0.30"
+    assert found["g.w"]["no_chain_factor"] == "w*x - y"

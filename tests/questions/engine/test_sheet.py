@@ -1,0 +1,129 @@
+import pytest
+
+from questions.engine import Field, QuestionError
+from tests.questions.engine.building import (
+    BOWL,
+    LINE_FIT,
+    ONE_SAMPLE,
+    SAMPLE_NUMBERS,
+    part,
+    question,
+    variant,
+)
+
+LETTERS = {
+    "parameters": {"a": [3, 4], "c": [-5, 6], "d": [2, 3]},
+    "weights": {"w": 1},
+    "optimizer": {"lr": 0.1},
+}
+
+
+def givens(holder):
+    return {given.label: given.text for given in holder.givens}
+
+
+def sheet_of(**changes):
+    return (
+        question(LETTERS | {"loss": "w^2"}, part("update"), **changes)
+        .variant({"a": 3, "c": -5, "d": 2})
+        .sheet
+    )
+
+
+def test_everything_needed_is_stated():
+    sheet = variant(
+        LINE_FIT, part("update"), optimizer={"lr": "2/15", "batches": [[1], [3, 4]]}, notation={"lr": "alpha"}
+    ).sheet
+    stated = givens(sheet)
+    assert list(stated) == ["Loss", "Start", "Update rule", "Settings", "Batches"]
+    assert (stated["Start"], stated["Settings"]) == ("$w_{0} = 8$", r"$\alpha = \frac{2}{15}$")
+    assert "row 1, then rows 3 and 4" in stated["Batches"]
+    assert sheet.data.rows[2] == ("3", "$3$", "$31$")
+
+
+def test_hidden_things_are_withheld_but_the_settings_are_not():
+    stated = givens(variant(BOWL, part("update"), hide=["loss", "rule"]).sheet)
+    assert stated == {"Start": "$w_{0} = 7$", "Optimizer": "Gradient descent", "Settings": r"$\eta = 0.1$"}
+
+
+def test_a_part_states_only_what_it_changes():
+    first, second = variant(BOWL, part("update"), part("update", "q", optimizer={"lr": 0.2})).sheet.parts
+    assert (givens(first), givens(second)) == ({}, {"Settings": r"$\eta = 0.2$"})
+
+
+def test_parts_may_each_say_whether_adam_is_corrected():
+    parts = [part("update", name, optimizer={"bias_correction": name == "yes"}) for name in ("yes", "no")]
+    sheet = variant(BOWL, *parts, optimizer={"name": "adam", "lr": 0.1}).sheet
+    assert [givens(each)["Update rule"].split(":")[0] for each in sheet.parts] == [
+        "Adam with bias correction",
+        "Adam without bias correction",
+    ]
+
+
+def test_the_loss_keeps_the_letters_that_the_prompt_introduces():
+    assert "(wx - y)" in givens(variant(ONE_SAMPLE, part("update")).sheet)["Loss"]
+    assert "(4w - 3)" in givens(variant(ONE_SAMPLE, part("update"), prompt="Go.").sheet)["Loss"]
+    assert givens(sheet_of(loss="a*(w - c)^2"))["Loss"] == "$L(w) = 3(w + 5)^{2}$"
+
+
+@pytest.mark.parametrize(
+    ("changes", "shown"),
+    [
+        ({"loss": "a*(w - c)^2"}, "ac"),
+        ({"loss": "1/2*a*w^2 + d"}, "ad"),
+        ({"loss": "a*w^2 - 2*a*c*w"}, "a"),
+        ({"loss": "a*(w - c)^2", "hide": ["loss"], "prompt": "{{ a }} and {{ 2*c }}"}, "a"),
+        ({"weights": {"w": "c + d"}}, ""),
+        ({"weights": {"w": "c"}, "optimizer": {"lr": "a/(1 + t)"}}, "ac"),
+        ({"data": {"y": ["a", "c + d"]}}, "a"),
+    ],
+)
+def test_parameters_holds_just_what_can_be_read_off_the_page(changes, shown):
+    assert "".join(sheet_of(**changes).parameters) == shown
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("{{ c }} and {{a/9}}", "-5 and 1/3"),
+        ("$w - {{ c }}$, ${{ c }}^2$", "$w - (-5)$, $(-5)^2$"),
+        (r"$\frac{{{ a }}}{2}$, $w^{{ 4*a }}$, ${{ a/9 }}$", r"$\frac{3}{2}$, $w^{12}$, $\frac{1}{3}$"),
+        ("`$` {{ 0.1*a }} {% if x %}", "`$` 0.3 {% if x %}"),
+    ],
+)
+def test_values_are_substituted_into_text(prompt, expected):
+    assert sheet_of(prompt=prompt).prompt == expected
+
+
+def test_a_traces_table_gives_the_start_and_holds_each_field_once():
+    [sheet] = variant(LINE_FIT, part("trace", steps=2)).sheet.parts
+    cells = [[cell.name if isinstance(cell, Field) else cell for cell in row] for row in sheet.table.rows]
+    assert cells == [
+        ["0", "$8$", "p.0.grad_w", "p.0.loss"],
+        ["1", "p.1.w", "p.1.grad_w", "p.1.loss"],
+        ["2", "p.2.w", "", ""],
+    ]
+
+
+def test_a_solution_shows_the_substitution_the_arithmetic_and_the_conclusion():
+    [solution] = variant(ONE_SAMPLE, part("update")).solution()
+    assert solution.steps[-3:] == (
+        r"$$g_{0} = (0.5 \times 4 - 3) \times 4 = -1 \times 4 = -4$$",
+        r"$$w_{1} = 0.5 - 0.05 \times (-4) = 0.5 + 0.2 = 0.7$$",
+        "So $w_{1} = 0.7$.",
+    )
+
+
+def test_parameters_come_back_as_plain_text_and_solve_to_the_same_key():
+    model = {"parameters": {"a": ["2/15", "sqrt(2)", "1e-3"], "b": "a^2"}, "prompt": "{{ b }}"}
+    asked = question(model, part("number", answer="b*a^2", figures=3))
+    variants = sorted(asked.variants(9), key=lambda found: found.parameters["a"])
+    assert [found.parameters["a"] for found in variants] == ["0.001", "1.414213562373095", "2/15"]
+    assert asked.variant(variants[1].parameters).key == {"p": "4"}
+
+
+@pytest.mark.parametrize("change", [{"x": "four"}, {"x": "1/0"}, {"x": None}])
+def test_a_parameter_that_is_not_a_number_is_refused(change):
+    numbers = {name: text for name, text in (SAMPLE_NUMBERS | change).items() if text}
+    with pytest.raises(QuestionError, match=r"parameters\.x"):
+        question(ONE_SAMPLE, part("update")).variant(numbers)
