@@ -1,4 +1,19 @@
-from django.contrib.auth.views import LoginView
+from django.contrib import admin
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-urlpatterns = [path("login/", LoginView.as_view(template_name="admin/login.html"), name="login")]
+from .views import handing_over, joining, signing_in, welcome
+
+for_staff = admin.site.admin_view
+
+urlpatterns = [
+    path("login/", signing_in.Login.as_view(), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("password/", signing_in.ChangePassword.as_view(), name="password_change"),
+    path("password/reset/", signing_in.reset_password, name="password_reset"),
+    path("password/renew/", welcome.unlock, name="unlock"),
+    path("welcome/<slug:code>/", welcome.welcome, name="welcome"),
+    path("join/<slug:code>/", joining.join, name="join"),
+    path("admin/grading/course/<int:pk>/links/", for_staff(handing_over.course_links), name="course_links"),
+    path("admin/grading/membership/<int:pk>/link/", for_staff(handing_over.member_link), name="member_link"),
+]

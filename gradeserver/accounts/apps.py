@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class AccountsConfig(AppConfig):
+    name = "gradeserver.accounts"
+
+    def ready(self) -> None:
+        from . import guessing  # noqa: F401 - it listens for a student being erased

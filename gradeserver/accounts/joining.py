@@ -1,0 +1,53 @@
+"""Enter a course by its join link."""
+
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+
+from grading.courses import enrol, lock_course
+from grading.errors import RefusedError
+from grading.models import Course, Membership
+
+from .models import User
+from .ownership import unlock
+
+TAKEN = "That username is taken. If the account is yours, sign in."
+
+
+def needs_new_password(user: User, course: Course) -> bool:
+    """Whether a teacher from elsewhere could know the present one."""
+    teachers = set(course.members.teaching().values_list("user", flat=True))
+    return user.origin == User.Origin.COURSE and not user.is_trusted_by(teachers)
+
+
+def join_as_new(course: Course, member: Membership, username: str, password: str) -> User:
+    user = User(username=username, password=make_password(password), origin=User.Origin.JOINED)
+    try:
+        with transaction.atomic():
+            user.save()
+            return join(course, member, user)
+    except IntegrityError:
+        raise ValidationError({"username": TAKEN}) from None
+
+
+@transaction.atomic
+def join(course: Course, member: Membership, user: User, new_password: str = "") -> User:
+    """The link gives a new place only: the whole class holds it, so it opens nobody's place on the list."""
+    lock_course(course)
+    if course.members.filter(user=user).exists():
+        raise RefusedError("member", "You are on this course's class list already.")
+    if course.members.filter(email__iexact=member.email).exists() or course.members.filter(
+        user__folded_username=User.fold(member.email)
+    ):
+        raise ValidationError(
+            {
+                "email": "This address is on the class list already. Ask your teacher for your own sign-in link."
+            }
+        )
+    member.user = user
+    enrol(user, course, [member])
+    if new_password:
+        return unlock(member, new_password)
+    if member.locked and member.user.origin == User.Origin.JOINED:  # its holder chose the password unseen
+        course.members.filter(pk=member.pk).update(locked=False)
+    return user

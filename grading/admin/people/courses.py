@@ -1,0 +1,98 @@
+"""A course's page, which leads to everything else about it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from grading.courses import change_course, create_course, set_join_link, shut_out
+from grading.links import public_url
+from grading.models import Course, Role
+from grading.models.courses import time_zones
+
+from ..scoped import ScopedAdmin, View, user_of
+from .importing import import_page
+
+
+def zone_choices() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in time_zones()]
+
+
+class CourseForm(forms.ModelForm[Course]):
+    class Meta:
+        model = Course
+        fields = ["title", "time_zone"]
+        widgets = {"time_zone": forms.Select(choices=zone_choices)}
+
+    class Media:
+        js = ["grading/people.js"]
+
+
+@admin.register(Course)
+class CourseAdmin(ScopedAdmin[Course]):
+    form = CourseForm
+    list_display = ["title", "students", "time_zone"]
+    search_fields = ["title"]
+    ordering = ["-created_at"]
+    change_form_template = "grading/people/course.html"
+
+    def pages(self) -> dict[str, tuple[str, View]]:
+        return {
+            "import": ("<path:object_id>/import/", self.import_class_list),
+            "join_link": ("<path:object_id>/join-link/", require_POST(self.join_link)),
+        }
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Course]:
+        on_list = Q(members__role=Role.STUDENT, members__dropped=False)
+        return super().get_queryset(request).annotate(student_count=Count("members", filter=on_list))
+
+    @admin.display(ordering="student_count")
+    def students(self, course: Any) -> int:
+        return int(course.student_count)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return user_of(request).can_create_courses
+
+    def save_model(self, request: HttpRequest, obj: Course, form: Any, change: bool) -> None:
+        (change_course if change else create_course)(user_of(request), obj)
+
+    def response_add(self, request: HttpRequest, obj: Course, post_url_continue: Any = None) -> HttpResponse:
+        messages.success(request, f"{obj} is ready. Next, add its students and an assignment.")
+        return redirect("admin:grading_course_change", obj.pk)
+
+    def response_change(self, request: HttpRequest, obj: Course) -> HttpResponse:
+        messages.success(request, "The course's settings are saved.")
+        return redirect("admin:grading_course_change", obj.pk)
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> Any:
+        if course := context["original"]:
+            members = course.members.filter(dropped=False)
+            context |= {
+                "title": course.title,
+                "subtitle": None,
+                "shut_out": shut_out(course).count(),
+                "staff": members.exclude(role=Role.STUDENT).select_related("user").order_by("-role", "pk"),
+                "section_count": course.sections.count(),
+                "assignment_count": course.assignments.count(),
+                "join_url": course.join_code
+                and public_url(request, reverse("join", args=[course.join_code])),
+            }
+        else:
+            context["title"] = "New course"
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def import_class_list(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        return import_page(self, request, self.get_object_to_change(request, object_id))
+
+    def join_link(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        course, on = self.get_object_to_change(request, object_id), "off" not in request.POST
+        set_join_link(user_of(request), course, on)
+        messages.success(request, "The new join link is below." if on else "The join link is off.")
+        return redirect("admin:grading_course_change", course.pk)

@@ -1,0 +1,82 @@
+"""The page that takes a class list, previews it and imports it."""
+
+from dataclasses import astuple
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from grading.models import Course
+from grading.roster import MOST_BYTES, ClassList, Entry, Report, apply_class_list, read_class_list
+
+from ..scoped import ScopedAdmin, user_of
+
+MOST_SHOWN = 1000
+SALT = "class list preview"
+
+
+class ClassListForm(forms.Form):
+    file = forms.FileField(
+        label="Upload a file",
+        required=False,
+        help_text="CSV or Excel, as Canvas, Moodle, Blackboard, Brightspace or Google Classroom exports it.",
+    )
+    text = forms.CharField(
+        label="Or paste a list",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 8, "spellcheck": "false"}),
+        help_text="One username or email address a line, or cells copied from a spreadsheet with their headings.",
+    )
+
+    def clean(self) -> dict[str, Any]:
+        file, text = self.cleaned_data.get("file"), self.cleaned_data.get("text", "")
+        if self.errors:
+            return {}
+        if bool(file) == bool(text.strip()):
+            raise ValidationError("Choose a file or paste a list" + (", not both." if file else "."))
+        try:
+            return {"class_list": read_class_list(file.read(MOST_BYTES + 1) if file else text)}
+        except ValidationError as error:
+            raise ValidationError({"file" if file else "text": error.messages}) from None
+
+
+def import_page(model_admin: ScopedAdmin[Course], request: HttpRequest, course: Course) -> HttpResponse:
+    teacher, form, context = user_of(request), ClassListForm(), {}
+    if "previewed" in request.POST:
+        class_list = _unpack(request.POST["previewed"])
+        report = apply_class_list(teacher, course, class_list, drop_missing="drop_missing" in request.POST)
+        if not report.problems:
+            counts = f"{report.added} added, {report.updated} updated, {report.unchanged} unchanged"
+            messages.success(request, f"The class list is in: {counts}, {report.dropped} dropped.")
+            return redirect("admin:grading_course_change", course.pk)
+        context = _preview(class_list, report)
+    elif request.method == "POST" and (form := ClassListForm(request.POST, request.FILES)).is_valid():
+        class_list = form.cleaned_data["class_list"]
+        context = _preview(class_list, apply_class_list(teacher, course, class_list, dry_run=True))
+    return model_admin.page(
+        request, "grading/people/import.html", "Import a class list", course=course, form=form, **context
+    )
+
+
+def _preview(class_list: ClassList, report: Report) -> dict[str, Any]:
+    """The list travels in the page, so that nothing about a student is stored until the teacher says so."""
+    changes = sorted(report.changes, key=lambda change: (not change.changed, not change.is_new))
+    rows = [astuple(entry) for entry in class_list.entries]
+    return {
+        "report": report,
+        "changes": changes[:MOST_SHOWN],
+        "problems": report.problems[:MOST_SHOWN],
+        "previewed": "" if report.problems else signing.dumps(rows, salt=SALT, compress=True),
+    }
+
+
+def _unpack(previewed: str) -> ClassList:
+    try:
+        return ClassList([Entry(*row) for row in signing.loads(previewed, salt=SALT)])
+    except signing.BadSignature:
+        raise ValidationError("That preview was damaged on its way. Give the list again.") from None

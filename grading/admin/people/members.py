@@ -1,0 +1,172 @@
+"""The class list, and one member's page."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth import get_user_model
+from django.contrib.auth.forms import UsernameField
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import ExpressionWrapper, QuerySet
+from django.db.models.fields import BooleanField
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.html import format_html_join
+from django.views.decorators.http import require_POST
+
+from grading.courses import NO_WAY_IN, add_member, change_member, check_change
+from grading.models import Course, Membership
+
+from ..scoped import View, user_of
+from .filters import CourseFilter, SectionFilter, WhoFilter
+from .within import WithinCourseAdmin, chosen_course
+
+DETAILS = ["given_name", "family_name", "email", "student_id"]
+
+
+class MemberForm(forms.ModelForm[Membership]):
+    course: Course
+
+    class Meta:
+        widgets = {"sections": forms.CheckboxSelectMultiple}
+        help_texts = {
+            "role": "An assistant can view, mark and extend. A teacher can change everything in the course.",
+            "email": "This course's own copy, for sign-in links and exports.",
+        }
+
+    def clean_email(self) -> str:
+        return self._unshared("email")
+
+    def clean_student_id(self) -> str:
+        return self._unshared("student_id")
+
+    def _unshared(self, name: str) -> str:
+        value: str = self.cleaned_data[name]
+        others = self.course.members.exclude(pk=self.instance.pk).filter(**{f"{name}__iexact": value})
+        if value and name in self.changed_data and (other := others.first()):
+            raise ValidationError(f"{other} has this already.")
+        return value
+
+    def clean(self) -> None:
+        if self.instance.pk and "role" in self.cleaned_data:
+            check_change(self.instance, Membership(role=self.cleaned_data["role"]))
+
+
+class NewMemberForm(MemberForm):
+    username = UsernameField(
+        max_length=150,
+        validators=get_user_model()._meta.get_field("username").validators,
+        help_text="What they sign in with; an email address will do. A new name makes a new account.",
+    )
+
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        if member := self.course.members.filter(user__in=get_user_model().objects.named([name])).first():
+            where = (
+                "was dropped, and can be restored from their page"
+                if member.dropped
+                else "is in the course already"
+            )
+            raise ValidationError(f"{member} {where}.")
+        return name
+
+
+@admin.register(Membership)
+class MemberAdmin(WithinCourseAdmin[Membership]):
+    changed_by = "staff"  # an assistant may give extra time, and nothing else
+    list_title = "Class list"
+    form = MemberForm
+    list_filter = [CourseFilter, WhoFilter, SectionFilter]
+    search_fields = [*DETAILS, "user__username"]
+    ordering = ["dropped", "family_name", "given_name", "user__folded_username"]
+    change_list_template = "grading/people/members.html"
+    change_form_template = "grading/people/member.html"
+
+    def pages(self) -> dict[str, tuple[str, View]]:
+        return {"drop": ("<path:object_id>/drop/", require_POST(self.drop))}
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Membership]:
+        members = super().get_queryset(request).select_related("user", "course").prefetch_related("sections")
+        return members.annotate(no_way_in=ExpressionWrapper(NO_WAY_IN, BooleanField()))
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        columns = ["member", "username", "student_id", "in_sections", "status"]
+        return columns if chosen_course(request) else [*columns, "course"]
+
+    @admin.display(description="name", ordering="family_name")
+    def member(self, member: Membership) -> str:
+        return str(member)
+
+    @admin.display(ordering="user__folded_username")
+    def username(self, member: Membership) -> str:
+        return member.user.username
+
+    @admin.display(description="sections")
+    def in_sections(self, member: Membership) -> str:
+        return ", ".join(sorted(section.name for section in member.sections.all()))
+
+    @admin.display(description="notes")
+    def status(self, member: Any) -> str:
+        badges = [
+            (not member.is_student, "", member.get_role_display()),
+            (member.dropped, "bad", "Dropped"),
+            (member.no_way_in, "warn", "Needs a sign-in link"),
+            (member.time_factor != 1, "", f"Time × {member.time_factor.normalize():f}"),
+        ]
+        return format_html_join(
+            " ", '<span class="badge {}">{}</span>', (each[1:] for each in badges if each[0])
+        )
+
+    def get_fields(self, request: HttpRequest, obj: Membership | None = None) -> list[Any]:
+        course = obj.course if obj else chosen_course(request)
+        sections = ["sections"] if course and course.sections.exists() else []
+        return ["username", "role", *DETAILS, *sections, "time_factor"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Membership | None = None) -> list[str]:
+        if obj is None:
+            return []
+        if self.teaches(request, obj.course):
+            return ["username"]
+        return [name for name in self.get_fields(request, obj) if name != "time_factor" or not obj.is_student]
+
+    def get_form(
+        self, request: HttpRequest, obj: Membership | None = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        form = super().get_form(request, obj, change, **kwargs, form=MemberForm if obj else NewMemberForm)
+        if field := form.base_fields.get("sections"):
+            field.queryset, field.help_text = form.course.sections.order_by("name"), ""
+        return form
+
+    def save_model(self, request: HttpRequest, obj: Membership, form: Any, change: bool) -> None:
+        details = dict(form.cleaned_data)
+        sections = details.pop("sections", None)
+        if not change:
+            added = add_member(user_of(request), form.course, **details)
+            obj.pk = added.pk
+            obj.refresh_from_db()
+        change_member(user_of(request), obj, sections)
+
+    def save_related(self, *args: Any, **kwargs: Any) -> None:
+        """`change_member` has saved the sections."""
+
+    def response_add(
+        self, request: HttpRequest, obj: Membership, post_url_continue: Any = None
+    ) -> HttpResponse:
+        response = super().response_add(request, obj)
+        if "_addanother" not in request.POST and obj.course.members.filter(NO_WAY_IN, pk=obj.pk).exists():
+            return redirect("member_link", obj.pk)
+        return response
+
+    def drop(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        member = self.get_object(request, object_id)
+        if not self.teaches(request, member.course):
+            raise PermissionDenied
+        member.dropped = "restore" not in request.POST
+        try:
+            change_member(user_of(request), member)
+        except ValidationError as error:
+            self.message_user(request, error.messages[0], "error")
+        else:
+            outcome = "is dropped. Their work is kept" if member.dropped else "is back in the course"
+            self.message_user(request, f"{member} {outcome}.", "success")
+        return self.to_list(member)

@@ -1,0 +1,141 @@
+"""Turn a file, or pasted text, into rows of clean cells."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+from zipfile import ZipFile
+
+from charset_normalizer import from_bytes
+from django.core.exceptions import ValidationError
+from openpyxl import load_workbook
+from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.xml.constants import MAX_ROW
+
+from .columns import HEADER_WITHIN, recognised
+
+MOST_BYTES = 10 * 1024 * 1024
+MOST_UNPACKED_BYTES = 30 * 1024 * 1024
+MOST_ROWS = 20_000
+MOST_COLUMNS = 100  # a gradebook may have more, but who is who comes first
+MOST_SHEETS = 10
+
+# Controls, and the invisible marks that come along when text is copied. Joiners stay, as some names need them.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+)
+# How spreadsheets are told that a cell is text, such as an ID with leading zeros.
+_GUARDED = re.compile(r"""="(.*)"|'(\d+|[-=+@].*)""")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    number: int
+    cells: list[str]
+
+
+def unreadable(message: str) -> ValidationError:
+    return ValidationError({"file": message})
+
+
+def read_rows(content: bytes | str) -> list[Row]:
+    """The rows that hold anything, numbered as a spreadsheet shows them."""
+    if len(content) > MOST_BYTES:
+        raise unreadable(f"A class list can be at most {MOST_BYTES >> 20} MB. Delete its columns of marks.")
+    if isinstance(content, str):
+        return _text_rows(content)
+    if content.startswith(b"PK\x03\x04"):
+        return _workbook_rows(content)
+    if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
+        raise unreadable(
+            "This is a PDF, or an old or password-protected Excel file. Save it as .xlsx or CSV."
+        )
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if text is None:
+        raise unreadable("This file isn't text that we can read. Save it as .xlsx or as “CSV UTF-8”.")
+    return _text_rows(str(text))
+
+
+def _text_rows(text: str) -> list[Row]:
+    def split(delimiter: str, strict: bool = False) -> Iterator[list[str]]:
+        lines = io.StringIO(text.lstrip("\ufeff"), newline=None)
+        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        top = list(islice(filter(any, split(delimiter)), HEADER_WITHIN))
+        return _header_width(top), sum(map(len, top))
+
+    if text.count("\n") > MAX_ROW:
+        raise _too_long()
+    try:
+        return _filled(split(max(",;\t|", key=fit)))
+    except csv.Error:
+        raise unreadable(
+            "One cell runs on for pages. Look for a quotation mark that is never closed."
+        ) from None
+
+
+def _workbook_rows(content: bytes) -> list[Row]:
+    """The first sheet that has a class list's headings, or else the first that has anything."""
+    try:
+        with ZipFile(io.BytesIO(content)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
+                raise unreadable(
+                    f"This workbook unpacks to over {MOST_UNPACKED_BYTES >> 20} MB. Save it as CSV."
+                )
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we don't read
+            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+        first: list[Row] = []
+        for sheet in [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"][:MOST_SHEETS]:
+            rows = _filled(_sheet_cells(sheet))
+            if _header_width(row.cells for row in rows[:HEADER_WITHIN]):
+                return rows
+            first = first or rows
+        return first
+    except ValidationError:
+        raise
+    except Exception as error:  # a damaged workbook raises whatever its zip, XML or number parser does
+        raise unreadable("This isn't an Excel workbook that we can open. Save it as .xlsx or CSV.") from error
+
+
+def _sheet_cells(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some programs write a wrong size
+    for row in sheet.iter_rows(max_col=MOST_COLUMNS):
+        yield [] if row.count(EMPTY_CELL) == len(row) else [_shown(cell) for cell in row]
+
+
+def _shown(cell: Any) -> str:
+    """A number as its cell shows it: 123 in the format 00000 is the ID 00123."""
+    value = cell.value
+    if isinstance(value, int | float) and abs(value) < 1e15 and value == int(value):
+        padded = re.fullmatch("0+", cell.number_format or "")
+        return str(int(value)).zfill(len(padded[0]) if padded else 0)
+    return "" if value is None else str(value)
+
+
+def _header_width(rows: Iterable[list[str]]) -> int:
+    return max((len(recognised(cells[:MOST_COLUMNS])) for cells in rows), default=0)
+
+
+def _filled(table: Iterable[list[str]]) -> list[Row]:
+    rows: list[Row] = []
+    for number, raw in enumerate(table, start=1):
+        if any(raw) and any(cells := [cell and _clean(cell) for cell in raw[:MOST_ROWS]]):
+            rows.append(Row(number, cells))
+        if len(rows) > MOST_ROWS + HEADER_WITHIN or number > MAX_ROW:
+            raise _too_long()
+    return rows
+
+
+def _too_long() -> ValidationError:
+    return unreadable(f"A class list can have at most {MOST_ROWS:,} rows. Import it in parts.")
+
+
+def _clean(cell: str) -> str:
+    text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+    return (guarded[1] or guarded[2] or "") if (guarded := _GUARDED.fullmatch(text)) else text

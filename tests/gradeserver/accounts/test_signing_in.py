@@ -1,0 +1,124 @@
+import pytest
+from axes.models import AccessAttempt
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError
+from django.db.models import F
+from django.test import Client
+from django.urls import reverse
+
+from gradeserver.accounts.models import User
+from gradeserver.settings import PASSWORD_HASHERS
+from tests.support.school import PASSWORD, make_user
+
+from .visitors import FIRST, add, choose, has_password, is_in, link_from, sign_in
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"), [("Ada", "aDA"), ("José", "JOSÉ"), ("o'dwyer@x.edu", " O'Dwyer@X.edu ")]
+)
+def test_a_username_works_in_any_letter_case(db, stored, typed):
+    make_user(stored)
+    assert is_in(sign_in(typed))
+
+
+def test_two_accounts_cannot_differ_in_case_alone(db):
+    make_user("Émile")
+    with pytest.raises(IntegrityError):
+        make_user("émile")
+
+
+@pytest.mark.parametrize(
+    ("username", "page"), [("student", "/"), ("teacher", "/admin/"), ("assistant", "/admin/")]
+)
+def test_each_role_lands_on_its_own_pages(school, username, page):
+    assert sign_in(username).response.url == page
+
+
+@pytest.mark.parametrize(
+    ("asked", "reached"), [("/password/", "/password/"), ("https://elsewhere.example/", "/admin/")]
+)
+def test_next_is_followed_only_within_the_site(school, client, asked, reached):
+    assert client.post("/login/", {"username": "teacher", "password": PASSWORD, "next": asked}).url == reached
+
+
+@pytest.mark.parametrize("username", ["", "a\0b", "x" * 5000, "ß" * 150, "a b stranger c"])
+def test_a_strange_username_is_just_wrong(db, username):
+    assert sign_in(username).response.status_code == 200
+
+
+def test_signing_out_ends_the_session(school):
+    client = sign_in("student")
+    client.post(reverse("logout"))
+    assert not is_in(client)
+
+
+def test_a_new_password_ends_the_other_sessions(school):
+    here, there = sign_in("student"), sign_in("student")
+    choose(reverse("password_change"), FIRST, here, old_password=PASSWORD)
+    assert (is_in(here), is_in(there), has_password("student", FIRST)) == (True, False, True)
+
+
+@pytest.mark.parametrize("weak", ["short one", "password123", "8274619305718", "kavya.natarajan1"])
+def test_a_weak_password_is_refused_and_the_link_still_works(school, weak):
+    link = link_from(school.teacher.user, add(school.teacher, "kavya.natarajan"))
+    assert "errorlist" in choose(link, weak).response.text
+    assert is_in(choose(link, FIRST))
+
+
+def test_passwords_are_stored_with_argon2id_at_owasps_settings(settings):
+    settings.PASSWORD_HASHERS = PASSWORD_HASHERS
+    assert make_password(FIRST).startswith("argon2$argon2id$v=19$m=19456,t=2,p=1$")
+
+
+def guess(username, times, client=None):
+    client = client or Client()
+    for _ in range(times):
+        sign_in(username, "a wrong guess", client)
+    return client
+
+
+def use_up_the_strangers_tries(username):
+    for _ in range(10):
+        guess(username, 10)
+
+
+def test_ten_wrong_passwords_pause_that_browser_for_a_quarter_of_an_hour(school, settings):
+    client = guess("Student", 10)
+    assert sign_in("student", client=client).response.status_code == 429
+    AccessAttempt.objects.update(attempt_time=F("attempt_time") - settings.AXES_COOLOFF_TIME)
+    assert is_in(sign_in("student", client=client))
+
+
+def test_a_classmates_guesses_from_the_same_address_keep_nobody_out(school):
+    guesser = guess("student", 15)
+    assert is_in(sign_in("student"))
+    assert is_in(sign_in("classmate", client=guesser))
+
+
+def test_a_script_posing_as_new_browsers_is_stopped_but_keeps_out_no_known_one(school):
+    own = sign_in("student")
+    own.post(reverse("logout"))
+    classmates = sign_in("classmate")
+    use_up_the_strangers_tries("student")
+
+    assert sign_in("student").response.status_code == 429
+    assert sign_in("student", client=classmates).response.status_code == 429
+    assert is_in(sign_in("student", client=own))
+
+    # In an exam room, the teacher's link lets a new browser try, even where it can't set a password.
+    add(school.outsider, "student")
+    lab = Client()
+    assert lab.get(link_from(school.teacher.user, school.student)).status_code == 403
+    assert is_in(sign_in("student", client=lab))
+
+
+def test_new_links_give_a_teacher_no_more_guesses(school):
+    for expected in (200, 429):
+        browser = Client()
+        browser.get(link_from(school.teacher.user, school.student))
+        assert guess("student", 6, browser).response.status_code == expected
+
+
+def test_an_inactive_account_cannot_sign_in(school):
+    User.objects.filter(username="student").update(is_active=False)
+    assert not is_in(sign_in("student"))
