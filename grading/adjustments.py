@@ -1,39 +1,44 @@
-"""Exceptions that staff make: extensions, excusing, overrides, and marks given by a person."""
+"""Exceptions that staff make: extensions, excusing, overrides, and repairs of a question that was wrong as shown."""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from datetime import timedelta
 from decimal import Decimal
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
-from questions.engine.results import Result, Status
-
+from .assignments import changing
 from .attempts import deal_attempt
 from .errors import RefusedError
-from .grades import grade_from, record
 from .models import (
     Assignment,
     AssignmentItem,
+    Attempt,
+    AttemptItem,
     AuditRecord,
     Extension,
-    Grade,
     Membership,
     Override,
-    Submission,
 )
-from .results import lock_attempts, recompute, refresh
+from .results import chunks, lock_attempts, recompute, refresh
+from .standing import standings
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
+
+LONGEST_EXTENSION = timedelta(days=3650)
 
 
 @transaction.atomic
 def grant_extension(actor: User, extension: Extension) -> Extension:
     """Save a new or changed extension."""
     extension.full_clean()
+    check_effect(extension)
     earlier = Extension.objects.filter(pk=extension.pk).first()
     extension.save()
     if earlier:
@@ -42,27 +47,99 @@ def grant_extension(actor: User, extension: Extension) -> Extension:
     return extension
 
 
+def check_effect(extension: Extension) -> None:
+    """Refuse what would change nothing, or the student would be promised time that they don't have."""
+    assignment, problems = extension.assignment, {}
+    usual = assignment.due_at or assignment.closes_at
+    if extension.member and not extension.member.is_student:
+        problems["member"] = "Choose a student. Dates don't apply to staff."
+    if usual is None:
+        undated = "This assignment has no due or closing time to extend."
+        problems |= {name: undated for name in ("days", "due_at") if getattr(extension, name)}
+    elif extension.due_at and extension.due_at <= usual:
+        problems["due_at"] = "An extension can't shorten the time. Give a time later than the usual one."
+    elif extension.due_at and extension.due_at - max(usual, timezone.now()) > LONGEST_EXTENSION:
+        problems["due_at"] = "Give a time within ten years."
+    if extension.extra_minutes and not assignment.is_timed:
+        problems["extra_minutes"] = "This assignment has no clock. Give more days or a new due time."
+    if problems:
+        raise ValidationError(problems)
+
+
 @transaction.atomic
 def withdraw_extension(actor: User, extension: Extension) -> None:
     extension.delete()
     _follow(actor, extension, "Withdrew")
 
 
-def _follow(actor: User, extension: Extension, verb: str) -> None:
-    grants = [
-        f"{name} {value}"
-        for name, value in [
-            ("days", extension.days),
-            ("due", extension.due_at),
-            ("extra minutes", extension.extra_minutes),
-            ("extra tries", extension.extra_tries),
-            ("section", extension.section),
-        ]
-        if value
+def grants(extension: Extension) -> str:
+    """What it gives, in words."""
+    counts = [
+        (extension.days, "more day", "more days"),
+        (extension.extra_minutes, "extra minute", "extra minutes"),
+        (extension.extra_tries, "extra try", "extra tries"),
     ]
-    text = f"{verb} an extension on {extension.assignment} ({', '.join(grants)}). {extension.reason}".strip()
-    AuditRecord.write(actor, extension.assignment.course_id, text, extension.member)
+    words = [f"{count} {one if count == 1 else many}" for count, one, many in counts if count]
+    if extension.due_at:
+        words.append(
+            f"due {extension.due_at.astimezone(extension.assignment.course.zone):%d %b %Y, %H:%M %Z}"
+        )
+    return ", ".join(words)
+
+
+def _follow(actor: User, extension: Extension, verb: str) -> None:
+    whom = f" for {extension.section}" if extension.section else ""
+    text = f"{verb} an extension{whom} on {extension.assignment} ({grants(extension)}). {extension.reason}"
+    AuditRecord.write(actor, extension.assignment.course_id, text.strip(), extension.member)
     recompute(extension.assignment, [extension.member] if extension.member else None)
+
+
+def covered_by(extension: Extension) -> QuerySet[Membership]:
+    students = Membership.objects.students()
+    if extension.section_id:
+        return students.filter(sections=extension.section_id)
+    return students.filter(pk__in=[extension.member_id])
+
+
+def solutions_open_to(assignment: Assignment, members: QuerySet[Membership]) -> int:
+    """How many of the students could now read a solution that more time or tries would let them use.
+
+    Ask before granting an extension, since granting it hides those solutions again.
+    """
+    if assignment.is_practice or not assignment.published:
+        return 0
+    items = {item.pk: item for item in assignment.items.all()}
+    count = 0
+    for chunk in chunks(members.values_list("pk", flat=True)):
+        attempts = {each.member_id: each for each in assignment.attempts.filter(member__in=chunk)}
+        used: dict[int, dict[int, int]] = defaultdict(dict)
+        dealt = AttemptItem.objects.filter(attempt__in=attempts.values(), tries_used__gt=0)
+        for attempt_id, item_id, tries in dealt.values_list("attempt", "item", "tries_used"):
+            used[attempt_id][item_id] = tries
+        for member in Membership.objects.filter(pk__in=chunk):
+            attempts.setdefault(member.pk, Attempt(assignment=assignment)).member = member
+        count += sum(
+            any(
+                standing.shows_solution(
+                    AttemptItem(item=item, tries_used=used[standing.attempt.pk].get(pk, 0)), full_marks=False
+                )
+                for pk, item in items.items()
+            )
+            for standing in standings(list(attempts.values()))
+        )
+    return count
+
+
+@transaction.atomic
+def reopen(actor: User, attempt: Attempt) -> None:
+    """Take back a student's handing in. Their clock has kept running, so they may need an extension too."""
+    [attempt] = lock_attempts([attempt.pk])
+    if attempt.finished_at is None or attempt.timed_out:
+        raise RefusedError("wrong_state", "The student didn't hand this in. An extension gives more time.")
+    attempt.finished_at = None
+    attempt.save(update_fields=["finished_at"])
+    AuditRecord.write(actor, attempt.member.course_id, f"Reopened {attempt.assignment}", attempt.member)
+    refresh([attempt])
 
 
 @transaction.atomic
@@ -87,10 +164,14 @@ def override(
     item: AssignmentItem | None = None,
 ) -> Override:
     """Set the points for one question or for the whole assignment. `None` withdraws an earlier override."""
+    if assignment.is_practice:
+        raise RefusedError("practice", "Practice earns no points, so there are none to override.")
     [attempt] = lock_attempts([_attempt_id(assignment, member)])
     if item is not None and not attempt.items.filter(item=item).exists():
         raise ValidationError({"item": "This student wasn't dealt that question."})
-    new = Override(attempt=attempt, item=item, points=points, reason=reason, author=actor)
+    if item is not None and points is not None and item.repair == AssignmentItem.Repair.DROPPED:
+        raise ValidationError({"item": "That question has been dropped, so it earns no points."})
+    new = Override(attempt=attempt, item=item, points=points, reason=reason.strip(), author=actor)
     new.full_clean(exclude=["item"])
     new.save()
     subject = f"“{item}” in {assignment}" if item else str(assignment)
@@ -106,28 +187,10 @@ def _attempt_id(assignment: Assignment, member: Membership) -> int:
     return deal_attempt(assignment, member).pk
 
 
-@transaction.atomic
-def mark_field(actor: User, submission: Submission, field: str, credit: Fraction, comment: str = "") -> Grade:
-    """Give one field a share of its marks, from 0 to 1: an explanation, or a formula that couldn't be settled."""
-    [attempt] = lock_attempts([submission.item.attempt_id])
-    current = submission.grades.order_by("pk").last()
-    if current is None:
-        raise RefusedError("pending", "This answer hasn't been graded yet.")
-    if field not in current.fields:
-        raise ValidationError({"field": f"This question's fields are {', '.join(current.fields)}."})
-    if not 0 <= credit <= 1:
-        raise ValidationError({"credit": "Give a share from 0 to 1."})
-    result = (
-        Result(Status.CORRECT, comment)
-        if credit == 1
-        else Result(Status.INCORRECT, comment, part_credit=credit)
-    )
-    grade = grade_from(
-        submission.pk, current.version_id, {**current.results, field: result}, {*current.staff_fields, field}
-    )
-    grade.kind = Grade.Kind.STAFF
-    record([grade])
-    text = f"Gave {float(credit):.0%} for {field} of “{submission.item}” in {attempt.assignment}"
-    AuditRecord.write(actor, attempt.member.course_id, text, attempt.member)
-    refresh([attempt])
-    return grade
+def repair_item(actor: User, item: AssignmentItem, repair: str) -> None:
+    """Give everyone full marks for a question, or drop it. An empty `repair` makes it count as answered again."""
+    if repair not in ("", *AssignmentItem.Repair.values):
+        raise ValidationError({"repair": f"Choose {' or '.join(AssignmentItem.Repair.values)}, or nothing."})
+    with changing(actor, item.assignment):
+        item.repair = repair
+        item.save(update_fields=["repair"])

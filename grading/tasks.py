@@ -8,23 +8,30 @@ from celery import shared_task
 from . import queue, regrade_walk
 
 
-@shared_task(queue="live")
+@shared_task(lane="live")
 def grade_submissions() -> bool:
     return queue.grade_new()
 
 
-@shared_task(queue="live")
+@shared_task(lane="live")
 def grade_abandoned() -> bool:
     return queue.grade_abandoned()
 
 
-@shared_task(queue="live")
+@shared_task(lane="live")
 def hand_in_timed_out() -> bool:
     from . import attempts  # it wakes the grader, so it imports this module
 
     return attempts.hand_in_timed_out()
 
 
-@shared_task(queue="bulk")
+@shared_task(lane="bulk")
 def walk_regrades() -> bool:
     return regrade_walk.walk_next()
+
+
+@shared_task(lane="bulk")
+def write_exports() -> bool:
+    from .reports import exports  # it wakes this task, so it imports this module
+
+    return exports.write_next()

@@ -1,0 +1,149 @@
+"""More time or tries for a student or a section."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from grading.adjustments import covered_by, grant_extension, grants, solutions_open_to, withdraw_extension
+from grading.admin.assignments.times import CourseTimeField
+from grading.admin.scoped import user_of
+from grading.models import Assignment, Extension, Membership
+from grading.reports.gradebook import class_list
+from grading.terms import terms_for
+
+from .lists import AssignmentFilter, CourseFilter, RecordList
+from .pages import faults_on, find, find_student, posted
+from .student import work_url
+
+COUNTS = ("days", "extra_minutes", "extra_tries")
+
+
+class ExtensionForm(forms.ModelForm[Extension]):
+    """It offers only what would make a difference to this assignment."""
+
+    class Meta:
+        model = Extension
+        fields = ["member", "section", "days", "due_at", "extra_minutes", "extra_tries", "reason"]
+        labels = {"section": "Or a whole section", "days": "More days", "due_at": "New due time"}
+        field_classes = {"due_at": CourseTimeField}
+
+    def __init__(self, data: Any, extension: Extension) -> None:
+        super().__init__(data, instance=extension)
+        assignment = extension.assignment
+        fields: Any = self.fields
+        fields["member"].queryset = class_list(assignment.course)
+        fields["member"].label_from_instance = lambda member: f"{member} ({member.user.username})"
+        fields["section"].queryset = assignment.course.sections.order_by("name")
+        fields[
+            "due_at"
+        ].help_text = f"Instead of days. In the course's time zone, {assignment.course.time_zone}."
+        fields["due_at"].stored = extension.due_at
+        for name in COUNTS:
+            fields[name].required = False
+        if extension.member_id or extension.section_id:
+            del fields["member"], fields["section"]
+        for name, applies in [
+            ("days", assignment.due_at or assignment.closes_at),
+            ("due_at", assignment.due_at or assignment.closes_at),
+            ("extra_minutes", assignment.is_timed),
+        ]:
+            if not applies and not getattr(extension, name):
+                del fields[name]
+
+    def clean(self) -> None:
+        self.cleaned_data |= {
+            name: self.cleaned_data[name] or 0 for name in COUNTS if name in self.cleaned_data
+        }
+
+
+@admin.register(Extension)
+class ExtensionAdmin(RecordList[Extension]):
+    changed_by = "staff"
+    list_display = ["whom", "assignment", "gives", "reason"]
+    list_filter = [CourseFilter, AssignmentFilter]
+    list_select_related = ["member__user", "section", "assignment__course"]
+    search_fields = ["member__given_name", "member__family_name", "member__user__username", "section__name"]
+    explanation = "Where several apply to a student, the most generous counts."
+
+    @admin.display(description="for")
+    def whom(self, extension: Extension) -> str:
+        return str(extension.member or f"Section {extension.section}")
+
+    def gives(self, extension: Extension) -> str:
+        return grants(extension)
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if "assignment" not in request.GET:
+            assignments = Assignment.objects.for_staff(user_of(request)).select_related("course")
+            return self.page(
+                request,
+                "admin/class_work/extension_start.html",
+                "Extend which assignment?",
+                assignments=assignments.order_by("-course", "pk"),
+            )
+        extension = Extension(assignment=find(request, Assignment, request.GET["assignment"]))
+        if "member" in request.GET:
+            extension.member = find_student(request, request.GET["member"], extension.assignment.course)
+        return self._edit(request, extension)
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        extension = self.get_object_to_change(request, object_id)
+        if "withdraw" in request.POST:
+            withdraw_extension(user_of(request), extension)
+            messages.success(request, "Extension withdrawn.")
+            return _back_from(extension)
+        return self._edit(request, extension)
+
+    def _edit(self, request: HttpRequest, extension: Extension) -> HttpResponse:
+        assignment, whom = extension.assignment, extension.member or extension.section
+        form = ExtensionForm(posted(request), extension)
+        valid = form.is_valid()
+        known = extension.member_id or extension.section_id
+        cautions = _cautions(extension) if known else []
+        if valid:
+            with faults_on(form):
+                grant_extension(user_of(request), extension)
+                messages.success(request, f"Granted: {grants(extension)}.")
+                for caution in cautions:
+                    messages.warning(request, caution)
+                return _back_from(extension)
+        return self.page(
+            request,
+            "admin/class_work/extension.html",
+            f"Extension for {whom}" if whom else "Grant an extension",
+            course=assignment.course,
+            assignment=assignment,
+            extension=extension,
+            usual=terms_for(assignment),
+            form=form,
+            cautions=cautions,
+        )
+
+
+def _cautions(extension: Extension) -> list[str]:
+    members, cautions = covered_by(extension), []
+
+    def who(count: int) -> str:
+        return "This student" if extension.member_id else f"{count} of these students"
+
+    if count := solutions_open_to(extension.assignment, members):
+        cautions.append(f"{who(count)} may already have seen solutions, and will keep the same numbers.")
+    handed_in = extension.assignment.attempts.filter(
+        member__in=members, finished_at__isnull=False, timed_out=False
+    )
+    if count := handed_in.count():
+        cautions.append(
+            f"{who(count)} handed it in. To let them go on, also reopen it on the page of their work."
+        )
+    return cautions
+
+
+def _back_from(extension: Extension) -> HttpResponse:
+    member: Membership | None = extension.member
+    if member:
+        return redirect(work_url(extension.assignment, member))
+    return redirect(f"{reverse('admin:grading_extension_changelist')}?assignment={extension.assignment_id}")

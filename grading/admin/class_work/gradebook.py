@@ -1,0 +1,101 @@
+"""The pages about a whole class: the gradebook, and an assignment's results and statistics."""
+
+from typing import Any
+
+from django import forms
+from django.core.paginator import Page
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from grading.admin.scoped import ScopedAdmin
+from grading.models import Assignment, Attempt, Course, Membership, ProblemReport, Section, Submission
+from grading.reports.gradebook import class_list, columns_of, rows_for
+from grading.reports.statistics import question_statistics
+from grading.results import results_for
+from grading.staff_marks import stuck, to_mark
+from grading.standing import standings
+
+from .pages import find, page_of, teaches
+
+
+class ClassFilter(forms.Form):
+    q = forms.CharField(label="Name, email or ID", required=False, max_length=200, widget=forms.SearchInput)
+    section = forms.ModelChoiceField(Section.objects.none(), required=False, empty_label="All sections")
+    dropped = forms.BooleanField(label="Dropped students", required=False)
+
+    def __init__(self, data: Any, course: Course) -> None:
+        super().__init__(data)
+        sections: Any = self.fields["section"]
+        sections.queryset = course.sections.order_by("name")
+        if not sections.queryset.exists():
+            del self.fields["section"]
+
+
+def _students(request: HttpRequest, course: Course) -> tuple[ClassFilter, Page[Membership]]:
+    form = ClassFilter(request.GET, course)
+    if not form.is_valid():
+        return form, page_of(request, [])
+    chosen = form.cleaned_data
+    return form, page_of(request, class_list(course, chosen["q"], chosen.get("section"), chosen["dropped"]))
+
+
+def gradebook(admin: ScopedAdmin[Any], request: HttpRequest, course_id: int) -> HttpResponse:
+    course = find(request, Course, course_id)
+    form, page = _students(request, course)
+    columns = columns_of(course)
+    return admin.page(
+        request,
+        "admin/class_work/gradebook.html",
+        "Gradebook",
+        course=course,
+        form=form,
+        page=page,
+        columns=columns,
+        rows=rows_for(columns, list(page)),
+        unsettled=unsettled(Submission.objects.in_course(course.pk)),
+    )
+
+
+def unsettled(submissions: QuerySet[Submission]) -> dict[str, int]:
+    """How many answers are missing from the totals so far."""
+    return {"to_mark": to_mark(submissions).count(), "stuck": stuck(submissions).count()}
+
+
+def results(admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int) -> HttpResponse:
+    assignment = find(request, Assignment, assignment_id)
+    course = assignment.course
+    form, page = _students(request, course)
+    rows = results_for(assignment, list(page))
+    attempts = [row.attempt or Attempt(assignment=assignment) for row in rows]
+    for row, attempt in zip(rows, attempts, strict=True):
+        attempt.member = row.member
+    submissions = Submission.objects.filter(item__attempt__assignment=assignment)
+    started = assignment.attempts.filter(member__in=course.members.students(), started_at__isnull=False)
+    reports = ProblemReport.objects.filter(item__attempt__assignment=assignment, resolved=False)
+    return admin.page(
+        request,
+        "admin/class_work/results.html",
+        f"Results of {assignment}",
+        course=course,
+        assignment=assignment,
+        form=form,
+        page=page,
+        rows=list(zip(rows, standings(attempts), strict=True)),
+        students=course.members.students().count(),
+        started=started.count(),
+        unsettled=unsettled(submissions),
+        reports=reports.count(),
+    )
+
+
+def statistics(admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int) -> HttpResponse:
+    assignment = find(request, Assignment, assignment_id)
+    return admin.page(
+        request,
+        "admin/class_work/statistics.html",
+        f"Statistics of {assignment}",
+        course=assignment.course,
+        assignment=assignment,
+        questions=question_statistics(assignment),
+        teaches=teaches(request, assignment.course),
+    )

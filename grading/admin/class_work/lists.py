@@ -1,0 +1,63 @@
+"""The stock changelist as our lists use it: narrowed by `?course=` and `?assignment=`, with local times."""
+
+from datetime import datetime
+from typing import Any, ClassVar
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from grading.admin.scoped import Record, ScopedAdmin, user_of
+from grading.models import Assignment, Course
+
+
+def local_time(time: datetime, course: Course) -> str:
+    """A list may hold several courses, each in its own zone."""
+    return f"{time.astimezone(course.zone):%d %b %Y, %H:%M %Z}"
+
+
+class RecordList(ScopedAdmin[Record]):
+    """Its records change only through use cases, on pages of its own."""
+
+    changed_by = "nobody"
+    assignment_path: ClassVar[str] = "assignment"
+    list_per_page = 50
+    sortable_by: Any = ()
+    ordering: Any = ["-pk"]
+    change_list_template = "admin/class_work/list.html"
+    explanation = ""
+
+
+class CourseFilter(admin.SimpleListFilter):
+    title = parameter_name = "course"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        self.path = model_admin.model.course_path
+        courses = Course.objects.for_staff(user_of(request)).order_by("-pk")
+        return [(str(pk), title) for pk, title in courses.values_list("pk", "title")]
+
+    def has_output(self) -> bool:
+        return bool(self.value()) or len(self.lookup_choices) > 1
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if not self.value():
+            return queryset
+        try:
+            return queryset.filter(**{f"{self.path}__pk": self.value()})
+        except ValueError as error:
+            raise IncorrectLookupParameters(error) from None
+
+
+class AssignmentFilter(CourseFilter):
+    title = parameter_name = "assignment"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        self.path = model_admin.assignment_path
+        assignments = Assignment.objects.for_staff(user_of(request)).order_by("-course", "pk")
+        course = request.GET.get("course")
+        return [
+            (str(pk), title)
+            for pk, title, course_id in assignments.values_list("pk", "title", "course")
+            if course in (None, str(course_id))
+        ]

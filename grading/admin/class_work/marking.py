@@ -1,0 +1,187 @@
+"""The queue of answers that wait for a person."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.text import Truncator
+
+from grading.admin.scoped import user_of
+from grading.models import Submission
+from grading.reports.history import Answer, answers_of
+from grading.staff_marks import LONGEST_COMMENT, awaited_fields, mark_field, retry, stuck, to_mark
+from questions import pools
+from questions.templatetags.maths import markdown_inline
+
+from .lists import AssignmentFilter, CourseFilter, RecordList, local_time
+from .pages import posted
+
+
+class QueueFilter(admin.SimpleListFilter):
+    title, parameter_name = "what it waits for", "show"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("marking", "Marking by staff"), ("faults", "A fault to be mended")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Submission]) -> QuerySet[Submission]:
+        if self.value() in ("marking", "faults"):
+            return to_mark(queryset) if self.value() == "marking" else stuck(queryset)
+        # Apart, each has its own index. Joined by OR, the database would read every submission.
+        everyone = Submission.objects.all()
+        return queryset.filter(pk__in=to_mark(everyone).values("pk").union(stuck(everyone).values("pk")))
+
+
+class MarkForm(forms.Form):
+    """One field's mark: by its rubric if it has one, and otherwise right or wrong."""
+
+    met = forms.TypedMultipleChoiceField(
+        label="Tick each criterion that it meets",
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    verdict = forms.TypedChoiceField(
+        choices=[(1, "Right"), (0, "Wrong")],
+        coerce=int,
+        empty_value=None,
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    percent = forms.DecimalField(
+        label="Or give a percentage", min_value=0, max_value=100, decimal_places=2, required=False
+    )
+    comment = forms.CharField(
+        label="Comment for the student",
+        required=False,
+        max_length=LONGEST_COMMENT,
+        widget=forms.Textarea({"rows": 2}),
+    )
+
+    def __init__(self, data: Any, answer: Answer, rubric: Sequence[str], by_staff: bool) -> None:
+        comment = answer.result.message if answer.result and by_staff else ""
+        super().__init__(data, prefix=answer.field.name, initial={"comment": comment})
+        self.answer, self.rubric = answer, rubric
+        criteria: Any = self.fields["met"]
+        criteria.choices = list(enumerate(map(markdown_inline, rubric)))
+        del self.fields["verdict" if rubric else "met"]
+
+    def clean(self) -> None:
+        if (
+            not (self.errors or self.rubric)
+            and self.cleaned_data["verdict"] is self.cleaned_data["percent"] is None
+        ):
+            self.add_error("verdict", "Choose right or wrong, or give a percentage.")
+
+    @property
+    def credit(self) -> Fraction:
+        given = self.cleaned_data
+        if given["percent"] is not None:
+            return Fraction(given["percent"]) / 100
+        return (
+            Fraction(len(set(given["met"])), len(self.rubric)) if self.rubric else Fraction(given["verdict"])
+        )
+
+
+@admin.register(Submission)
+class MarkingAdmin(RecordList[Submission]):
+    assignment_path = "item__attempt__assignment"
+    list_display = ["question", "student", "assignment", "waits_for", "arrived"]
+    list_filter = [QueueFilter, CourseFilter, AssignmentFilter]
+    list_select_related = [
+        "item__item__version__question",
+        "item__attempt__member__user",
+        "item__attempt__assignment__course",
+    ]
+    ordering = ["item__item_id", "pk"]  # one question at a time is quicker and fairer to mark
+    explanation = "Explanations, formulas that couldn't be settled, and any answer that the engine failed on."
+
+    def question(self, submission: Submission) -> str:
+        return str(submission.item)
+
+    def student(self, submission: Submission) -> str:
+        return str(submission.item.attempt.member)
+
+    def assignment(self, submission: Submission) -> str:
+        return str(submission.item.attempt.assignment)
+
+    def waits_for(self, submission: Submission) -> str:
+        if submission.awaiting_staff:
+            return "Marking"
+        return f"A fault: {Truncator(submission.fault or 'it stops the worker').chars(60)}"
+
+    def arrived(self, submission: Submission) -> str:
+        return local_time(submission.arrived_at, submission.item.attempt.assignment.course)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Marking"})
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        submission = self.get_object(request, object_id)
+        item, attempt = submission.item, submission.item.attempt
+        if not attempt.member.is_student:
+            raise Http404
+        if "retry" in request.POST:
+            retry(submission)
+            messages.success(request, "A worker will try it again now.")
+            return redirect(request.path)
+        grade = submission.grades.order_by("pk").last()
+        answers = answers_of(item.solved, submission.answers, grade.results if grade else None)
+        marks = list(_forms(request, submission, answers))
+        if marks and all([form.is_valid() for form in marks]):  # noqa: C419 - each form shows its faults
+            with transaction.atomic():
+                for form in marks:
+                    name, comment = form.answer.field.name, form.cleaned_data["comment"]
+                    mark_field(user_of(request), submission, name, form.credit, comment)
+            return self._onward(request, submission, remarked=not submission.awaiting_staff)
+        return self.page(
+            request,
+            "admin/class_work/mark.html",
+            f"Mark “{item}”" if grade else f"An answer to “{item}” that isn't graded",
+            course=attempt.assignment.course,
+            assignment=attempt.assignment,
+            member=attempt.member,
+            submission=submission,
+            grade=grade,
+            sheet=item.solved.sheet,
+            answers=answers,
+            marks=marks,
+            left=self._queue(request, submission).count(),
+            following=self._following(request, submission),
+        )
+
+    def _queue(self, request: HttpRequest, submission: Submission) -> QuerySet[Submission]:
+        waiting = to_mark(self.get_queryset(request))
+        return waiting.filter(item__attempt__assignment=submission.item.attempt.assignment_id)
+
+    def _following(self, request: HttpRequest, submission: Submission) -> Submission | None:
+        others, question = self._queue(request, submission).exclude(pk=submission.pk), submission.item.item_id
+        later = Q(item__item=question, pk__gt=submission.pk) | Q(item__item__gt=question)
+        return others.filter(later).first() or others.first()
+
+    def _onward(self, request: HttpRequest, submission: Submission, remarked: bool) -> HttpResponse:
+        if remarked:
+            messages.success(request, "Mark changed.")
+            return redirect("admin:grading_attempt_dealt", submission.item_id)
+        if following := self._following(request, submission):
+            messages.success(request, "Marked. Here is the next one.")
+            return redirect("admin:grading_submission_change", following.pk)
+        messages.success(request, f"Marked. That was the last in {submission.item.attempt.assignment}.")
+        return redirect(reverse("admin:grading_submission_changelist"))
+
+
+def _forms(request: HttpRequest, submission: Submission, answers: list[Answer]) -> Iterator[MarkForm]:
+    if grade := submission.grades.order_by("pk").last():
+        # What was posted names its fields, since a colleague may have marked some of them meanwhile.
+        names = request.POST.getlist("field") or awaited_fields(grade) or grade.staff_fields
+        question = pools.question_of(submission.item.item.version_id)
+        for answer in answers:
+            if (name := answer.field.name) in names:
+                rubric = question.rubric(name) if answer.field.kind == "text" else ()
+                yield MarkForm(posted(request), answer, rubric, by_staff=name in grade.staff_fields)

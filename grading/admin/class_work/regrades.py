@@ -1,0 +1,99 @@
+"""Repair a question that students have answered: regrade it, give full marks for all, or drop it."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect
+
+from grading.adjustments import repair_item
+from grading.admin.scoped import View, user_of
+from grading.models import AssignmentItem, Regrade, RegradeChange
+from grading.regrades import apply_regrade, preview_regrade, undo_regrade
+from questions.models import Question
+
+from .lists import AssignmentFilter, CourseFilter, RecordList, local_time
+from .pages import find, page_of, teaches
+
+REPAIRED = {
+    "": "The question counts as it was answered again.",
+    AssignmentItem.Repair.FULL_MARKS: "Everyone who has started has full marks for the question.",
+    AssignmentItem.Repair.DROPPED: "The question is dropped, and the assignment is out of fewer points.",
+}
+
+
+@admin.register(Regrade)
+class RegradeAdmin(RecordList[Regrade]):
+    list_display = ["version", "assignment", "state", "raised", "lowered", "begun"]
+    list_filter = [CourseFilter, AssignmentFilter]
+    list_select_related = ["version__question", "assignment__course"]
+    explanation = "To begin one, open an assignment's statistics and choose Repair beside the question."
+
+    def begun(self, regrade: Regrade) -> str:
+        return local_time(regrade.created_at, regrade.assignment.course)
+
+    def pages(self) -> dict[str, tuple[str, View]]:
+        return {"begin": ("question/<int:item_id>/", self.begin)}
+
+    def begin(self, request: HttpRequest, item_id: int) -> HttpResponse:
+        item = find(request, AssignmentItem, item_id, teachers_only=True)
+        assignment, question = item.assignment, item.version.question
+        if "repair" in request.POST:
+            repair_item(user_of(request), item, request.POST["repair"])
+            messages.success(request, REPAIRED[item.repair])
+            return redirect(request.path)
+        if request.method == "POST":
+            return redirect("admin:grading_regrade_change", preview_regrade(assignment, question).pk)
+        earlier = assignment.regrades.filter(version__question=question)
+        return self.page(
+            request,
+            "admin/class_work/repair.html",
+            f"Repair “{item}”",
+            course=assignment.course,
+            assignment=assignment,
+            item=item,
+            question=question,
+            editable=Question.objects.editable_by(user_of(request)).filter(pk=question.pk).exists(),
+            earlier=earlier.select_related("version").order_by("-pk"),
+        )
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        regrade = self.get_object(request, object_id)
+        assignment = regrade.assignment
+        may_act = teaches(request, assignment.course)
+        if request.method == "POST":
+            if not may_act:
+                raise PermissionDenied("Only the course's teachers can regrade.")
+            if "apply" in request.POST:
+                apply_regrade(user_of(request), regrade, allow_lower="allow_lower" in request.POST)
+            elif "undo" in request.POST:
+                undo_regrade(user_of(request), regrade)
+            else:
+                return HttpResponseBadRequest("Choose apply or undo.")
+            return redirect(request.path)
+        running = regrade.state in (Regrade.State.PREPARING, Regrade.State.APPLYING)
+        page = page_of(request, [] if running else _falls_first(regrade))
+        changes = RegradeChange.objects.select_related("attempt__member__user").in_bulk(list(page))
+        return self.page(
+            request,
+            "admin/class_work/regrade.html",
+            str(regrade),
+            course=assignment.course,
+            assignment=assignment,
+            regrade=regrade,
+            running=running,
+            attempts=assignment.attempts.count(),
+            items=assignment.items.filter(pk__in=regrade.pinned).select_related("version__question"),
+            page=page,
+            changes=[(changes[pk], changes[pk].after - changes[pk].before) for pk in page],
+            teaches=may_act,
+        )
+
+
+def _falls_first(regrade: Regrade) -> list[int]:
+    """Sorted here, since the database holds exact points as text."""
+    changes = regrade.changes.order_by("attempt__member__family_name", "pk").values_list(
+        "pk", "before", "after"
+    )
+    return [pk for pk, _, _ in sorted(changes, key=lambda change: change[2] >= change[1])]

@@ -1,0 +1,191 @@
+"""The pages about one student. Looking changes nothing, not even by dealing them their numbers."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from grading import adjustments
+from grading.admin.scoped import ScopedAdmin, user_of
+from grading.attempts import attempt_of
+from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Extension, Membership
+from grading.reports.gradebook import columns_of, given_assignments, rows_for
+from grading.reports.history import histories
+from grading.results import results_for
+from grading.standing import standing_of, standings
+from grading.total import total
+from grading.work import load_work
+from questions.templatetags.maths import points
+
+from .pages import faults_on, find, find_student, page_of, posted, teaches
+
+ITEMS_ON_A_PAGE = 25
+RECENT_CHANGES = 20
+
+
+def student(admin: ScopedAdmin[Any], request: HttpRequest, member_id: int) -> HttpResponse:
+    member = find_student(request, member_id)
+    course = member.course
+    held = {attempt.assignment_id: attempt for attempt in member.attempts.all()}
+    attempts = []
+    for assignment in given_assignments(course):
+        attempt = held.get(assignment.pk) or Attempt(member=member)
+        attempt.assignment = assignment
+        attempts.append(attempt)
+    [row] = rows_for(columns_of(course), [member])
+    marks = {mark.column.assignment.pk: mark for mark in row.marks}
+    return admin.page(
+        request,
+        "admin/class_work/student.html",
+        str(member),
+        course=course,
+        member=member,
+        row=row,
+        assignments=[(each, marks.get(each.attempt.assignment_id)) for each in standings(attempts)],
+        changes=member.audit_records.select_related("actor").order_by("-pk")[:RECENT_CHANGES],
+        teaches=teaches(request, course),
+    )
+
+
+def work(admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int, member_id: int) -> HttpResponse:
+    assignment = find(request, Assignment, assignment_id)
+    member = find_student(request, member_id, assignment.course)
+    attempt = attempt_of(assignment, member)
+    if request.method == "POST":
+        return _act(request, attempt)
+    page = page_of(request, _items(attempt).values_list("pk", flat=True), ITEMS_ON_A_PAGE)
+    standing = standing_of(attempt)
+    done = load_work([attempt])[0] if attempt.pk else None
+    by_item, overrides = (total(done).by_item, done.overrides) if done else ({}, {})
+    extensions = Extension.objects.filter(member=member) | Extension.objects.filter(
+        section__in=member.sections.all()
+    )
+    return admin.page(
+        request,
+        "admin/class_work/work.html",
+        f"{member}: {assignment}",
+        course=assignment.course,
+        assignment=assignment,
+        member=member,
+        standing=standing,
+        result=results_for(assignment, [member])[0],
+        page=page,
+        questions=[
+            (
+                each,
+                by_item.get(each.item.item_id),
+                each.item.item_id in overrides,
+                standing.tries_allowed(each.item),
+            )
+            for each in histories(_items(attempt).filter(pk__in=list(page)))
+        ],
+        overridden=None in overrides,
+        overrides=attempt.overrides.select_related("author", "item__version__question").order_by("pk")
+        if done
+        else [],
+        extensions=[
+            (each, adjustments.grants(each))
+            for each in extensions.filter(assignment=assignment).select_related(
+                "section", "assignment__course"
+            )
+        ],
+    )
+
+
+def _items(attempt: Attempt) -> QuerySet[AttemptItem]:
+    items = attempt.items.all() if attempt.pk else AttemptItem.objects.none()
+    return items.order_by("round", "item__position", "item")
+
+
+def _act(request: HttpRequest, attempt: Attempt) -> HttpResponse:
+    actor, action = user_of(request), request.POST.get("action")
+    if action in ("excuse", "include"):
+        adjustments.excuse(actor, attempt.assignment, attempt.member, excused=action == "excuse")
+        messages.success(request, "Excused." if action == "excuse" else "No longer excused.")
+    elif action == "reopen" and attempt.pk:
+        adjustments.reopen(actor, attempt)
+        messages.success(request, "Reopened. If their time has run out, give them an extension too.")
+    else:
+        return HttpResponseBadRequest("The action must be excuse, include or reopen.")
+    return redirect(request.path)
+
+
+def dealt(admin: ScopedAdmin[Any], request: HttpRequest, item_id: int) -> HttpResponse:
+    """Go to the place on the work page that shows one dealt question."""
+    item = find(request, AttemptItem, item_id)
+    place = list(_items(item.attempt).values_list("pk", flat=True)).index(item.pk)
+    address = work_url(item.attempt.assignment, item.attempt.member)
+    return redirect(f"{address}?page={place // ITEMS_ON_A_PAGE + 1}#question-{item.pk}")
+
+
+def work_url(assignment: Assignment, member: Membership) -> str:
+    return reverse("admin:grading_attempt_work", args=[assignment.pk, member.pk])
+
+
+class OverrideForm(forms.Form):
+    item = forms.ModelChoiceField(
+        AssignmentItem.objects.none(),
+        label="What to override",
+        required=False,
+        empty_label="The whole assignment",
+    )
+    points = forms.DecimalField(
+        required=False, max_digits=10, decimal_places=3, help_text="Leave it empty to withdraw an override."
+    )
+    beyond = forms.BooleanField(label="I mean it to be below 0 or above the maximum", required=False)
+    reason = forms.CharField(max_length=500, help_text="It goes in the audit trail.")
+
+    def __init__(self, data: Any, attempt: Attempt, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.attempt = attempt
+        self.work = load_work([attempt])[0] if attempt.pk else None
+        items = attempt.assignment.items.select_related("version__question")
+        choices: Any = self.fields["item"]
+        choices.queryset = items.filter(pk__in=[each.pk for each in self.work.items]) if self.work else items
+        choices.label_from_instance = lambda item: f"{item} (out of {points(item.points)})"
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        item, given = self.cleaned_data["item"], self.cleaned_data["points"]
+        most = (
+            item.points if item else results_for(self.attempt.assignment, [self.attempt.member])[0].max_points
+        )
+        if given is None:
+            if not self.work or (item and item.pk) not in self.work.overrides:
+                self.add_error("points", "Give the points. There is no override here to withdraw.")
+        elif not Decimal(0) <= given <= most and not self.cleaned_data["beyond"]:
+            self.add_error("points", f"This is out of {points(most)}. If you mean it, tick the box below.")
+
+
+def override(
+    admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int, member_id: int
+) -> HttpResponse:
+    assignment = find(request, Assignment, assignment_id)
+    member = find_student(request, member_id, assignment.course)
+    form = OverrideForm(
+        posted(request), attempt_of(assignment, member), initial={"item": request.GET.get("item")}
+    )
+    if form.is_valid():
+        given = form.cleaned_data
+        with faults_on(form):
+            adjustments.override(
+                user_of(request), assignment, member, given["points"], given["reason"], given["item"]
+            )
+            messages.success(request, "Override withdrawn." if given["points"] is None else "Override saved.")
+            return redirect(work_url(assignment, member))
+    return admin.page(
+        request,
+        "admin/class_work/override.html",
+        f"Override a mark of {member}",
+        course=assignment.course,
+        assignment=assignment,
+        member=member,
+        form=form,
+        result=results_for(assignment, [member])[0],
+    )
