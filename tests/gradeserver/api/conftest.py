@@ -3,6 +3,7 @@ import pytest
 from gradeserver.api.rates import counts_in
 
 from .calling import Api
+from .receiver import Receiver
 
 
 @pytest.fixture(autouse=True)
@@ -28,3 +29,9 @@ def assistant(school):
 @pytest.fixture
 def outsider(school):
     return Api.of(school.outsider)
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as server:
+        yield server

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from fractions import Fraction
 
 import pytest
 
@@ -196,3 +197,71 @@ def test_nobody_acts_for_staff_a_stranger_or_a_dropped_student(school, teacher):
             in teacher.post(f"assignments/{assignment.pk}/attempts/", {"student": name}, 400)["fields"]
         )
     teacher.submit(item, right(item), 404)
+
+
+def test_an_exam_has_no_hints_and_hands_in_its_drafts(school, student, teacher):
+    source = specs.product().replace("ask: number,", "ask: number, hints: [Multiply],")
+    question = school.question(source)
+    assert student.start(school.assignment(question))["parts"][0]["hints"][-1] == "Multiply"
+    exam = school.assignment(question, mode="exam", time_limit=30)
+    assert student.get(f"assignments/{exam.pk}/standing/")["attempt"] is None
+    attempt = student.post(f"assignments/{exam.pk}/attempts/")
+    [item] = attempt["items"]
+    assert item["parts"][0]["hints"] == []
+
+    address, product = (
+        f"attempt-items/{item['id']}/",
+        int(item["parameters"]["a"]) * int(item["parameters"]["b"]),
+    )
+    student.post(f"{address}draft/", {"answers": {"p": product}})
+    assert student.post(f"{address}draft/", {"answers": {"p": "7e"}})["readings"]["p"]["problem"]
+    assert student.get(address)["answers"] == {"p": "7e"}
+    assert student.post(f"attempts/{attempt['id']}/hand-in/")["open"] is False
+    work()
+    assert teacher.get(f"attempts/{attempt['id']}/points/")["points"] == 10
+    teacher.post(f"attempts/{attempt['id']}/reopen/")
+    assert student.get(f"attempts/{attempt['id']}/")["open"] is True
+
+
+def test_the_solution_and_the_true_path_wait_for_the_student_whoever_asks(school, student, teacher):
+    item = student.start(school.assignment())
+    address = f"attempt-items/{item['id']}/"
+    graded(student, item, specs.update_answers(item["parameters"], sign=1))
+    for api in (student, teacher):
+        assert api.get(f"{address}solution/", 409)["code"] == "not_released"
+        assert api.get(f"{address}plot/")["plot"]["true_path"] == []
+    graded(student, item, right(item))
+    assert Fraction(student.get(f"{address}solution/")["key"]["next.w"]) == Fraction(right(item)["next.w"])
+    assert student.get(f"{address}plot/")["plot"]["true_path"] != []
+
+
+def test_practice_deals_again_and_is_shut_while_its_student_sits_an_exam(school, student):
+    attempt = student.post(f"assignments/{school.assignment(mode='practice').pk}/attempts/")
+    item = student.post(f"attempts/{attempt['id']}/items/", status=201)
+    assert item["parameters"] != attempt["items"][0]["parameters"]
+    submission = graded(student, item, right(item))
+    student.start(school.assignment(specs.CHOICE, mode="exam"))
+    for path in (
+        f"attempts/{attempt['id']}/",
+        f"attempt-items/{item['id']}/solution/",
+        f"submissions/{submission['id']}/",
+    ):
+        assert student.get(path, 409)["code"] == "sitting_exam"
+    assert student.list("submissions/") == []
+
+
+def test_only_a_preview_can_be_thrown_away(school, teacher, student):
+    start = f"assignments/{school.assignment(specs.CHOICE).pk}/attempts/"
+    teacher.delete(f"attempts/{teacher.post(start)['id']}/")
+    real = student.post(start)
+    for api in (student, teacher):
+        api.delete(f"attempts/{real['id']}/", 403)
+
+
+def test_a_reported_problem_reaches_staff(school, student, assistant):
+    item = student.start(school.assignment(specs.CHOICE))
+    student.post(f"attempt-items/{item['id']}/problems/", {"text": "Two look right"}, 201)
+    [problem] = assistant.list("problems/?resolved=false")
+    assert (problem["item"], problem["text"]) == (item["id"], "Two look right")
+    assistant.patch(f"problems/{problem['id']}/", {"resolved": True})
+    assert assistant.list("problems/?resolved=false") == []

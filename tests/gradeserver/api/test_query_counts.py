@@ -1,0 +1,59 @@
+"""The calls that a whole class makes at once stay lean, and no list grows a query for each row."""
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from grading.adjustments import grant_extension
+from grading.models import Extension
+from tests.support import specs
+from tests.support.answering import answer
+from tests.support.school import work
+
+from .one_of_everything import one_of_everything
+
+
+def statements(call):
+    """Each statement's first word. Savepoints are there only because the test runs in a transaction."""
+    with CaptureQueriesContext(connection) as captured:
+        call()
+    return [query["sql"].split()[0] for query in captured if "SAVEPOINT" not in query["sql"]]
+
+
+def test_submitting_and_polling_take_two_reads_each(school, teacher, student):
+    item = student.start(school.assignment(specs.product()))
+    assert statements(lambda: student.submit(item, {"p": 1})) == ["SELECT", "SELECT", "UPDATE", "INSERT"]
+    audited = statements(lambda: teacher.submit(item, {"p": 2}, **{"Idempotency-Key": "k"}))
+    assert audited == ["SELECT", "SELECT", "UPDATE", "INSERT", "INSERT"]
+    submission = student.submit(item, {"p": 3})
+    work()
+    for api in (student, teacher):
+        assert statements(lambda api=api: api.get(f"submissions/{submission['id']}/")) == ["SELECT", "SELECT"]
+
+
+def test_starting_twenty_questions_takes_nine_statements(school, teacher):
+    assignment = school.assignment(*[school.question(specs.product())] * 20)
+    teacher.start(assignment, student="classmate")  # each process reads a pool once
+    assert len(statements(lambda: teacher.start(assignment, student="student"))) <= 9
+
+
+def test_no_list_takes_more_queries_as_it_grows(school, teacher):
+    records = one_of_everything(school)
+    assignment, course = records["assignment"], f"courses/{school.course.pk}/"
+    lists = ["assignments/", "attempts/", "submissions/", "questions/", "banks/", "results/changes/"]
+    lists += [f"{course}{name}/" for name in ("members", "gradebook", "audit")]
+    lists += [
+        f"assignments/{assignment.pk}/{name}/" for name in ("results", "extensions", "overrides", "items")
+    ]
+
+    def counts():
+        for path in lists:
+            teacher.get(path)
+        return {path: len(statements(lambda path=path: teacher.get(path))) for path in lists}
+
+    before = counts()
+    for number in range(3):
+        member = school.add_student(f"sample{number}")
+        grant_extension(school.teacher.user, Extension(assignment=assignment, member=member, extra_tries=1))
+        answer(school.start(assignment, member)[0], {"grad.w": "w"})
+        answer(school.start(school.assignment(specs.EXPLAIN), member)[0], {"why": "Because."})
+    assert counts() == before
