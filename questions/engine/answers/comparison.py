@@ -6,38 +6,29 @@ agreement is accepted only when it is sharp in each region that was found.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cached_property
 
 from flint import arb
 
 from questions.engine.answers.detail import finest_detail
-from questions.engine.answers.guards import domain_limits, find_guards, inputs_of, steep_places
-from questions.engine.answers.points import Point, first_points, spread_points
+from questions.engine.answers.guards import (
+    find_guards,
+    steep_places,
+    without_repeats,
+)
+from questions.engine.answers.points import Point
+from questions.engine.answers.reference import BITS, Reference, Sample, running_cost
 from questions.engine.answers.regions import RegionSearch
 from questions.engine.answers.work import Work, WorkLimitError
 from questions.engine.expressions.balls import Precision, UndefinedError, run_balls
-from questions.engine.expressions.program import LEAVES, Program
+from questions.engine.expressions.program import Program
 from questions.engine.expressions.tree import Expression
 
-BITS = 256
 MOST_BITS = 8192
 _AGREEING_BITS = 100
 _TINY = arb(2) ** -_AGREEING_BITS
-_EXACT_BITS = 4096
-_CHEAP = LEAVES | {"+", "-", "*", "/", "negate", "abs", "sign", "relu", "max", "min"}
 
 Signs = tuple[int | None, ...]  # of the guards; None where a ball can't tell
-
-
-@dataclass(frozen=True, slots=True)
-class Sample:
-    """A point that isn't known to be outside the reference's domain, and the reference's steps there."""
-
-    point: Point
-    slots: tuple[arb, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,58 +37,6 @@ class Difference:
     expected: arb
     found: arb | UndefinedError
     bits: int
-
-
-class Reference:
-    """A reference formula for one number of rows. What it learns of its own regions is kept for every answer."""
-
-    def __init__(
-        self,
-        expression: Expression,
-        domain: Expression | None,
-        inputs: tuple[str, ...],
-        known: Mapping[str, Fraction],
-        columns: Sequence[str],
-        rows: int | None,
-        work: Work | None = None,
-    ) -> None:
-        self.inputs = inputs
-        self.program = Program(known, columns, rows, _EXACT_BITS)
-        self.result = self.program.add(expression)
-        self.required = (self.result,) if domain is None else (self.result, self.program.add(domain))
-        self.guards = find_guards(self.program)
-        self._work = work
-
-    @cached_property
-    def first_samples(self) -> list[Sample]:
-        return self.samples(first_points(self.inputs), self._work or Work())
-
-    @cached_property
-    def region_samples(self) -> list[Sample]:
-        if not self.guards:
-            return []
-        work = self._work or Work()
-        search = RegionSearch(self.program, self.guards, domain_limits(self.program), self.inputs, work)
-        search.follow([sample.point for sample in self.first_samples])
-        return self.samples(search.points(), work)
-
-    @cached_property
-    def spread_samples(self) -> list[Sample]:
-        return self.samples(spread_points(self.inputs), self._work or Work())
-
-    def samples(self, points: Iterable[Point], work: Work, bits: int = BITS) -> list[Sample]:
-        found = []
-        cost = _cost(self.program, 0, bits)
-        with Precision(bits):
-            for point in points:
-                work.spend(cost)
-                slots: list[arb] = []
-                try:
-                    run_balls(self.program, point, slots)
-                except UndefinedError:
-                    continue
-                found.append(Sample(point, tuple(slots)))
-        return found
 
 
 class Comparison:
@@ -110,8 +49,9 @@ class Comparison:
         program.odd_roots = True
         self._result = program.add(answer)
         self._start = len(reference.program.steps)
-        self._guards = tuple(dict.fromkeys(reference.guards + find_guards(program, self._start)))
-        self._cost = _cost(program, self._start, BITS)
+        own = find_guards(program, self._start)
+        self._guards = without_repeats(program, reference.guards + own) if own else reference.guards
+        self._cost = running_cost(program, self._start, BITS)
         self._settled: set[Signs] = set()
         self._doubtful: set[Signs] = set()  # agreeing as far as could be seen, but too steep to be sure
         self._unknown: set[Signs] = set()  # with no usable value, for another reason than steepness
@@ -125,8 +65,10 @@ class Comparison:
         if difference or not regions:
             return difference
         if self._guards:
-            difference = self._try(reference.region_samples) or self._try_new_regions()
-            difference = difference or self._try(reference.spread_samples, settle=False)
+            difference = self._try(reference.region_samples) or self._try(
+                reference.spread_samples, settle=False
+            )
+            difference = difference or self._try_new_regions()
         if difference is None and not self._is_settled():
             difference = self._try_gentle_places()
         if difference is None and not self._is_settled() and not self._is_empty():
@@ -139,7 +81,7 @@ class Comparison:
 
     def inputs(self) -> list[str]:
         """Those that either formula uses."""
-        used = set(inputs_of(self._program, (self._reference.result, self._result)))
+        used = {name for operation, name, _ in self._program.steps if operation == "input"}
         return [name for name in self._reference.inputs if name in used]
 
     def difference_at(self, point: Point, bits: int) -> Difference | None:
@@ -163,7 +105,7 @@ class Comparison:
 
     def _search(self, program: Program, guards: tuple[int, ...]) -> RegionSearch:
         reference = self._reference
-        return RegionSearch(program, guards, domain_limits(reference.program), reference.inputs, self._work)
+        return RegionSearch(program, guards, reference.limits, reference.inputs, self._work)
 
     def _try_gentle_places(self) -> Difference | None:
         """Where exponentials and high powers are mild enough for every term to show."""
@@ -171,9 +113,7 @@ class Comparison:
         steep = steep_places(program)
         if not steep:
             return None
-        search = RegionSearch(
-            program, steep, domain_limits(self._reference.program), self._reference.inputs, self._work
-        )
+        search = self._search(program, steep)
         search.follow()
         return self._try(self._reference.samples(search.nearest_zero(4), self._work))
 
@@ -188,7 +128,7 @@ class Comparison:
         return None
 
     def _evaluate(self, sample: Sample, bits: int) -> tuple[list[arb], Difference | None]:
-        self._work.spend(self._cost if bits == BITS else _cost(self._program, self._start, bits))
+        self._work.spend(self._cost if bits == BITS else running_cost(self._program, self._start, bits))
         slots = list(sample.slots)
         found: arb | UndefinedError
         try:
@@ -265,11 +205,3 @@ class Comparison:
 
 def _sign(ball: arb) -> int | None:
     return 1 if ball > 0 else -1 if ball < 0 else 0 if ball.is_zero() else None
-
-
-def _cost(program: Program, start: int, bits: int) -> float:
-    """The work of running the steps from `start` on, at one point."""
-    steps = program.steps[start:]
-    dear = sum([step[0] not in _CHEAP for step in steps])
-    growth = (bits / 1024) ** 1.7
-    return float(3 + len(steps) * (0.5 + 0.5 * growth) + dear * (2 + 10 * growth))

@@ -14,7 +14,6 @@ from questions.engine.expressions.latex import name_to_latex
 from questions.engine.expressions.wording import listed
 
 _FIGURES = 10
-_MOST_FIGURES = 40
 
 
 def counterexample(comparison: Comparison, difference: Difference) -> tuple[str, str]:
@@ -24,17 +23,15 @@ def counterexample(comparison: Comparison, difference: Difference) -> tuple[str,
     at = f"At {place}, your" if place else "Your"
     found, expected = difference.found, difference.expected
     with Precision(difference.bits):
+        right = _value(expected, _FIGURES)
         if isinstance(found, UndefinedError):
             message = f"{at} formula has no value, because {found}. The right one has a value."
-            return message, f"The right value there is {_value(expected, _FIGURES)}."
-        figures = next(
-            (count for count in (_FIGURES, _MOST_FIGURES) if _value(found, count) != _value(expected, count)),
-            0,
-        )
-        reveal = f"The right value there is {_value(expected, figures or _FIGURES)}."
-        if not figures:
+            return message, f"The right value there is {right}."
+        theirs = _value(found, _FIGURES)
+        reveal = f"The right value there is {right}."
+        if theirs.removeprefix("about ") == right.removeprefix("about "):
             reveal += f" Yours differs from it by {_value(found - expected, 3)}."
-        return f"{at} formula gives {_value(found, _FIGURES)}, which is not the right value.", reveal
+        return f"{at} formula gives {theirs}, which is not the right value.", reveal
 
 
 def _roundest(comparison: Comparison, difference: Difference) -> Difference:
@@ -76,9 +73,11 @@ def _coordinate(value: arb | float | str) -> str:
 def _value(ball: arb, figures: int) -> str:
     if 0 in ball:
         return "$0$"
-    shown = _latex(ball.mid().str(figures, radius=False))
-    exact = shown == _latex(ball.mid().str(figures + 20, radius=False))
-    return f"${shown}$" if exact else f"about ${shown}$"
+    nearest = float(ball)
+    digits = (
+        f"{nearest:.{figures}g}" if 1e-300 < abs(nearest) < 1e300 else ball.mid().str(figures, radius=False)
+    )
+    return f"${_latex(digits)}$" if ball.overlaps(arb(digits)) else f"about ${_latex(digits)}$"
 
 
 def _latex(decimal: str) -> str:

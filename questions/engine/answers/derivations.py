@@ -19,8 +19,8 @@ from questions.engine.expressions import (
     walk,
     work_out,
 )
-from questions.engine.expressions.characters import is_blank, plain_text
-from questions.engine.expressions.parsing import parse_chain
+from questions.engine.expressions.characters import check_length, is_blank, plain_text
+from questions.engine.expressions.parsing import label_end, parse_chain
 from questions.engine.results import Reading, Result, Status
 
 MAX_LINES = 30
@@ -30,6 +30,7 @@ _LINE_BREAK = re.compile(r"\\\\[ \t]*(?:\r\n|\n)?|\r\n|[\n\r\u2028\u2029]")
 _LAYOUT = re.compile(
     r"\\(?:begin|end)\{[a-z]+\*?\}|&|^\s*(?:=>|[⇒⟹→∴]|\\(?:implies|Rightarrow|therefore)|[Ss]o\b,?)"
 )
+_NUMBERING = re.compile(r"^\s*(?:[Ss]tep |[Ll]ine )?([0-9]{1,2})[.):]\s")
 _NAMES_THE_LOSS = re.compile(r"[A-Zfl](?:oss)?\s*(?:\([^()]*\))?\s*=")
 
 
@@ -44,12 +45,13 @@ class Line:
 
 def read_derivation(text: str, scope: Scope) -> tuple[Line, ...]:
     """Raises InputError, which names the line, the cause and the place."""
-    plain_text(text)  # the limit on length is for all the lines together
+    check_length(text)
     scope = replace(scope, derivatives=True)
+    numbered = (first := _NUMBERING.match(text)) is not None and first[1] == "1"
     lines: list[Line] = []
     for number, typed in enumerate(_LINE_BREAK.split(text), start=1):
-        typed = _LAYOUT.sub(" ", typed).strip()
-        if is_blank(typed.strip("$")):
+        typed = _LAYOUT.sub(" ", _NUMBERING.sub("", typed) if numbered else typed).strip()
+        if _holds_no_formula(typed):
             continue
         try:
             lines += [
@@ -146,6 +148,14 @@ def _without_restated_loss(
     while len(lines) > 1 and loss.equals(_worked_out(lines[0], key, work), work):
         lines = lines[1:]
     return lines
+
+
+def _holds_no_formula(typed: str) -> bool:
+    """Whether a line is empty, or only a heading such as `dL/dw =`."""
+    plain = plain_text(typed)
+    if re.fullmatch(r"[d∂][A-Z]\s*/\s*[d∂]\w+", plain):
+        return True
+    return label_end(plain) == len(plain)
 
 
 def _derivatives(expression: Expression) -> list[Derivative]:

@@ -43,7 +43,7 @@ def finest_detail(program: Program, slots: list[arb]) -> float:
 
 def _size(ball: arb) -> int | None:
     """About log2 of the ball's size, or None if it may be 0 or isn't known."""
-    if not ball.is_finite() or not (ball > 0 or ball < 0):
+    if ball.rel_accuracy_bits() < 1 or ball.is_zero() or not ball.is_finite():
         return None
     nearest = float(ball)
     if 1e-300 < abs(nearest) < 1e300:

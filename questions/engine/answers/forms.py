@@ -7,7 +7,7 @@ from functools import reduce
 from operator import add
 from typing import Any, Literal
 
-from flint import fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx
 
 from questions.engine.expressions import (
     Add,
@@ -30,7 +30,6 @@ from questions.engine.expressions import (
     work_out,
 )
 from questions.engine.expressions.numerals import decimal_places
-from questions.engine.expressions.program import rational
 from questions.engine.expressions.tree import ONE, TWO
 
 Form = Literal["expanded", "completed_square"]
@@ -146,7 +145,7 @@ def _polynomial(node: Expression, ring: Any) -> Any:
     parts = [_polynomial(child, ring) for child in children(node)]
     match node:
         case Number(value):
-            return ring.constant(rational(value))
+            return ring.constant(fmpq(value.numerator, value.denominator))
         case Name(name):
             return ring.gen(ring.variable_to_index(name))
         case Add():

@@ -7,10 +7,11 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 
-from questions.engine.answers.comparison import Comparison, Difference, Reference
+from questions.engine.answers.comparison import Comparison, Difference
 from questions.engine.answers.counterexample import counterexample
 from questions.engine.answers.forms import Form, form_problem
 from questions.engine.answers.numbers import Setting, exact_setting
+from questions.engine.answers.reference import Reference
 from questions.engine.answers.work import WORK_LIMIT, Work, WorkLimitError
 from questions.engine.errors import InputError, QuestionError
 from questions.engine.expressions import Expression, Scope, names, parse, substitute, to_latex, walk

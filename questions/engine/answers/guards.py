@@ -46,7 +46,16 @@ def find_guards(program: Program, start: int = 0) -> tuple[int, ...]:
             waiting.append(first)
         else:
             guards.append(slot)
-    return tuple(sorted(guards))
+    return without_repeats(program, tuple(sorted(guards)))
+
+
+def without_repeats(program: Program, guards: tuple[int, ...]) -> tuple[int, ...]:
+    """The guards in order, less any that is an earlier one or its negative, as y − wx is of wx − y."""
+    kept: dict[object, int] = {}
+    for slot in guards:
+        operation, first, second = program.steps[slot]
+        kept.setdefault(frozenset((first, second)) if operation == "-" else slot, slot)
+    return tuple(kept.values())
 
 
 def domain_limits(program: Program) -> tuple[int, ...]:
@@ -72,7 +81,7 @@ def inputs_of(program: Program, slots: tuple[int, ...]) -> list[str]:
 
 
 def _less(program: Program, slot: int, level: int) -> int:
-    return program.apply("-", slot, program.number(fmpq(level))) if level else slot
+    return program.apply("-", slot, program.number(level)) if level else slot
 
 
 def _classify(program: Program) -> tuple[set[int], set[int]]:

@@ -35,20 +35,22 @@ _LEAST_POWER = 1000  # a smaller power, such as 3^2, is arithmetic left undone
 
 _DIGITS = r"(?:[0-9]++(?:[.,][0-9]++)*+\.?|[.,][0-9]++)"
 _POWER = r"\s*(?:\^|\*\*)\s*(?:(?P<bare>[-+]?\s*[0-9]+)|[({]\s*(?P<held>[-+]?\s*[0-9]+)\s*[)}])"
-_DECIMAL = re.compile(rf"(?P<digits>{_DIGITS})(?:\s*[eE](?P<bare>[-+]?[0-9]+)|\.{{2,3}}|…)?")
+_DECIMAL = re.compile(rf"(?P<digits>{_DIGITS})(?:\s*[eE](?P<bare>[-+]?[0-9]+)|…)?")
 _SCIENTIFIC = re.compile(rf"(?:(?P<digits>{_DIGITS})\s*(?:[*xX]|\\times|\\cdot)\s*)?10{_POWER}")
 _WHOLE_POWER = re.compile(rf"(?P<base>[0-9]+){_POWER}")
 _PART = rf"[-+]?\s*{_DIGITS}"
 _FRACTIONS = (
     re.compile(rf"(?:(?P<whole>[0-9]+)\s+)?(?P<above>{_DIGITS})\s*/\s*(?P<below>{_PART})"),
-    re.compile(rf"(?P<whole>)\(\s*(?P<above>{_PART})\s*\)\s*/\s*\(?\s*(?P<below>{_PART})\s*\)?"),
+    re.compile(
+        rf"(?P<whole>)(\()?\s*(?P<above>{_PART})\s*(?(2)\))\s*/\s*(\()?\s*(?P<below>{_PART})\s*(?(4)\))"
+    ),
     re.compile(
         rf"(?P<whole>[0-9]+)?\s*\\[dt]?frac\s*\{{\s*(?P<above>{_PART})\s*\}}\s*\{{\s*(?P<below>{_PART})\s*\}}"
     ),
     re.compile(r"(?P<whole>[0-9]+)?\s*\\[dt]?frac\s*(?P<above>[0-9])\s*(?P<below>[0-9])"),
 )
 _VULGAR = re.compile(f"([0-9]*)\\s*([{VULGAR_FRACTIONS}])")
-_SPACED_GROUPS = re.compile(r"(?:[1-9][0-9]{0,2}(?:[ '_][0-9]{3})+|[0-9]+)(?:[.,](?:[0-9]{3} )*[0-9]+)?")
+_SPACED_GROUPS = re.compile(r"(?:[1-9][0-9]{0,2}(?:[ '][0-9]{3})+|[0-9]+)(?:[.,](?:[0-9]{3} )*[0-9]+)?")
 _BRACKETED = re.compile(r"\(([^()]*)\)|\{([^{}]*)\}")
 _ABOUT = re.compile(r"(?:[≈~≃≅∼]|\\approx)\s*")
 _REFUSALS = (
@@ -134,10 +136,11 @@ def exact_setting(key: str, setting: Setting) -> Fraction:
 
 def _read(text: str) -> Expression:
     """The number in the shape that it was typed in."""
-    text = plain_text(text)
+    text = " ".join(plain_text(text).split())
     text = text[label_end(text) :].strip()
     if about := _ABOUT.match(text):
         text = text[about.end() :]
+    text = re.sub(r"(?<=[0-9])\.\.\.$", "…", text)
     if not text:
         raise InputError("There is no number here.")
     if (found := _signed(text)) is not None:
@@ -156,7 +159,7 @@ def _signed(text: str) -> Expression | None:
         text = text[1:].lstrip()
     if bracketed := _BRACKETED.fullmatch(text):
         text = bracketed[bracketed.lastindex or 0].strip()
-    size = _unsigned(text)
+    size = None if text.startswith(("-", "+")) else _unsigned(text)
     return Negate(size) if negative and size is not None else size
 
 
@@ -168,7 +171,7 @@ def _unsigned(text: str) -> Expression | None:
         scale = _power(10, found)
         return scale if digits is None else Multiply((digits, scale))
     if _SPACED_GROUPS.fullmatch(text):
-        return Number(read_numeral(re.sub("[ '_]", "", text).replace(",", ".")))
+        return Number(read_numeral(re.sub("[ ']", "", text).replace(",", ".")))
     if found := _WHOLE_POWER.fullmatch(text):
         power = _power(int(found["base"]), found)
         value = evaluate_exact(power, {}) if int(found["base"]) else Fraction(1)
@@ -176,7 +179,7 @@ def _unsigned(text: str) -> Expression | None:
     if found := _VULGAR.fullmatch(text):
         return _fraction(text, found[1], *unicodedata.normalize("NFKC", found[2]).split("⁄"))
     for pattern in _FRACTIONS:
-        if (found := pattern.fullmatch(text)) and text.count("(") == text.count(")"):
+        if found := pattern.fullmatch(text):
             return _fraction(text, found["whole"], found["above"], found["below"])
     return None
 

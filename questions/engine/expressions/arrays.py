@@ -89,7 +89,7 @@ class ArrayProgram:
             if operation == "input":
                 self._inputs.append((slot, first))
             elif operation == "number":
-                self._start[slot] = arithmetic.number(Fraction(int(first), int(second)))
+                self._start[slot] = arithmetic.number(Fraction(first, second))
             elif operation == "constant":
                 self._start[slot] = arithmetic.constant(first)
             else:

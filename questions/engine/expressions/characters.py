@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from questions.engine.errors import InputError
 
@@ -26,13 +27,14 @@ _LOOKALIKES = {
     ".": "٫",
     "Σ": "∑",
     "Δ": "∆",
+    **dict(zip("acepxy", "асерху", strict=True)),  # Cyrillic
     "<=": "≤⩽",
     ">=": "≥⩾",
     "!=": "≠",
 }
 _PLAIN = {letter: plain for plain, letters in _LOOKALIKES.items() for letter in letters}
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴺ"
-_STACKED_FRACTION = re.compile("([⁰¹²³⁴⁵⁶⁷⁸⁹]+)[⁄/]([₀-₉]+)")
+_STACKED_FRACTION = re.compile("([⁰¹²³⁴⁵⁶⁷⁸⁹]{1,4})[⁄/]([₀-₉]{1,4})")
 _RAISED = re.compile(f"[{_SUPERSCRIPTS}]+(?:[.·˙][⁰¹²³⁴⁵⁶⁷⁸⁹]+)?")
 _LOWERED = re.compile("[₀-₎ₐ-ₜᵢ-ᵥⱼ]+")
 _FONT = re.compile(
@@ -43,14 +45,19 @@ _DECORATION = re.compile(
     r"|\\(?:q?quad|displaystyle|textstyle|boxed|(?:no)?limits)(?![a-z])|\\[,;:! ()\[\]]|\$"
 )
 _SUBSCRIPT = re.compile(r"(?<![ ]) *_ *\{[^{}]{1,24}\}")
+_SUBSCRIPT_LAST = re.compile(r"(?<=[^\W\d_])(\^(?:[0-9]|[{(][0-9]{1,4}[})]))(_(?:\w|\{\w{1,8}\}))")
 _MEAN = re.compile("([a-z])[\u0304\u0305]")
 _BAR = re.compile(r"\\(left|right)\s*(?:\||\\[lr]?vert)|\\([lr])vert")
 
 
-def plain_text(text: str) -> str:
-    """The text in plain characters. Raises InputError if it is too long to be an answer."""
+def check_length(text: str) -> None:
     if len(text) > MAX_LENGTH:
         raise InputError(f"This is too long to read: the limit is {MAX_LENGTH:,} characters.")
+
+
+def plain_text(text: str) -> str:
+    """The text in plain characters. Raises InputError if it is too long to be an answer."""
+    check_length(text)
     if not text.isascii():
         text = _STACKED_FRACTION.sub(lambda found: f"({_plain(found[1])}/{_plain(found[2])})", text)
         text = _RAISED.sub(_exponent, text)
@@ -59,8 +66,9 @@ def plain_text(text: str) -> str:
     if "\\" in text or "$" in text:
         text = _BAR.sub(lambda found: "⟦" if (found[1] or found[2])[0] == "l" else "⟧", text)
         text = _DECORATION.sub(" ", _FONT.sub(_unwrapped, text))
-    if "{" in text:
+    if "_" in text or "{,}" in text:
         text = _SUBSCRIPT.sub(lambda found: "".join(found[0].split()), text).replace("{,}", ",")
+        text = _SUBSCRIPT_LAST.sub(r"\2\1", text)
     text = text.strip()
     if len(text) > 2 and text[0] == text[-1] == "`":
         return text.strip("` ")
@@ -70,6 +78,8 @@ def plain_text(text: str) -> str:
 def is_blank(text: str) -> bool:
     """Whether nothing can be seen in the text."""
     visible = text.strip()
+    if visible[:1].isascii():
+        return not visible
     return len(visible) <= MAX_LENGTH and not any(_plain_letter(letter).strip() for letter in visible)
 
 
@@ -89,9 +99,10 @@ def _subscript(found: re.Match[str]) -> str:
 
 
 def _plain(text: str) -> str:
-    return "".join([letter if letter < "\x80" else _plain_letter(letter) for letter in text])
+    return "".join(map(_plain_letter, text))
 
 
+@lru_cache(maxsize=1024)
 def _plain_letter(letter: str) -> str:
     if letter in _PLAIN:
         return _PLAIN[letter]

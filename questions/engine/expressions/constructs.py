@@ -1,5 +1,6 @@
 """Read functions, sums over the data, LaTeX fractions and derivatives."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from questions.engine.errors import InputError
@@ -129,8 +130,8 @@ class FormulaParser(OperatorParser):
         """A group, or as in `\\frac12` one digit."""
         token = self.token
         if token.kind == "number" and len(token.value) > 1 and token.value.isdigit():
-            self.token = self.tokens[self.index] = token._replace(
-                value=token.value[1:], start=token.start + 1
+            self.token = self.tokens[self.index] = replace(
+                token, value=token.value[1:], start=token.start + 1
             )
             return Number(Fraction(token.value[0]))
         if token.kind == "frac":

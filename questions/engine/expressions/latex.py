@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from questions.engine.expressions.characters import GREEK
 from questions.engine.expressions.numerals import decimal_places, decimal_text
@@ -51,6 +52,7 @@ def to_latex(
     return _Printer(columns, symbols or {}, "e" in names(expression)).latex(expression, _LOGIC)
 
 
+@lru_cache(maxsize=1024)
 def name_to_latex(name: str, index: str = "") -> str:
     """`eta` as η, `w1` as w₁ and `batch_size` as a word. `index` joins any subscript that the name has."""
     stem, subscript = split_name(name)

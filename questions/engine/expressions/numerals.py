@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import fmpz
 
@@ -17,6 +18,7 @@ _DECIMAL_COMMA = re.compile(r"[0-9]*,[0-9]+")
 _EITHER = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 
 
+@lru_cache(maxsize=256)
 def read_numeral(text: str) -> Fraction:
     """The exact value of unsigned digits: `0.7`, `0,7`, `1,234.5`, `1.234,5`, `1,00,000`."""
     if text.isdigit():

@@ -31,6 +31,7 @@ from questions.engine.expressions.tree import (
 
 LETTERS = frozenset({"name", "constant", "function", "L", "diff"})
 _STARTS_FACTOR = LETTERS | {"number", "vulgar", "open", "Σ", "frac", "d/d", "d"}
+_ENDS_TERM = frozenset({"+", "-", "close", "end"})
 _TEN = Number(Fraction(10))
 _LONGEST_WRITTEN_OUT = 30  # a power of ten beyond this stays a power
 
@@ -68,8 +69,12 @@ class OperatorParser(Cursor, ABC):
     def term(self, *, under_sum: bool = False) -> Expression:
         """A signed product, read left to right."""
         negations = self.signs()
+        first = self.power()
+        if self.token.kind in _ENDS_TERM:
+            return self.negated(first, negations) if negations else first
         finished: list[Expression] = []
-        above, below = [self.power()], list[Expression]()
+        below: list[Expression] = []
+        above = [first]
         while True:
             kind = self.token.kind
             operator = kind in ("*", "/")
@@ -111,7 +116,7 @@ class OperatorParser(Cursor, ABC):
 
     def signed_power(self) -> Expression:
         negations = self.signs()
-        return self.negated(self.power(), negations)
+        return self.negated(self.power(), negations) if negations else self.power()
 
     def power(self) -> Expression:
         start = self.token.start
@@ -124,7 +129,7 @@ class OperatorParser(Cursor, ABC):
         self.descend()
         exponent = self.signed_power()
         self.nesting -= not bracketed
-        if base == E and self._letter_follows_exponent():
+        if base is E and self._letter_follows_exponent():
             raise self.two_readings(start, "Put the whole exponent in brackets, as in `e^(2x)` or `e^(2)x`.")
         if _is_enormous(exponent):
             raise InputError(f"The power in {self.show(start, self.previous.end)} is too large to work with.")

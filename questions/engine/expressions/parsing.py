@@ -14,22 +14,23 @@ _SHALLOW = 60  # so few tokens can't make a deep tree
 
 _SCRIPT = r"(?:\s?[_^](?:\{[^{}=]{1,16}\}|\(\(?[^()=]{1,8}\)?\)|\*|\w{1,12}+))"
 _WORD = rf"(?:\\?[^\W\d_][^\W_]{{0,15}}+|\\hat\s?\{{\w\}})\u0302?{_SCRIPT}{{0,2}}\*?"
-_AT = r"(?:\s?\([\w\s,.\\{}-]{1,24}\))?"
+_AT = r"(?:\s?\(-?[\w\s,.\\{}]{1,24}\))?"
 _D = r"(?:d|∂|δ|\\partial)\s*"
+_LABEL_MARK = re.compile(r"[=≈←<:]|\\(?:approx|leftarrow|gets)")
 _LABEL = re.compile(
     rf"""\s*(?:
         \(?{_D}(?:{_WORD}{_AT})?\s*/\s*{_D}{_WORD}\)?(?:\s*[A-Z]|\s*\([A-Z]\))?{_AT}
       | \\[dt]?frac\s*\{{\s*{_D}(?:{_WORD}{_AT})?\s*\}}\s*\{{\s*{_D}{_WORD}\s*\}}(?:\s*[A-Z])?{_AT}
       | (?:∇|∂|\\nabla|\\partial|\\Delta|grad\b|gradient\b){_SCRIPT}?\s*(?:{_WORD})?{_AT}
-      | (?P<word>{_WORD})(?P<prime>'{{1,2}}|\^\{{?\\prime\}}?)?{_AT}
-    )?\s*(?::=|=|≈|←|<-(?=\s)|\\approx|\\leftarrow|\\gets|:)(?!=)""",
+      | (?:[A-Za-z]{{3,12}}\s){{0,2}}{_WORD}(?:'{{1,2}}|\^\{{?\\prime\}}?)?{_AT}
+    )?\s*(?::=|=|≈|←|<-(?=\s)|\\approx|\\leftarrow|\\gets|(?<!\s):(?=\s))(?!=)""",
     re.VERBOSE,
 )
 
 
 def label_end(text: str) -> int:
     """Where a leading label such as `dL/dw =` or `w₁ ≈` ends in plain text, or 0 if there is none."""
-    found = _LABEL.match(text)
+    found = _LABEL_MARK.search(text) and _LABEL.match(text)
     return found.end() if found else 0
 
 

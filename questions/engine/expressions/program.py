@@ -42,10 +42,6 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 }  # fmt: skip
 
 
-def rational(value: Fraction | int) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
-
-
 def cell_name(column: str, row: int) -> str:
     """The input that holds one row of a column, from row 0."""
     return f"{column}[{row + 1}]"
@@ -79,38 +75,37 @@ class Program:
 
     def add(self, node: Expression, row: int | None = None) -> int:
         """Add the steps that compute an expression, and return its slot."""
-        match node:
-            case Name():
-                return self._name(node.name, row)
-            case Number():
-                return self.number(rational(node.value))
-            case Multiply():
-                return self._joined("*", node.factors, row)
-            case Add():
-                return self._joined("+", node.terms, row)
-            case Negate():
-                return self.apply("negate", self.add(node.operand, row))
-            case Power():
-                if node.base == E:
-                    return self.apply("exp", self.add(node.exponent, row))
-                return self._power(self.add(node.base, row), self.add(node.exponent, row))
-            case Divide():
-                return self.apply("/", self.add(node.numerator, row), self.add(node.denominator, row))
-            case Call() if len(node.arguments) == 1:
-                return self.apply(node.function, self.add(node.arguments[0], row))
+        # Every answer passes through here, and `match` on classes would take twice as long.
+        if type(node) is Name:
+            return self._name(node.name, row)
+        if type(node) is Number:
+            return self._ratio(*node.value.as_integer_ratio())
+        if type(node) is Multiply:
+            return self._joined("*", node.factors, row)
+        if type(node) is Add:
+            return self._joined("+", node.terms, row)
+        if type(node) is Power:
+            if node.base == E:
+                return self.apply("exp", self.add(node.exponent, row))
+            return self._power(self.add(node.base, row), self.add(node.exponent, row))
+        if type(node) is Divide:
+            return self.apply("/", self.add(node.numerator, row), self.add(node.denominator, row))
+        if type(node) is Negate:
+            return self.apply("negate", self.add(node.operand, row))
+        if type(node) is Call and len(node.arguments) == 1:
+            return self.apply(node.function, self.add(node.arguments[0], row))
         return self._add_rare(node, row)
 
-    def input(self, name: str) -> int:
-        return self._slot(("input", name, None))
-
-    def number(self, value: fmpq) -> int:
-        slot = self._slot(("number", value.p, value.q))
-        self.numbers[slot] = value
-        return slot
+    def number(self, value: fmpq | int) -> int:
+        return self._ratio(int(value.numerator), int(value.denominator))
 
     def apply(self, operation: str, first: int, second: int | None = None) -> int:
-        if first in self.numbers and (value := self._exactly(operation, first, second)) is not None:
-            return self.number(value)
+        if first in self.numbers and (second is None or second in self.numbers):
+            value = self._exactly(
+                operation, [self.numbers[slot] for slot in (first, second) if slot is not None]
+            )
+            if value is not None:
+                return self.number(value)
         if second is not None and second < first and operation in ("+", "*"):
             first, second = second, first
         return self._slot((operation, first, second))
@@ -124,10 +119,15 @@ class Program:
                 needed.update((first,) if second is None else (first, second))
         return sorted(needed)
 
-    def _exactly(self, operation: str, first: int, second: int | None) -> fmpq | None:
-        if operation not in _EXACT or (second is not None and second not in self.numbers):
+    def _ratio(self, numerator: int, denominator: int) -> int:
+        slot = self._slot(("number", numerator, denominator))
+        if slot not in self.numbers:
+            self.numbers[slot] = fmpq(numerator, denominator)
+        return slot
+
+    def _exactly(self, operation: str, operands: list[fmpq]) -> fmpq | None:
+        if operation not in _EXACT:
             return None
-        operands = [self.numbers[slot] for slot in (first, second) if slot is not None]
         if (
             operation.endswith("power")
             and (operands[0].height_bits() - 1) * abs(operands[1]) > self.exact_bits
@@ -158,7 +158,7 @@ class Program:
             case Compare():
                 return self.apply(node.operator, self.add(node.left, row), self.add(node.right, row))
             case Logic("not", (operand,)):
-                return self.apply("-", self.number(fmpq(1)), self.add(operand, row))
+                return self.apply("-", self.number(1), self.add(operand, row))
             case Logic():
                 return self._joined(node.operator, node.operands, row)
         raise TypeError(node)
@@ -167,10 +167,10 @@ class Program:
         if row is not None and name in self.columns:
             name = cell_name(name, row)
         if name in self.known:
-            return self.number(rational(self.known[name]))
+            return self._ratio(*self.known[name].as_integer_ratio())
         if name == ROW_COUNT and self.rows is not None:
-            return self.number(fmpq(self.rows))
-        return self.input(name)
+            return self.number(self.rows)
+        return self._slot(("input", name, None))
 
     def _joined(self, operation: str, operands: tuple[Expression, ...], row: int | None) -> int:
         slot = self.add(operands[0], row)
@@ -196,7 +196,7 @@ class Program:
         slot = self.add(node.body, 0)
         for row in range(1, self.rows):
             slot = self.apply("+", slot, self.add(node.body, row))
-        return self.apply("/", slot, self.number(fmpq(self.rows))) if node.kind == "mean" else slot
+        return self.apply("/", slot, self.number(self.rows)) if node.kind == "mean" else slot
 
 
 def _whole_power(base: fmpq, exponent: fmpq) -> fmpq | None:

@@ -1,6 +1,6 @@
 """What a piece of typed text may mention."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from questions.engine.expressions.tree import ROW_COUNT, Expression
 
@@ -17,9 +17,9 @@ class Scope:
     loss: Expression | None = None  # what `L` stands for
     weights: tuple[str, ...] = ()  # the names that the arguments of `L(...)` replace
     per_row: bool = False  # a column may stand outside a sum, as it does in a definition
+    declared: tuple[str, ...] = field(init=False, repr=False, compare=False)  # every usable name, once each
 
-    @property
-    def declared(self) -> tuple[str, ...]:
-        """Every name that the text may use, once each."""
+    def __post_init__(self) -> None:
         row_count = (ROW_COUNT,) if self.columns else ()
-        return tuple(dict.fromkeys((*self.names, *self.weights, *self.columns, *row_count)))
+        declared = dict.fromkeys((*self.names, *self.weights, *self.columns, *row_count))
+        object.__setattr__(self, "declared", tuple(declared))

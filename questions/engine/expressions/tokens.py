@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from questions.engine.errors import InputError
 from questions.engine.expressions.characters import GREEK, VULGAR_FRACTIONS
@@ -12,7 +12,8 @@ from questions.engine.expressions.vocabulary import Vocabulary, vocabulary
 from questions.engine.expressions.wording import listed, quote
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)  # not frozen, because that takes three times as long to make
+class Token:
     kind: str
     value: str
     start: int
@@ -25,10 +26,12 @@ _SYMBOLS = {
     **dict.fromkeys(")]}⟧", "close"),
     **dict.fromkeys(VULGAR_FRACTIONS, "vulgar"),
 }
+_CONTINUES_A_NAME = frozenset("0123456789_")
 _EXPONENT = r"(?:[eE][-+]?[0-9]+(?![0-9]*\.[0-9]))?"
 _NUMBER = re.compile(rf"(?:[0-9]+(?:\.[0-9]+)*\.?|\.[0-9]+){_EXPONENT}")
 _NUMBER_WITH_COMMAS = re.compile(rf"(?:[0-9]+(?:[.,][0-9]+)*\.?|\.[0-9]+){_EXPONENT}")
 _TAKES_A_LIST = re.compile("max|min|pow", re.IGNORECASE)
+_SPELLS_OUT_PRODUCTS = re.compile(r"[*/]\s*a\b|\ba\s*\*")
 _RELATION = re.compile(r"[<>!=]=|[<>=]")
 _WORD = re.compile(r"\\?[^\W\d_](?:\w|\.(?=\w)|(?<=_)\{[^{}]{0,12}\})*")
 _D = r"(?:d|∂|\\partial)\s*"
@@ -66,7 +69,9 @@ def tokenize(text: str, scope: Scope, start: int = 0) -> list[Token]:
     numbers = (
         _NUMBER_WITH_COMMAS if "," in text and not (scope.author or _TAKES_A_LIST.search(text)) else _NUMBER
     )
-    derivatives = _MENTIONS_DERIVATIVE.search(text, start) is not None and "d" not in scope.names
+    derivatives = _MENTIONS_DERIVATIVE.search(text, start) is not None and (
+        scope.derivatives or "d" not in scope.names
+    )
     tokens: list[Token] = []
     position, length = start, len(text)
     while position < length:
@@ -110,10 +115,10 @@ def _word(text: str, position: int, words: Vocabulary, scope: Scope) -> Token | 
     token = _look_up(text, position, words)
     if token is None:
         return None
-    kind, value, _, end = token
+    kind, value, end = token.kind, token.value, token.end
     if kind == "name" or kind == "constant":
         # `w2` could be w², 2w or a name, so it is none of them.
-        return None if text[end : end + 1] in tuple("0123456789_") and text[end - 1] not in "})]" else token
+        return None if text[end : end + 1] in _CONTINUES_A_NAME and text[end - 1] not in "})]" else token
     if kind == "Σ" or value == "sum":
         if limits := _ALL_ROWS.match(text, end):
             token = Token("Σ", "", position, limits.end())
@@ -124,6 +129,8 @@ def _word(text: str, position: int, words: Vocabulary, scope: Scope) -> Token | 
     elif value == "ln" and text[end - 1] in "gG" and (base := _LOG_BASE.match(text, end)):
         return Token("function", f"log {base[1] or base[2] or base[3]}", position, base.end())
     elif kind == "a-or-arc":
+        if scope.author or _SPELLS_OUT_PRODUCTS.search(text):
+            return Token("function", f"arc{value}", position, end)
         raise InputError(f"`a{value}` has two readings here. Write `a*{value}` or `arc{value}`.")
     elif kind == "unknown" or (value in ("floor", "ceil") and not scope.author):
         return None

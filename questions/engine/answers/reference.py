@@ -1,0 +1,92 @@
+"""A reference formula, with its values at the points where answers will be compared with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from flint import arb
+
+from questions.engine.answers.guards import domain_limits, find_guards
+from questions.engine.answers.points import Point, first_points, spread_points
+from questions.engine.answers.regions import RegionSearch
+from questions.engine.answers.work import Work
+from questions.engine.expressions.balls import Precision, UndefinedError, run_balls
+from questions.engine.expressions.program import LEAVES, Program
+from questions.engine.expressions.tree import Expression
+
+BITS = 256
+_EXACT_BITS = 4096
+_CHEAP = LEAVES | {"+", "-", "*", "/", "negate", "abs", "sign", "relu", "max", "min"}
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """A point that isn't known to be outside the reference's domain, and the reference's steps there."""
+
+    point: Point
+    slots: tuple[arb, ...]
+
+
+class Reference:
+    """A reference formula for one number of rows. What it learns of its own regions is kept for every answer."""
+
+    def __init__(
+        self,
+        expression: Expression,
+        domain: Expression | None,
+        inputs: tuple[str, ...],
+        known: Mapping[str, Fraction],
+        columns: Sequence[str],
+        rows: int | None,
+        work: Work | None = None,
+    ) -> None:
+        self.inputs = inputs
+        self.program = Program(known, columns, rows, _EXACT_BITS)
+        self.result = self.program.add(expression)
+        self.required = (self.result,) if domain is None else (self.result, self.program.add(domain))
+        self.guards = find_guards(self.program)
+        self.limits = domain_limits(self.program)
+        self._cost = running_cost(self.program, 0, BITS)
+        self._work = work
+
+    @cached_property
+    def first_samples(self) -> list[Sample]:
+        return self.samples(first_points(self.inputs), self._work or Work())
+
+    @cached_property
+    def region_samples(self) -> list[Sample]:
+        if not self.guards:
+            return []
+        work = self._work or Work()
+        search = RegionSearch(self.program, self.guards, self.limits, self.inputs, work)
+        search.follow([sample.point for sample in self.first_samples])
+        return self.samples(search.points(), work)
+
+    @cached_property
+    def spread_samples(self) -> list[Sample]:
+        return self.samples(spread_points(self.inputs), self._work or Work())
+
+    def samples(self, points: Iterable[Point], work: Work, bits: int = BITS) -> list[Sample]:
+        found = []
+        cost = self._cost if bits == BITS else running_cost(self.program, 0, bits)
+        with Precision(bits):
+            for point in points:
+                work.spend(cost)
+                slots: list[arb] = []
+                try:
+                    run_balls(self.program, point, slots)
+                except UndefinedError:
+                    continue
+                found.append(Sample(point, tuple(slots)))
+        return found
+
+
+def running_cost(program: Program, start: int, bits: int) -> float:
+    """The work of running the steps from `start` on, at one point."""
+    steps = program.steps[start:]
+    dear = sum([step[0] not in _CHEAP for step in steps])
+    growth = (bits / 1024) ** 1.7
+    return float(3 + len(steps) * (0.5 + 0.5 * growth) + dear * (2 + 10 * growth))
