@@ -1,7 +1,76 @@
-from collections.abc import Callable
+"""Let a session that an LMS began, and no other, work inside that LMS's frame.
 
+Such a session travels in cookies of its own, which are swapped in and out here. Under the usual names they would
+collide with the usual cookies wherever a browser sends both, as it does when the LMS is on the same domain.
+"""
+
+from collections.abc import Callable, Iterable
+from http.cookies import SimpleCookie
+
+from csp.decorators import csp_replace
+from django.conf import settings
+from django.contrib.messages.storage.cookie import CookieStorage
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import resolve_url
+from django.template.loader import render_to_string
+
+PREFIX = "lti_"
+ORIGINS = "lti_origins"  # in the session
 
 
 def frame_middleware(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    return view
+    session_cookie = settings.SESSION_COOKIE_NAME
+    swapped = (session_cookie, settings.CSRF_COOKIE_NAME, CookieStorage.cookie_name)
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if PREFIX + session_cookie not in request.COOKIES and not request.path.startswith("/lti/"):
+            return _unless_signed_out(request, view(request))
+
+        has_usual_session = session_cookie in request.COOKIES
+        for name in swapped:
+            request.COOKIES.pop(name, None)
+            if PREFIX + name in request.COOKIES:
+                request.COOKIES[name] = request.COOKIES[PREFIX + name]
+        response = view(request)
+        signed_out = session_cookie in response.cookies and not response.cookies[session_cookie].value
+        if not hasattr(response, "xframe_options_exempt") and (origins := request.session.get(ORIGINS)):
+            allow_framing(response, origins)
+
+        cookies, response = response.cookies, _unless_signed_out(request, response)
+        response.cookies = SimpleCookie()
+        for name, cookie in cookies.items():
+            name = PREFIX + name if name in swapped else name
+            cookie.set(name, cookie.value, cookie.coded_value)
+            # Python knows `Partitioned` only from 3.14.
+            cookie.update({"secure": "true", "samesite": "None; Partitioned"})
+            response.cookies[name] = cookie
+        if signed_out and has_usual_session and request.method == "POST":  # it would take the other's place
+            response.delete_cookie(session_cookie)
+        return response
+
+    return middleware
+
+
+def allow_framing(response: HttpResponse, origins: Iterable[str], **directives: list[str]) -> HttpResponse:
+    response.xframe_options_exempt = True  # type: ignore[attr-defined]
+    csp_replace({"frame-ancestors": list(origins), **directives})(lambda: response)()
+    return response
+
+
+def notice(title: str, text: str, status: int = 200, **context: object) -> HttpResponse:
+    """A page that any site may frame, since it may not know the LMS. So it shows nothing of the session."""
+    page = render_to_string("lti/notice.html", {"title": title, "text": text, **context})
+    return allow_framing(HttpResponse(page, status=status, headers={"Cache-Control": "no-store"}), ["*"])
+
+
+def _unless_signed_out(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """The sign-in page can't be framed, so the frame would show only the browser's error."""
+    if (
+        response.status_code == 302
+        and request.headers.get("Sec-Fetch-Dest") == "iframe"
+        and response["Location"].startswith(resolve_url(settings.LOGIN_URL))
+    ):
+        return notice(
+            "You are signed out", "Open the activity again from your course. Your work is saved.", 403
+        )
+    return response

@@ -1,0 +1,3 @@
+from . import courses, registrations
+
+__all__ = ["courses", "registrations"]

@@ -1,0 +1,132 @@
+"""Say which totals need looking at. Whatever changes a total is in the feed, so nothing can forget to come here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from grading.feed import changed_since
+from grading.models import Assignment, Attempt, FeedCounter, Membership, Role
+from grading.results import CHUNK
+from grading.standing import Standing
+from grading.terms import Terms
+
+from .models import Delivery, FeedPosition, Link, Registration
+
+State = Delivery.State
+# Results come out by the clock, by a changed date or on handing in, and none of those changes a total.
+REVIEW_EVERY = timedelta(seconds=15)
+
+
+def failing_deliveries() -> int:
+    """Grades that an LMS refused, or that wait for one that can't be reached."""
+    enabled = Registration.objects.filter(enabled=True)
+    due = Delivery.objects.filter(registration__in=enabled, due_at__isnull=False)
+    return due.filter(Q(state=State.FAILED) | ~Q(registration__outage="")).count()
+
+
+def follow_results() -> bool:
+    """Returns whether more may be waiting. With nothing to do it is one read, and with no link there is no row."""
+    waiting = FeedPosition.objects.values_list(
+        Exists(Attempt.objects.filter(sequence=None)),
+        Exists(Attempt.objects.filter(sequence__gt=OuterRef("last"))),
+        Exists(Link.objects.filter(review_at__lte=timezone.now())),
+    )
+    unnumbered, unread, reviews = waiting.first() or (False, False, False)
+    if reviews:
+        _review_held()
+    return (unnumbered or unread) and _read_feed()
+
+
+def _read_feed() -> bool:
+    changed_since(0, Attempt.objects.none())  # numbers the changes, which needs a transaction of its own
+    with transaction.atomic():
+        position = FeedPosition.objects.select_for_update().get()
+        changes = Attempt.objects.filter(sequence__gt=position.last).order_by("sequence")
+        rows = list(changes.values_list("sequence", "pk", "assignment", "member__role")[:CHUNK])
+        attempts = defaultdict(list)
+        for _, attempt, assignment, role in rows:
+            if role == Role.STUDENT:
+                attempts[assignment].append(attempt)
+        for link in Link.objects.filter(assignment__in=attempts, sends_grades=True).select_related(
+            "lms_course"
+        ):
+            _queue(link, attempts[link.assignment_id])
+        if rows:
+            position.last = rows[-1][0]
+            position.save()
+    return len(rows) == CHUNK
+
+
+def _queue(link: Link, attempts: Iterable[int]) -> None:
+    registration, now = link.lms_course.registration_id, timezone.now()
+    Delivery.objects.bulk_create(
+        [Delivery(link=link, attempt_id=each, registration_id=registration, due_at=now) for each in attempts],
+        batch_size=CHUNK,
+        update_conflicts=True,
+        unique_fields=["link", "attempt"],
+        update_fields=["due_at", "state"],
+    )
+
+
+@transaction.atomic
+def start_link(link: Link, afresh: bool = False) -> None:
+    """Look at every student's total. `afresh` sends even those that were sent."""
+    if link.assignment_id is None or not link.sends_grades:
+        return
+    # Under the feed's lock, or its reader could pass a new attempt while this link is still unseen.
+    last = FeedCounter.objects.values_list("last", flat=True).first() or 0
+    FeedPosition.objects.select_for_update().get_or_create(pk=1, defaults={"last": last})
+    attempts = Attempt.objects.filter(assignment=link.assignment_id, member__role=Role.STUDENT)
+    _queue(link, attempts.values_list("pk", flat=True))
+    if afresh:
+        _forget_sent(link.deliveries.all())
+
+
+@transaction.atomic
+def set_sending(link: Link, on: bool) -> None:
+    link.sends_grades = on
+    link.save(update_fields=["sends_grades"])
+    link.deliveries.update(due_at=None)
+    start_link(link, afresh=True)
+
+
+def resend_member(*member_ids: int) -> None:
+    """After a change to who they are in the LMS."""
+    deliveries = Delivery.objects.filter(attempt__member__in=member_ids)
+    _forget_sent(deliveries)
+    _wake(deliveries)
+
+
+def retry_without_column(links: QuerySet[Link] | Sequence[Link]) -> None:
+    _wake(Delivery.objects.filter(link__in=links, state=State.NO_COLUMN))
+
+
+def _forget_sent(deliveries: QuerySet[Delivery]) -> None:
+    deliveries.exclude(sent_points=None).update(unsure=True)
+
+
+def _wake(deliveries: QuerySet[Delivery]) -> None:
+    deliveries.filter(link__sends_grades=True).update(state=State.WAITING, due_at=timezone.now())
+
+
+def _review_held() -> None:
+    now = timezone.now()
+    due = Link.objects.filter(review_at__lte=now).select_related("assignment")
+    links = list(due.order_by("review_at")[:CHUNK])
+    ready = [link.pk for link in links if link.assignment and _shows_anyone(link.assignment)]
+    with transaction.atomic():
+        Link.objects.filter(pk__in=[link.pk for link in links]).update(review_at=now + REVIEW_EVERY)
+        # Holding one again asks for another review.
+        Link.objects.filter(pk__in=ready).update(review_at=None)
+        _wake(Delivery.objects.filter(link__in=ready, state=State.HELD))
+
+
+def _shows_anyone(assignment: Assignment) -> bool:
+    """Ask for a student who has handed in. If they see nothing, nobody does, and the class needn't be read."""
+    now = timezone.now()
+    handed_in = Attempt(assignment=assignment, member=Membership(role=Role.STUDENT), finished_at=now)
+    return Standing(handed_in, Terms(), now).shows_feedback

@@ -1,0 +1,162 @@
+"""A verified launch on its way in. It waits in the session while a page asks its person something."""
+
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+from django.views.decorators.cache import never_cache
+
+from gradeserver.accounts.models import User
+from gradeserver.accounts.visits import offer_unlock
+from grading.errors import RefusedError
+from grading.models import Role
+
+from .. import access, linking, matching, roster
+from ..frames import ORIGINS, notice
+from ..handshake import AGAIN, enabled_registration
+from ..messages import Launch
+from ..models import Link, LmsCourse, Participant
+from ..roles import TEST_USER
+
+VISITS = "lti_visits"  # in the session
+MOST_VISITS = 5
+VISIT_SECONDS = 30 * 60
+RANKS = [Role.STUDENT, Role.ASSISTANT, Role.TEACHER]
+
+View = Callable[..., HttpResponse]
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    launch: Launch
+    account_id: int | None = None  # one whose password was given, before there is a course to join it in
+    key: str = field(default_factory=lambda: secrets.token_hex(8))
+    began: float = field(default_factory=time.time)
+
+    def wait_at(self, request: HttpRequest, page: str) -> str:
+        kept = [each for each in request.session.get(VISITS, []) if each[2] != self.key]
+        stored = [self.launch.model_dump(mode="json"), self.account_id, self.key, self.began]
+        request.session[VISITS] = [*kept, stored][-MOST_VISITS:]
+        return reverse(f"lti:{page}", args=[self.key])
+
+    @classmethod
+    def waiting(cls, request: HttpRequest, key: str) -> "Visit":
+        for launch, account_id, its_key, began in request.session.get(VISITS, []):
+            if its_key == key and time.time() - began < VISIT_SECONDS:
+                enabled_registration(launch["registration_id"])
+                return cls(Launch.model_validate(launch), account_id, key, began)
+        raise RefusedError("expired", f"This page has expired. {AGAIN}")
+
+
+def explains_refusals(view: View) -> View:
+    @never_cache
+    @wraps(view)
+    def page(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        try:
+            return view(request, **kwargs)
+        except RefusedError as error:
+            return notice("This can't be opened", str(error), 400 if error.code == "malformed" else 403)
+
+    return page
+
+
+def proceed(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """Go as far as the launch can: to its assignment, or to the page that asks for what is missing."""
+    launch = visit.launch
+    participant = participant_of(launch)
+    if participant is None or not access.admit(participant):
+        _begin_session(request, launch, None)
+        return redirect(visit.wait_at(request, "join" if participant else "set_up"))
+
+    member = participant.member
+    if member.dropped or not member.user.is_active:
+        raise RefusedError(
+            "dropped", "You have been taken off this course's class list here. Ask your teacher."
+        )
+    _begin_session(request, launch, member.user)
+    if member.role == participant.role == Role.TEACHER:
+        access.invite(member.user)
+
+    may_choose = member.role == Role.TEACHER
+    link = None if launch.deep_link_url else linking.link_of(participant.lms_course, launch)
+    if link is None and may_choose:
+        page = visit.wait_at(request, "choose")
+    elif launch.deep_link_url:
+        raise RefusedError("not_teacher", "Only a teacher of the course can choose what an activity opens.")
+    elif link and link.assignment and not link.assignment.published and member.is_student:
+        raise RefusedError("unpublished", "Your teacher hasn't published this assignment yet.")
+    else:
+        page = page_of(link)
+        if may_choose:
+            tell_teacher(request, participant.lms_course)
+    return redirect(offer_unlock(request, member, page) if member.locked else page)
+
+
+def participant_of(launch: Launch) -> Participant | None:
+    """None for an instructor whose LMS course isn't linked yet."""
+    person = launch.person
+    if TEST_USER in person.roles:
+        raise RefusedError(
+            "test_student", "Leave Student View and open this as yourself: staff get a preview."
+        )
+    if not person.role:
+        raise RefusedError(
+            "no_role", "Your LMS doesn't list you as a student, assistant or teacher of this course."
+        )
+    lms_course = linking.lms_course_of(launch)
+    if lms_course is None:
+        if person.role != Role.TEACHER:
+            raise RefusedError(
+                "not_set_up", "Your teacher needs to open this activity first, to set up the course."
+            )
+        return None
+
+    known = lms_course.participants.filter(sub=person.sub, active=True).select_related("member__user").first()
+    # Moodle's “switch role” launches a teacher as a learner. So where there is a class list, only that demotes.
+    if (
+        known
+        and RANKS.index(Role(person.role)) < RANKS.index(Role(known.role))
+        and roster.is_followed(lms_course)
+    ):
+        linking.note_launch(lms_course, launch, refresh_roster=True)
+        return known
+    linking.note_launch(lms_course, launch, refresh_roster=person.role == Role.TEACHER)
+    return matching.match(lms_course, [person])[0]
+
+
+def _begin_session(request: HttpRequest, launch: Launch, user: User | None) -> None:
+    """Nothing of an earlier person's session is kept. The same person's is, or their other tabs would break."""
+    if user is None or request.user != user:
+        request.session.flush()
+        request.session.set_expiry(0)  # signing out of the LMS doesn't reach us, but closing the browser does
+        if user:
+            login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    known = request.session.get(ORIGINS, [])
+    origins = sorted({*known, *launch.origins, *enabled_registration(launch.registration_id).origins})
+    if origins != known:
+        request.session[ORIGINS] = origins
+
+
+def page_of(link: Link | None) -> str:
+    return (
+        reverse("assignment", args=[link.assignment_id]) if link and link.assignment_id else reverse("home")
+    )
+
+
+def tell_teacher(request: HttpRequest, lms_course: LmsCourse) -> None:
+    page = reverse("admin:lti_lmscourse_change", args=[lms_course.pk])
+    if count := lms_course.participants.waiting().count():
+        who = "1 person" if count == 1 else f"{count} people"
+        text = '{} can’t get in until you <a href="{}">confirm who they are on your class list</a>.'
+        messages.warning(request, format_html(text, who, page))
+    else:
+        messages.info(request, format_html('<a href="{}">See the grades sent to your LMS</a>.', page))
