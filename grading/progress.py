@@ -18,6 +18,7 @@ from django.db.models import Count, Q
 from questions.models import QuestionVersion
 
 from .attempts import items_of
+from .compiled import Compiled, Slot
 from .dealing import shuffled
 from .models import Assignment, Attempt, AttemptItem, Draft, Grade, Membership, Override, Submission
 from .standing import Standing, standings
@@ -28,6 +29,14 @@ if TYPE_CHECKING:
     from gradeserver.accounts.models import User
 
 ZERO = Fraction(0)
+
+_OUTLINE = Compiled(
+    lambda: (
+        AttemptItem.objects.filter(attempt=Slot("attempt"))
+        .order_by("round", "item__position", "item_id")
+        .values_list("pk", "tries_used", "draft__answers", "draft__readable")
+    )
+)
 
 
 class Stage(StrEnum):
@@ -54,8 +63,7 @@ def stage_of(submitted: bool, answers: Mapping[str, str] | None, readable: Mappi
 
 def outline(attempt: Attempt) -> list[tuple[int, Stage]]:
     """The id and the stage of each dealt question, in page order. Every question page asks, so it is one query."""
-    rows = AttemptItem.objects.filter(attempt=attempt).order_by("round", "item__position", "item_id")
-    found = rows.values_list("pk", "tries_used", "draft__answers", "draft__readable")
+    found = _OUTLINE.all(attempt=attempt.pk)
     return shuffled(attempt, [(pk, stage_of(tries > 0, *draft)) for pk, tries, *draft in found])
 
 

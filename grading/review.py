@@ -4,13 +4,25 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from fractions import Fraction
 
 from questions.engine.results import Result
 
 from .answers import as_shown
-from .models import AttemptItem, Draft, Grade, Submission
+from .compiled import Compiled, Slot
+from .models import AttemptItem, Draft, Grade, Override, Submission
 from .standing import Standing
+
+_SUBMISSIONS = Compiled(lambda: Submission.objects.filter(item=Slot("item")).order_by("arrived_at", "pk"))
+_GRADES = Compiled(lambda: Grade.objects.filter(submission__item=Slot("item")).order_by("pk"))
+_OVERRIDE = Compiled(
+    lambda: (
+        Override.objects.filter(attempt=Slot("attempt"), item=Slot("item"))
+        .order_by("-pk")
+        .values_list("points", flat=True)[:1]
+    )
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +48,7 @@ class Review:
     draft: Draft | None  # only if it is the newer
     receipts: Sequence[Receipt]  # oldest first
     shows_solution: bool
+    override: Decimal | None  # the points that staff set
 
     @property
     def last(self) -> Receipt | None:
@@ -51,10 +64,10 @@ class Review:
 def review(standing: Standing, item: AttemptItem) -> Review:
     draft: Draft | None = getattr(item, "draft", None)
     # Only a try or a collected draft makes a submission, so an untouched question needs no query.
-    submissions = list(item.submissions.order_by("arrived_at", "pk")) if item.tries_used or draft else []
+    submissions = _SUBMISSIONS.all(item=item.pk) if item.tries_used or draft else []
     histories = defaultdict(list)
     if submissions and standing.shows_feedback:
-        for grade in Grade.objects.filter(submission__item=item).order_by("pk"):
+        for grade in _GRADES.all(item=item.pk):
             histories[grade.submission_id].append(grade)
     due_at = standing.terms.due_at
     receipts = [
@@ -75,7 +88,9 @@ def review(standing: Standing, item: AttemptItem) -> Review:
         **(as_shown(item, draft.answers) if draft else {}),
     }
     full_marks = any(receipt.verdict and receipt.verdict.score == 1 for receipt in receipts)
-    return Review(answers, draft, receipts, standing.shows_solution(item, full_marks))
+    may_have_override = item.attempt.answered_at and standing.shows_feedback
+    override = _OVERRIDE.first(attempt=item.attempt_id, item=item.item_id) if may_have_override else None
+    return Review(answers, draft, receipts, standing.shows_solution(item, full_marks), override)
 
 
 def _verdict(standing: Standing, item: AttemptItem, history: Sequence[Grade]) -> Verdict | None:

@@ -10,7 +10,7 @@ from questions.engine.plot import Line, Plot, Point, Step
 
 WIDTH, HEIGHT = 380, 260  # of the area inside the axes
 FAR = 10_000  # browsers drop a line whose end is absurdly far outside the picture
-MOST_NUMBERED_STEPS = 8
+MOST_NUMBERED_STEPS = 13
 MOST_TICKS = 6
 
 

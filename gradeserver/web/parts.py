@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 
 from django.http import QueryDict
-from django.template.loader import render_to_string
+from django.template.loader import get_template, render_to_string
 from django.utils.safestring import SafeString
 
 from grading.review import Receipt
@@ -66,6 +69,7 @@ class Box:
 
 @dataclass(frozen=True, slots=True)
 class Manner:
+    points: Decimal | None  # the whole question's, where it has any
     locked: bool
     hints: bool
     clearable: bool  # a radio button can't be unticked, and a guess may cost marks
@@ -103,6 +107,12 @@ def boxes_for(
     ]
 
 
+def readings_html(sheet: Sheet, readings: Mapping[str, Reading]) -> dict[str, str]:
+    template = get_template("web/question/reading.html")
+    boxes = chain.from_iterable(boxes_for(sheet, {}, readings, None))
+    return {box.field.name: template.render({"box": box}) for box in boxes}
+
+
 def statement_html(sheet: Sheet) -> SafeString:
     return _statement_html(sheet.prompt, sheet.givens, sheet.data)
 
@@ -131,6 +141,7 @@ def _part_html(part: PartSheet, index: int | None, boxes: tuple[Box, ...], manne
         for row in (part.table.rows if part.table else ())
     ]
     context = {"part": part, "index": index, "boxes": boxes, "rows": rows, **asdict(manner)}
+    context["worth"] = manner.points and Fraction(manner.points) * part.share
     return render_to_string("web/question/part.html", context)
 
 

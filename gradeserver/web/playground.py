@@ -15,7 +15,9 @@ from .drawing import Drawing, draw
 
 MOST_STEPS = 60
 MOST_OPTIMIZERS = 4
-USUAL_STEPS = 8
+USUAL_STEPS = 12
+USUAL_MOMENTUM = 0.7
+MOMENTUM = {"momentum": "beta", "nesterov": "beta", "adam": "beta1", "adamw": "beta1"}
 # What the engine leaves to be stated, and the decay without which AdamW would only be Adam again.
 SETTINGS: Mapping[str, Mapping[str, Any]] = {
     "adam": {"bias_correction": True},
@@ -51,8 +53,8 @@ PRESETS = {
     "ravine": Preset(
         "A ravine",
         "A rate that suits the steep direction crawls along the shallow one. Does momentum help?",
-        "0.15*w1^2 + 2.35*w2^2",
-        "L(w_1, w_2) = 0.15w_1^2 + 2.35w_2^2",
+        "0.035*w1^2 + 2.35*w2^2",
+        "L(w_1, w_2) = 0.035w_1^2 + 2.35w_2^2",
         {"w1": -4.2, "w2": 1.6},
         (-5, 5),
         (-3, 3),
@@ -106,10 +108,11 @@ class Controls(forms.Form):
     )
 
     def __init__(self, preset: Preset, query: QueryDict) -> None:
-        usual = {"rate": preset.rate, "steps": USUAL_STEPS, **preset.start}
+        usual = {"rate": preset.rate, "beta": USUAL_MOMENTUM, "steps": USUAL_STEPS, **preset.start}
         super().__init__({**usual, **query.dict(), "optimizer": query.getlist("optimizer", ["gd"])})
         self.preset = preset
         self.fields["rate"] = _slider("Learning rate", 0.005, preset.highest_rate, 0.005)
+        self.fields["beta"] = _slider("Momentum, β", 0, 0.95, 0.05)
         for weight, bounds in zip(preset.start, (preset.x_range, preset.y_range), strict=False):
             self.fields[weight] = _slider(f"Start of {weight}", *bounds, 0.05)
         self.fields["steps"] = forms.IntegerField(
@@ -125,21 +128,27 @@ class Controls(forms.Form):
     def runs(self) -> list[Run]:
         preset, chosen = self.preset, self.cleaned_data
         start = {weight: chosen[weight] for weight in preset.start}
+        rate, beta = f"{chosen['rate']:.6f}", f"{chosen['beta']:.6f}"
         runs = []
         for name in chosen["optimizer"]:
-            rate = f"{chosen['rate']:.6f}"
             plot = engine.explore(
-                preset.loss, start, _optimizer(name, rate), chosen["steps"], preset.x_range, preset.y_range
+                preset.loss,
+                start,
+                _optimizer(name, rate, beta),
+                chosen["steps"],
+                preset.x_range,
+                preset.y_range,
             )
-            rule = _rule(preset.loss, tuple(start), name, rate)
+            rule = _rule(preset.loss, tuple(start), name, rate, beta)
             runs.append(Run(name, draw(plot, engine.OPTIMIZERS[name].title), rule))
         return runs
 
 
-def _optimizer(name: str, rate: str) -> dict[str, Any]:
-    return {"name": name, "lr": rate, **SETTINGS.get(name, {})}
+def _optimizer(name: str, rate: str, beta: str) -> dict[str, Any]:
+    momentum = {MOMENTUM[name]: beta} if name in MOMENTUM else {}
+    return {"name": name, "lr": rate, **momentum, **SETTINGS.get(name, {})}
 
 
 @lru_cache(1024)
-def _rule(loss: str, weights: tuple[str, ...], name: str, rate: str) -> tuple[Given, ...]:
-    return engine.describe(loss, weights, _optimizer(name, rate))
+def _rule(loss: str, weights: tuple[str, ...], name: str, rate: str, beta: str) -> tuple[Given, ...]:
+    return engine.describe(loss, weights, _optimizer(name, rate, beta))

@@ -1,26 +1,28 @@
 """Everything that the question page shows. The template only lays it out."""
 
+import logging
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from grading.answers import read_answers, sheet_for
-from grading.models import AttemptItem, Override
+from grading.models import AttemptItem
 from grading.progress import Stage, outline
 from grading.review import Receipt, review
 from grading.standing import standing_of
-from questions.engine.results import Reading, Status
+from questions.engine import Reading, Status, Variant
 
 from .clock import seconds_left
 from .drawing import draw
 from .parts import Box, Manner, boxes_for, parts_html, statement_html
 
 MOST_EARLIER_TRIES = 10
+KEPT_PLOTS = 1024
 STAGES = {
     Stage.UNTOUCHED: "not answered",
     Stage.PARTLY_SAVED: "partly filled in",
@@ -28,6 +30,8 @@ STAGES = {
     Stage.SAVED: "saved",
     Stage.SUBMITTED: "submitted",
 }
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +74,8 @@ class QuestionPage:
         self.answers = self.review.answers if typed is None else typed
         self.boxes = boxes_for(self.sheet, self.answers, self._readings(), self.last)
         self.statement = statement_html(self.sheet)
-        manner = Manner(not self.answerable, standing.shows_hints, self.assignment.negative_marking)
+        points = None if self.assignment.is_practice else item.item.points
+        manner = Manner(points, not self.answerable, standing.shows_hints, self.assignment.negative_marking)
         self.parts = parts_html(self.sheet, self.boxes, manner)
 
     def _readings(self) -> dict[str, Reading]:
@@ -138,17 +143,24 @@ class QuestionPage:
         ]
 
     @cached_property
-    def override(self) -> Override | None:
-        if not (self.attempt.answered_at and self.standing.shows_feedback):
-            return None
-        newest = Override.objects.filter(attempt=self.attempt, item=self.item.item_id).order_by("pk").last()
-        return newest if newest and newest.points is not None else None
-
-    @cached_property
     def plot(self) -> SafeString | None:
         if not (self.last and self.last.verdict):
             return None
-        plot = self.item.solved.plot(self.last.submission.answers, reveal=self.review.shows_solution)
-        if plot is None or not (plot.student_path or plot.true_path):
-            return None
-        return render_to_string("web/plot.html", {"drawing": draw(plot)})
+        # Words and formulas are no steps. Leaving them out lets classmates share a picture, and keeps the key short.
+        steps = tuple(
+            (box.field.name, " ".join(box.marked_text.split()))
+            for boxes in self.boxes
+            for box in boxes
+            if box.field.kind == "number"
+        )
+        return _plot_html(self.item.solved, steps, self.review.shows_solution)
+
+
+@lru_cache(KEPT_PLOTS)
+def _plot_html(variant: Variant, steps: tuple[tuple[str, str], ...], reveal: bool) -> SafeString | None:
+    try:
+        plot = variant.plot(dict(steps), reveal)
+        return plot and render_to_string("web/plot.html", {"drawing": draw(plot)})
+    except Exception:  # a missing picture must not keep a student from their next try
+        logger.exception("The plot failed for %r", variant)
+        return None

@@ -1,13 +1,16 @@
 """An assignment's own page, and starting, handing in and practising."""
 
+from functools import wraps
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from grading import attempts
 from grading.errors import RefusedError
+from grading.exams import require_no_exam
 from grading.models import Submission
 from grading.practice import practise_again
 from grading.previews import discard_preview
@@ -17,13 +20,26 @@ from grading.total import chosen_items, max_points
 from grading.work import load_items
 
 from ..clock import seconds_left
-from .finding import SignedInRequest, find_standing, student_page
+from .finding import SignedInRequest, View, find_standing, student_page
+
+
+def _action(view: View) -> View:
+    """Signing in again returns to an action's address with a GET, which leads on to the assignment."""
+
+    @student_page
+    @wraps(view)
+    def posted(request: SignedInRequest, pk: int) -> HttpResponseBase:
+        return view(request, pk) if request.method == "POST" else redirect("assignment", pk)
+
+    return posted
 
 
 @require_safe
 @student_page
 def assignment(request: SignedInRequest, pk: int) -> HttpResponse:
     standing = find_standing(request.user, pk)
+    if standing.attempt.assignment.is_practice:
+        require_no_exam(request.user.pk)
     if standing.attempt.started_at is None:
         return _cover(request, standing)
     # Asked before the marks are read, so that a grade which lands in between still leads to a refresh.
@@ -33,8 +49,7 @@ def assignment(request: SignedInRequest, pk: int) -> HttpResponse:
     return render(request, template, context)
 
 
-@require_POST
-@student_page
+@_action
 def start(request: SignedInRequest, pk: int) -> HttpResponse:
     standing = find_standing(request.user, pk)
     attempt = standing.attempt
@@ -63,8 +78,7 @@ def hand_in(request: SignedInRequest, pk: int) -> HttpResponse:
     return redirect("assignment", pk)
 
 
-@require_POST
-@student_page
+@_action
 def practise(request: SignedInRequest, pk: int) -> HttpResponse:
     standing = _started(request, pk)
     item = None
@@ -75,8 +89,7 @@ def practise(request: SignedInRequest, pk: int) -> HttpResponse:
     return redirect("question", practise_again(standing, item).pk)
 
 
-@require_POST
-@student_page
+@_action
 def restart(request: SignedInRequest, pk: int) -> HttpResponse:
     attempt = find_standing(request.user, pk).attempt
     discard_preview(attempt.assignment, attempt.member)

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from gradeserver.accounts.models import User
 from grading.attempts import attempt_of
+from grading.compiled import Compiled, Slot
 from grading.errors import RefusedError
 from grading.models import Assignment, AttemptItem, Membership
 from grading.practice import require_offered
@@ -19,6 +20,16 @@ from grading.standing import Standing, standing_of
 
 View = Callable[..., HttpResponseBase]
 LOCKED = "To enter this course, open the link that its teacher gave you."
+USER = cast(User, Slot("user"))
+
+_ITEM = Compiled(
+    lambda: (
+        AttemptItem.objects.owned_by(USER)
+        .filter(pk=Slot("id"))
+        .select_related("item", "draft", "attempt__assignment__course", "attempt__member")
+        .defer("attempt__assignment__instructions", "attempt__member__lms_ids")
+    )
+)
 
 
 class SignedInRequest(HttpRequest):
@@ -59,11 +70,8 @@ def find_standing(user: User, assignment_id: int) -> Standing:
 
 def find_item(user: User, item_id: int) -> AttemptItem:
     """A question of an attempt that the user has started. One that was only dealt, to print, is not yet theirs."""
-    items = AttemptItem.objects.owned_by(user).select_related(
-        "item", "draft", "attempt__assignment__course", "attempt__member"
-    )
-    item = get_object_or_404(items, pk=item_id)
-    if item.attempt.started_at is None:
+    item = _ITEM.first(user=user.pk, id=item_id)
+    if item is None or item.attempt.started_at is None:
         raise Http404
     require_offered(item)
     return item

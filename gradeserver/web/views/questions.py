@@ -15,20 +15,31 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from grading.compiled import Compiled, Slot
 from grading.drafts import save_draft
 from grading.errors import RefusedError
 from grading.models import AttemptItem, Submission
 from grading.problems import report_problem
+from grading.progress import stage_of
 from grading.review import review
 from grading.standing import standing_of
 from grading.submissions import submit
 
-from ..parts import posted_answers
-from ..question_page import QuestionPage
-from .finding import SignedInRequest, find_item, student_page
+from ..parts import posted_answers, readings_html
+from ..question_page import STAGES, QuestionPage
+from .finding import USER, SignedInRequest, find_item, student_page
 
 # How long a save may have been under way. Anything stored later than that was typed somewhere else.
 SLOWEST_SAVE_SECONDS = 30
+
+_LAST_STATE = Compiled(
+    lambda: (
+        Submission.objects.owned_by(USER)
+        .filter(item=Slot("item"))
+        .order_by("-arrived_at", "-pk")
+        .values_list("state", flat=True)[:1]
+    )
+)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -54,20 +65,25 @@ def draft(request: SignedInRequest, pk: int) -> HttpResponse:
         age = forms.FloatField(required=False, min_value=0).clean(request.POST.get("form-age"))
         if age is not None and _has_newer_work(item, age):
             return JsonResponse({"superseded": True})
-        readings = save_draft(item, posted_answers(item.solved.sheet, request.POST))
+        typed = posted_answers(item.solved.sheet, request.POST)
+        readings = save_draft(item, typed)
     except ValidationError as error:
         return JsonResponse({"form-age": error.messages}, status=400)
     except RefusedError as refusal:
         return JsonResponse({"refusal": str(refusal), "final": refusal.code != "sitting_exam"})
-    read = {name: {"latex": each.latex, "problem": each.problem} for name, each in readings.items()}
-    return JsonResponse({"readings": read})
+    stage = stage_of(False, typed, {name: text for name, text in typed.items() if not readings[name].problem})
+    return JsonResponse(
+        {
+            "readings": readings_html(item.solved.sheet, readings),
+            "stage": {"name": stage, "words": STAGES[stage]},
+        }
+    )
 
 
 @require_safe
 @student_page
 def pending(request: SignedInRequest, pk: int) -> HttpResponse:
-    waiting = Submission.objects.owned_by(request.user).filter(item__pk=pk)
-    state = waiting.order_by("-arrived_at", "-pk").values_list("state", flat=True).first()
+    state = _LAST_STATE.first(user=request.user.pk, item=pk)
     return JsonResponse({"pending": state == Submission.State.PENDING})
 
 

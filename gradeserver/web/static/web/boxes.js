@@ -34,19 +34,14 @@ export function inWords(texts) {
   return lines.join("; ");
 }
 
+/** `readings` is the server's HTML for each field. */
 export function showReadings(readings) {
-  for (const [name, { latex, problem }] of Object.entries(readings)) {
+  const source = (root) => root.querySelector(".problem, annotation, .math:not(.typeset)")?.textContent;
+  for (const [name, html] of Object.entries(readings)) {
     const note = noteOf(name, "reading");
-    const before = note.querySelector("annotation, .problem")?.textContent ?? "";
-    const after = problem || (note.closest("fieldset") ? "" : latex);
-    if (before === after) continue; // or a screen reader would read every box again
-    const line = document.createElement("span");
-    if (problem) Object.assign(line, { className: "problem", textContent: problem });
-    else {
-      line.className = "read may-scroll";
-      line.append("We read this as ", Object.assign(document.createElement("span"), { className: "math", textContent: latex }));
-    }
-    note.replaceChildren(...(after ? [line] : []));
+    const newer = new DOMParser().parseFromString(html, "text/html").body;
+    if (source(note) === source(newer)) continue; // or a screen reader would read every box again
+    note.replaceChildren(...newer.childNodes);
     window.typesetMaths(note);
   }
   showState();

@@ -8,6 +8,7 @@ const SAVE_AFTER = 500;
 const SAVE_WITHIN = 3000; // however steadily the student types
 const LAST_SECONDS = 5; // now every key is saved at once
 const MOST_KEEPALIVE = 20000; // browsers refuse more than 64 kB from a page that is closing
+const NO_RECEIPT = "Submit again, as no receipt came back";
 
 const area = document.getElementById("answer");
 const { url: pageUrl, draft: draftUrl } = area.dataset;
@@ -22,6 +23,7 @@ let waitingSince = 0;
 let failures = 0;
 let queue = Promise.resolve();
 let submitting = false;
+let receiptMissing = false;
 
 /** One request at a time, so that an older text never lands after a newer one. */
 const inTurn = (work) => (queue = queue.then(work, work));
@@ -41,6 +43,11 @@ function sayLapsed(cause, what) {
   say("unsent", `${what}: you have been signed out. ${safe} `, link, ", then come back here.");
 }
 
+function showStage({ name, words }) {
+  const stop = document.querySelector(".navigator [aria-current]:not(.submitted)");
+  if (stop) Object.assign(stop, { className: name, ariaLabel: `Question ${stop.textContent}, ${words}` });
+}
+
 function saveIn(milliseconds) {
   clearTimeout(waiting);
   waiting = setTimeout(saveNow, milliseconds);
@@ -54,16 +61,19 @@ function saveNow(options) {
     if (!copy) return {};
     const reply = await save(draftUrl, copy, options);
     if (reply.lapsed) {
-      sayLapsed(reply.lapsed, "Not saved yet");
+      sayLapsed(reply.lapsed, receiptMissing ? NO_RECEIPT : "Not saved yet");
       saveIn(Math.min(1000 * 2 ** failures++, 10000, Math.max(secondsLeft() * 500, 500)));
       return reply;
     }
     failures = 0;
-    say("unsent", ...(reply.refusal ? [`Not saved. ${reply.refusal}`] : []));
+    if (reply.refusal) say("unsent", `Not saved. ${reply.refusal}`);
+    else if (receiptMissing) say("unsent", "Your text is saved as a draft, but no receipt came back, so submit again.");
+    else say("unsent");
     if (unsaved !== copy) return reply;
     unsaved = null;
     if (reply.superseded) location.reload();
     if (reply.readings) showReadings(reply.readings);
+    if (reply.stage) showStage(reply.stage);
     say("saved", reply.refusal ? "Not saved" : document.getElementById("submit") ? "Draft saved" : "Saved");
     return reply;
   });
@@ -88,8 +98,10 @@ async function submit() {
   await inTurn(async () => {
     const response = await post(pageUrl, fields, { signal: AbortSignal.timeout(60000) }).catch(() => null);
     const html = response && (response.ok || response.status === 409) && (await response.text().catch(() => ""));
+    receiptMissing = !html;
     if (!html) {
-      sayLapsed([403, 404].includes(response?.status) ? "login" : "network", "No receipt came back, so submit again");
+      saveIn(1000);
+      sayLapsed([403, 404].includes(response?.status) ? "login" : "network", NO_RECEIPT);
       return;
     }
     if (response.ok && copy) forget(draftUrl, copy);
