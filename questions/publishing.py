@@ -35,12 +35,15 @@ def default_bank(user: User) -> Bank:
 
 
 def share_bank(bank: Bank, username: str) -> User:
-    """Let a colleague use and edit the bank. It holds keys, so a slip of the name must not reach a student."""
+    """Let a colleague use and edit the bank. Only an invited teacher will do.
+
+    A bank holds keys, and any other account may be a student's, or open to whoever handed over its link.
+    """
     accounts = get_user_model().objects.filter(is_active=True)
     name = username.strip()
     colleague = accounts.filter(username=name).first() or accounts.filter(username__iexact=name).first()
-    if not colleague or not (colleague.can_create_courses or colleague.memberships.teaching().exists()):
-        raise ValidationError({"username": f"No teacher here has the username “{name}”."})
+    if not colleague or not colleague.can_create_courses:
+        raise ValidationError({"username": f"No invited teacher has the username “{name}”."})
     bank.editors.add(colleague)
     return colleague
 

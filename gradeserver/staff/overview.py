@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
@@ -14,6 +14,7 @@ from django.utils import timezone
 from gradeserver.accounts.models import User
 from gradeserver.api.models import Delivery
 from gradeserver.api.webhooks.sending import failing
+from grading.courses import NO_WAY_IN
 from grading.models import Assignment, Course, Membership, ProblemReport, Regrade, Submission
 from grading.staff_marks import stuck, to_mark
 from questions.models import Question, QuestionVersion
@@ -34,6 +35,7 @@ class Notice:
 class CourseCard:
     course: Course
     students: int
+    shut_out: int  # members who have no way to sign in yet
     assignments: int
     is_taught: bool  # and not only assisted
 
@@ -51,7 +53,7 @@ def overview(user: User) -> Overview:
     assignments = Assignment.objects.for_staff(user).select_related("course")
     due = assignments.annotate(ends=Coalesce("due_at", "closes_at")).filter(ends__range=(now, now + SOON))
     return Overview(
-        [*_waiting(user), *_failed_questions(user), *_regrades(user), *_deliveries(user)],
+        [*_waiting(user), *_failed_questions(user), *_regrades(user), *_unreleased(user), *_deliveries(user)],
         due=list(due.filter(published=True).order_by("ends")[:MOST_SHOWN]),
         drafts=list(assignments.for_teacher(user).filter(published=False).order_by("-pk")[:MOST_SHOWN]),
         courses=_courses(user),
@@ -97,6 +99,18 @@ def _regrades(user: User) -> Iterator[Notice]:
         )
 
 
+def _unreleased(user: User) -> Iterator[Notice]:
+    closed = Assignment.objects.for_teacher(user).filter(
+        published=True, last_close_at__lt=timezone.now(), release_at=None
+    )
+    held = Q(feedback=Assignment.Feedback.ON_RELEASE) | Q(feedback="", mode=Assignment.Mode.EXAM)
+    for assignment in closed.filter(held).select_related("course").order_by("-pk")[:MOST_SHOWN]:
+        url = reverse("admin:grading_assignment_change", args=[assignment.pk])
+        yield Notice(
+            f"“{assignment}” has closed, and its results aren't released", assignment.course.title, url
+        )
+
+
 def _deliveries(user: User) -> Iterator[Notice]:
     if count := failing(Delivery.objects.for_teacher(user)).count():
         text = f"{count:,} total{pluralize(count)} that couldn't be sent"
@@ -105,12 +119,22 @@ def _deliveries(user: User) -> Iterator[Notice]:
 
 def _courses(user: User) -> list[CourseCard]:
     courses = list(Course.objects.for_staff(user).order_by("-pk")[:MOST_SHOWN])
-    students, assignments = (
+    students, shut_out, assignments = (
         dict(rows.filter(course__in=courses).values_list("course").annotate(Count("pk")))
-        for rows in (Membership.objects.students(), Assignment.objects.all())
+        for rows in (
+            Membership.objects.students(),
+            Membership.objects.filter(NO_WAY_IN),
+            Assignment.objects.all(),
+        )
     )
     taught = set(Course.objects.for_teacher(user).filter(pk__in=[each.pk for each in courses]))
     return [
-        CourseCard(each, students.get(each.pk, 0), assignments.get(each.pk, 0), each in taught)
+        CourseCard(
+            each,
+            students.get(each.pk, 0),
+            shut_out.get(each.pk, 0),
+            assignments.get(each.pk, 0),
+            each in taught,
+        )
         for each in courses
     ]

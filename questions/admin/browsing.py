@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.core.paginator import Page, Paginator
-from django.db.models import Case, F, Q, TextField, Value, When
+from django.db.models import BigIntegerField, Case, F, Q, TextField, Value, When
 from django.db.models.functions import Concat
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
@@ -42,7 +42,7 @@ class BrowseForm(forms.Form):
         fields["bank"].queryset = Bank.objects.visible_to(user).order_by("shipped", "name")
 
     def page(self) -> Page[Question]:
-        """A teacher's own questions come first, the latest on top, and then the shipped ones in their order."""
+        """A teacher's own questions come first, the latest on top, and then the shipped ones, easiest first."""
         found = self.questions if self.is_valid() else self.questions.none()
         asked = self.cleaned_data
         for word in asked.get("q", "").split():
@@ -51,8 +51,9 @@ class BrowseForm(forms.Form):
             found = found.alias(listed=Concat(Value(","), "topics", Value(","), output_field=TextField()))
             found = found.filter(listed__contains=f",{topic},")
         found = found.filter(**{name: asked[name] for name in ("difficulty", "bank") if asked.get(name)})
-        order = Case(When(bank__shipped=True, then=F("pk")), default=-F("pk"))
-        ordered = found.select_related("bank", "newest").defer("newest__source").order_by(order)
+        ranks = [When(difficulty=word, then=rank) for rank, word in enumerate(difficulties())]
+        order = Case(When(bank__shipped=False, then=-F("pk")), *ranks, output_field=BigIntegerField())
+        ordered = found.select_related("bank", "newest").defer("newest__source").order_by(order, "pk")
         return Paginator(ordered, PAGE_SIZE).get_page(self.data.get("page"))
 
 

@@ -108,6 +108,12 @@ class FormEditor(forms.Form):
         self.lists |= lists.keys()
         return Group(path, main, rest + self._optimizer(f"{path}.optimizer", "As for the question"), lists)
 
+    @property
+    def has_model(self) -> bool:
+        """False for a question of words alone, whose author would only scroll past these boxes."""
+        boxes = [*self.numbers, *self.model.main, *self.model.rest, *self.optimizer]
+        return not self.edited.get("prompt") or any(box.value() or box.errors for box in boxes)
+
     def clean(self) -> dict[str, Any]:
         for path, typed in list(self.cleaned_data.items()):
             if typed != self.initial[path]:

@@ -22,7 +22,7 @@ def about() -> Boxes:
         "prompt": Prose(
             "Prompt",
             "Markdown, with $maths$. {{ x }} shows a number. The loss, data, start and rule show by themselves.",
-            "A model predicts $wx$. It sees $x = {{ x }}$ and $y = {{ y }}$.",
+            "e.g. A model predicts $wx$. It sees $x = {{ x }}$ and $y = {{ y }}$.",
         ),
     }
 
@@ -32,32 +32,30 @@ def numbers() -> Boxes:
         "parameters": Equations(
             "Numbers that differ for each student",
             "One on each line: a range, a list, or a formula of the lines above.",
-            "x = 2 to 6\nw0 = 0.5 to 3 step 0.5\neta = 0.01, 0.02, 0.05",
+            "e.g.\nx = 2 to 6\nw0 = 0.5 to 3 step 0.5\neta = 0.01, 0.02, 0.05",
             read=parameter,
         ),
-        "require": Lines("Conditions on the numbers", "Optional. One on each line.", "w0*x != y"),
+        "require": Lines("Conditions on the numbers", "Optional. One on each line.", "e.g. w0*x != y"),
     }
 
 
 def model() -> Boxes:
     return {
-        "loss": Box("Loss", "With data, use mean(…) or sum(…).", "1/2*(w*x - y)^2"),
-        "weights": Equations("Weights", "Each weight, and where it starts.", "w = w0", read=scalar),
-        "data": Equations(
-            "Data", "Optional. One column on each line.", "x = 1, 2, 3\ny = 12, 19, 31", read=listed
-        ),
+        "loss": Box("Loss", "With data, use mean(…) or sum(…).", "e.g. 1/2*(w*x - y)^2"),
+        "weights": Equations("Weights", "Each weight, and where it starts.", "e.g. w = w0", read=scalar),
+        "data": Equations("Data", "Optional. One column on each line.", "e.g. x = 1, 2, 3", read=listed),
     }
 
 
 def rarer() -> Boxes:
     return {
         "gradient": Equations(
-            "Gradient", "Instead of a loss, where the question gives it.", "w = g", read=scalar
+            "Gradient", "Instead of a loss, where the question gives it.", "e.g. w = g", read=scalar
         ),
         "define": Equations(
-            "Named steps", "For the loss and the solution to use.", "h = relu(w1*x)", read=scalar
+            "Named steps", "For the loss and the solution to use.", "e.g. h = relu(w1*x)", read=scalar
         ),
-        "symbols": Commas("Letters with no value", "", "x, y"),
+        "symbols": Commas("Letters with no value", "", "e.g. x, y"),
         "notation.lr": Box("The rate's letter", "", "eta"),
         "hide": Ticks("Leave for students to recall", _words(QuestionSpec.model_fields["hide"].annotation)),
     }
@@ -94,10 +92,10 @@ def part(ask: str) -> tuple[Boxes, Boxes]:
     asks = {code: kind.description.replace("`", "") for code, kind in ASKS.items()}
     main: Boxes = {
         "ask": Pick("What to ask for", asks, reshapes=True),
-        "prompt": Prose("Wording", "Optional where the preview already words it."),
+        "prompt": Prose("Wording", "Optional. Most parts word themselves."),
     }
     rest: Boxes = {
-        "name": Box("Name", "A later part's formulas use it, as in a.w"),
+        "name": Box("Name", "A later part's formulas use it, as in a.w for part a's weight."),
         "points": Box("Share of the marks", "Beside the other parts' shares.", "1"),
     }
     for key, found in settings(ask).items():

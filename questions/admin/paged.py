@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 Row = TypeVar("Row", bound=models.Model)
 View = Callable[..., HttpResponse]
+UNSOUND_VALUE = re.compile(r"\x00|[\d_]{19}")
 
 
 def user_of(request: HttpRequest) -> User:
@@ -79,8 +81,9 @@ class PagedAdmin(admin.ModelAdmin[Row]):
         return super().changelist_view(request, {"title": title, **(extra_context or {})})
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """A pattern in the address could fail in the database, or keep it busy for ever."""
-        return not lookup.endswith("regex") and super().lookup_allowed(lookup, value, request)
+        """A pattern could keep the database busy for ever, and a NUL or a huge number would fail in it."""
+        is_sound = not lookup.endswith("regex") and not UNSOUND_VALUE.search(value)
+        return is_sound and super().lookup_allowed(lookup, value, request)
 
     def formfield_for_dbfield(
         self, db_field: models.Field[Any, Any], request: HttpRequest, **kwargs: Any

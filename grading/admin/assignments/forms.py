@@ -55,6 +55,9 @@ class AssignmentForm(forms.ModelForm[Assignment]):
         for name in ("counts", "feedback", "solutions"):
             fields[name].choices = [("", USUAL), *fields[name].choices[1:]]
 
+    def clean_instructions(self) -> str:
+        return str(self.cleaned_data["instructions"]).replace("\r\n", "\n")
+
     @property
     def rules(self) -> list[forms.BoundField]:
         """The settings that most assignments leave alone."""

@@ -29,7 +29,10 @@ class CourseTimeField(forms.DateTimeField):
         # Untouched, it keeps what the box can't show: its seconds, or which of a repeated hour it is in.
         if self.stored and value == self.widget.format_value(self.prepare_value(self.stored)):
             return self.stored
-        time = super().to_python(value)
+        try:
+            time = super().to_python(value)
+        except ValidationError as error:  # Django words this one itself, whatever `error_messages` says
+            raise ValidationError(self.error_messages[str(error.code)], error.code) from None
         if time and time.year not in YEARS:
             raise ValidationError(f"Give a year from {YEARS[0]} to {YEARS[-1]}.")
         return time

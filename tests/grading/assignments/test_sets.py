@@ -1,0 +1,33 @@
+import pytest
+from django.core.exceptions import ValidationError
+
+from grading.building import assign_set
+from grading.models import Assignment
+from questions.files import install_shipped_bank
+from questions.sets import ready_made_sets
+from tests.questions.admin.pages import signed_in
+
+SETS = "/admin/grading/assignment/sets/"
+
+
+def test_each_ready_made_set_is_assigned_in_one_action(client, school):
+    install_shipped_bank()
+    teacher = signed_in(client, school.teacher)
+    for slug, chosen in ready_made_sets().items():
+        assert f'value="{slug}"' in teacher.get(SETS).text
+        teacher.post(SETS, {"course": school.course.pk, "publish": slug})
+        made = Assignment.objects.get(title=chosen.title, mode=chosen.mode, published=True)
+        assert (made.time_limit, made.negative_marking) == (chosen.time_limit, chosen.negative_marking)
+        assert list(made.items.values_list("version__question__slug", "points", "tries")) == [
+            (entry.slug, entry.points, chosen.tries) for entry in chosen.questions
+        ]
+
+
+def test_a_set_is_refused_whole_if_the_bank_lacks_a_question(school):
+    with pytest.raises(ValidationError, match="has no question"):
+        assign_set(school.teacher.user, school.course, next(iter(ready_made_sets().values())))
+
+
+def test_an_assistant_assigns_nothing(client, school):
+    sent = {"course": school.course.pk, "draft": next(iter(ready_made_sets()))}
+    assert signed_in(client, school.assistant).post(SETS, sent).status_code == 403
