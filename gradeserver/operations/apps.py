@@ -1,4 +1,8 @@
+import sqlite3
+from typing import Any
+
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 
 
 class OperationsConfig(AppConfig):
@@ -8,3 +12,12 @@ class OperationsConfig(AppConfig):
         from gradeserver.celery import app
 
         app.set_default()  # `shared_task` looks here from every thread
+        connection_created.connect(_use_sqlites_own_limit)
+
+
+def _use_sqlites_own_limit(connection: Any, **signal: Any) -> None:
+    """Django 5.2 assumes 999 values in a statement, and would split every bulk insert into dozens."""
+    if connection.vendor == "sqlite":
+        connection.features.max_query_params = connection.connection.getlimit(
+            sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER
+        )

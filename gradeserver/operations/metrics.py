@@ -14,6 +14,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from gradeserver.api.webhooks.sending import count_failing_deliveries
+from gradeserver.lti.passback import failing_deliveries
 from grading.models import Grade, Submission
 
 RECENT_GRADES = 1000
@@ -41,6 +43,12 @@ class SiteMetrics(Collector):
             "gradeserver_engine_faults", "Those that the engine failed on", queue["faults"]
         )
         yield _grading_time()
+        failed = GaugeMetricFamily(
+            "gradeserver_failed_deliveries", "Totals that can't be sent", labels=["to"]
+        )
+        failed.add_metric(["lti"], failing_deliveries())
+        failed.add_metric(["webhook"], count_failing_deliveries())
+        yield failed
 
 
 def _grading_time() -> GaugeMetricFamily:

@@ -583,7 +583,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "abstract": False,
+                "verbose_name_plural": "audit trail",
             },
         ),
         migrations.AddField(

@@ -28,6 +28,9 @@ class AuditRecord(InCourse):
 
     objects = CourseRows["AuditRecord"].as_manager()
 
+    class Meta:
+        verbose_name_plural = "audit trail"
+
     def __str__(self) -> str:
         return self.text
 

@@ -4,10 +4,11 @@ from fractions import Fraction
 import pytest
 
 from grading import queue, regrade_walk
-from grading.adjustments import mark_field, override
+from grading.adjustments import override
 from grading.errors import RefusedError
 from grading.models import Grade
 from grading.regrades import apply_regrade, preview_regrade, undo_regrade
+from grading.staff_marks import mark_field
 from questions.publishing import add_version
 from tests.support import specs
 from tests.support.answering import answer, fresh, points
