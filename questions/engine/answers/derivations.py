@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from questions.engine.answers.formulas import UNSETTLED, FormulaKey
+from questions.engine.answers.formulas import UNSETTLED, FormulaKey, as_read
 from questions.engine.answers.work import Work, WorkLimitError
 from questions.engine.errors import InputError
 from questions.engine.expressions import (
@@ -15,7 +15,6 @@ from questions.engine.expressions import (
     Scope,
     children,
     names,
-    to_latex,
     walk,
     work_out,
 )
@@ -78,7 +77,7 @@ def derivation_reading(text: str, scope: Scope) -> Reading:
         lines = read_derivation(text, scope)
     except InputError as error:
         return Reading(problem=str(error))
-    rows = r" \\ ".join(f"&= {to_latex(line.expression, scope.columns)}" for line in lines)
+    rows = r" \\ ".join(f"&= {as_read(line.expression, scope)}" for line in lines)
     return Reading(latex=rf"\begin{{aligned}} {rows} \end{{aligned}}")
 
 

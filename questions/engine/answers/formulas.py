@@ -149,11 +149,16 @@ def read_formula(text: str, scope: Scope) -> Expression:
     return parse(text, scope)
 
 
+def as_read(expression: Expression, scope: Scope) -> str:
+    """LaTeX that keeps `exp` apart from the question's own e, if it has one."""
+    return to_latex(expression, scope.columns, {"e": "e"} if "e" in scope.names else None)
+
+
 def formula_reading(text: str, scope: Scope) -> Reading:
     if is_blank(text):
         return Reading(blank=True)
     try:
-        return Reading(latex=to_latex(parse(text, scope), scope.columns))
+        return Reading(latex=as_read(parse(text, scope), scope))
     except InputError as error:
         return Reading(problem=str(error))
 

@@ -89,4 +89,4 @@ def running_cost(program: Program, start: int, bits: int) -> float:
     steps = program.steps[start:]
     dear = sum([step[0] not in _CHEAP for step in steps])
     growth = (bits / 1024) ** 1.7
-    return float(3 + len(steps) * (0.5 + 0.5 * growth) + dear * (2 + 10 * growth))
+    return float(3 + len(steps) * (0.5 + 0.5 * growth) + dear * (3 + 12 * growth))

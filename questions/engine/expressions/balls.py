@@ -31,6 +31,7 @@ class Precision:
         self._lock.release()
 
 
+_NARROW = arb(2) ** -100
 _LARGEST_EXPONENT = arb(2) ** 64  # the cost of a power grows with the length of its exponent
 
 
@@ -53,6 +54,9 @@ def _whole_power(base: arb, exponent: arb) -> arb:
 
 def _power(base: arb, exponent: arb) -> arb:
     if base < 0:
+        if exponent.contains_integer():
+            # Such as ln(8)/ln(2). Whoever doubts that it is whole raises the precision.
+            return _whole_power(base, arb(exponent.unique_fmpz())) if exponent.rad() < _NARROW else arb.nan()
         raise UndefinedError("it takes a fractional power of a negative number")
     if base.is_zero():
         return base if exponent > 0 else _divide(arb(1), base)

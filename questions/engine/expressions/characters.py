@@ -20,7 +20,7 @@ _LOOKALIKES = {
     "-": "−‐‑‒–—―﹘﹣－➖˗⁃⁒",
     "+": "➕",
     "*": "·⋅∙•×✕✖⨯∗⋆・⸱",
-    "/": "÷∕⧸➗",
+    "/": "÷∕⧸➗ᐟ",
     "^": "ˆ",
     "|": "∣│ǀ",
     "'": "′’‘ʹ",
@@ -33,7 +33,7 @@ _LOOKALIKES = {
     "!=": "≠",
 }
 _PLAIN = {letter: plain for plain, letters in _LOOKALIKES.items() for letter in letters}
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴺ"
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴺᐟ"
 _STACKED_FRACTION = re.compile("([⁰¹²³⁴⁵⁶⁷⁸⁹]{1,4})[⁄/]([₀-₉]{1,4})")
 _RAISED = re.compile(f"[{_SUPERSCRIPTS}]+(?:[.·˙][⁰¹²³⁴⁵⁶⁷⁸⁹]+)?")
 _LOWERED = re.compile("[₀-₎ₐ-ₜᵢ-ᵥⱼ]+")
@@ -42,10 +42,11 @@ _FONT = re.compile(
 )
 _DECORATION = re.compile(
     r"\\(?:left|right)\.|\\(?:left|right)(?![a-z|])|\\[bB]igg?[lr]?(?![a-z])"
-    r"|\\(?:q?quad|displaystyle|textstyle|boxed|(?:no)?limits)(?![a-z])|\\[,;:! ()\[\]]|\$"
+    r"|\\(?:q?quad|displaystyle|textstyle|boxed|(?:no)?limits)(?![a-z])|\\[,;:! ()\[\]]|\\hspace\{[^{}]{1,9}\}|[$~]"
 )
 _SUBSCRIPT = re.compile(r"(?<![ ]) *_ *\{[^{}]{1,24}\}")
 _SUBSCRIPT_LAST = re.compile(r"(?<=[^\W\d_])(\^(?:[0-9]|[{(][0-9]{1,4}[})]))(_(?:\w|\{\w{1,8}\}))")
+_BRACED_DIFFERENTIAL = re.compile(r"\\partial\{(\w{1,8})\}")
 _MEAN = re.compile("([a-z])[\u0304\u0305]")
 _BAR = re.compile(r"\\(left|right)\s*(?:\||\\[lr]?vert)|\\([lr])vert")
 
@@ -64,6 +65,7 @@ def plain_text(text: str) -> str:
         text = _LOWERED.sub(_subscript, text)
         text = _plain(_MEAN.sub(r"\\bar{\1}", text.replace("ȳ", "y\u0304")))
     if "\\" in text or "$" in text:
+        text = _BRACED_DIFFERENTIAL.sub(r"\\partial \1", text)
         text = _BAR.sub(lambda found: "⟦" if (found[1] or found[2])[0] == "l" else "⟧", text)
         text = _DECORATION.sub(" ", _FONT.sub(_unwrapped, text))
     if "_" in text or "{,}" in text:

@@ -104,9 +104,8 @@ class FormulaParser(OperatorParser):
             argument = self.bracket()
             self.nesting += 1
             return argument
-        negations = self.signs()
         if not self.starts_factor():
-            raise InputError(f"The function at the end of {self.behind()} needs an argument.")
+            raise InputError(f"The function at the end of {self.behind()} needs an argument, in brackets.")
         factors = [self.power()]
         advice = "Put the function's argument in brackets."
         while self.token.kind in ("name", "constant") and not (self.after_space and self.starts_function()):
@@ -116,7 +115,7 @@ class FormulaParser(OperatorParser):
             factors.append(self.power())
         if self.token.kind == "open" and isinstance(factors[-1], Number) and function.value not in _ROOTS:
             raise self.two_readings(function.start, advice)
-        return self.negated(product_of(factors), negations)
+        return product_of(factors)
 
     def _nth_root(self) -> Expression:
         self.nesting -= 1

@@ -70,8 +70,4 @@ def _snapping(operation: Callable[..., arb]) -> Callable[..., arb]:
     return snapped
 
 
-def _any_power(base: arb, exponent: arb) -> arb:
-    return OPERATIONS["whole power" if exponent.is_integer() else "power"](base, exponent)
-
-
-_SNAPPING = {name: _snapping(operation) for name, operation in (OPERATIONS | {"power": _any_power}).items()}
+_SNAPPING = {name: _snapping(operation) for name, operation in OPERATIONS.items()}

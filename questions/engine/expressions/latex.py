@@ -49,7 +49,9 @@ def to_latex(
     expression: Expression, columns: Collection[str] = (), symbols: Mapping[str, str] | None = None
 ) -> str:
     """LaTeX without delimiters. The data's `columns` get the subscript i, and `symbols` overrides names."""
-    return _Printer(columns, symbols or {}, "e" in names(expression)).latex(expression, _LOGIC)
+    return _Printer(columns, symbols or {}, "e" in names(expression).union(symbols or ())).latex(
+        expression, _LOGIC
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -16,10 +16,11 @@ _SCRIPT = r"(?:\s?[_^](?:\{[^{}=]{1,16}\}|\(\(?[^()=]{1,8}\)?\)|\*|\w{1,12}+))"
 _WORD = rf"(?:\\?[^\W\d_][^\W_]{{0,15}}+|\\hat\s?\{{\w\}})\u0302?{_SCRIPT}{{0,2}}\*?"
 _AT = r"(?:\s?\(-?[\w\s,.\\{}]{1,24}\))?"
 _D = r"(?:d|∂|δ|\\partial)\s*"
+_NAMES_A_DERIVATIVE = re.compile(r"[/'∇]|frac|nabla")
 _LABEL_MARK = re.compile(r"[=≈←<:]|\\(?:approx|leftarrow|gets)")
 _LABEL = re.compile(
     rf"""\s*(?:
-        \(?{_D}(?:{_WORD}{_AT})?\s*/\s*{_D}{_WORD}\)?(?:\s*[A-Z]|\s*\([A-Z]\))?{_AT}
+        \(?{_D}(?:{_WORD}{_AT})?\)?\s*/\s*\(?{_D}{_WORD}\)?(?:\s*[A-Z]|\s*[(\[][A-Z]{_AT}[)\]])?{_AT}
       | \\[dt]?frac\s*\{{\s*{_D}(?:{_WORD}{_AT})?\s*\}}\s*\{{\s*{_D}{_WORD}\s*\}}(?:\s*[A-Z])?{_AT}
       | (?:∇|∂|\\nabla|\\partial|\\Delta|grad\b|gradient\b){_SCRIPT}?\s*(?:{_WORD})?{_AT}
       | (?:[A-Za-z]{{3,12}}\s){{0,2}}{_WORD}(?:'{{1,2}}|\^\{{?\\prime\}}?)?{_AT}
@@ -31,7 +32,11 @@ _LABEL = re.compile(
 def label_end(text: str) -> int:
     """Where a leading label such as `dL/dw =` or `w₁ ≈` ends in plain text, or 0 if there is none."""
     found = _LABEL_MARK.search(text) and _LABEL.match(text)
-    return found.end() if found else 0
+    if not found:
+        return 0
+    # As in `g = L'(w) = …`. A second plain word would be part of the answer.
+    second = _LABEL.match(text, found.end())
+    return second.end() if second and _NAMES_A_DERIVATIVE.search(second[0]) else found.end()
 
 
 def parse(text: str, scope: Scope) -> Expression:

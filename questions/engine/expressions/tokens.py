@@ -35,13 +35,18 @@ _SPELLS_OUT_PRODUCTS = re.compile(r"[*/]\s*a\b|\ba\s*\*")
 _RELATION = re.compile(r"[<>!=]=|[<>=]")
 _WORD = re.compile(r"\\?[^\W\d_](?:\w|\.(?=\w)|(?<=_)\{[^{}]{0,12}\})*")
 _D = r"(?:d|∂|\\partial)\s*"
-_DERIVATIVE = (
-    (re.compile(rf"\(\s*{_D}/\s*{_D}"), re.compile(r"\s*\)")),
-    (re.compile(rf"{_D}/\s*{_D}"), re.compile("")),
-    (re.compile(rf"\\[dt]?frac\s*\{{\s*{_D}\}}\s*\{{\s*{_D}"), re.compile(r"\s*\}")),
+# What comes before and after the letter, and the kind of token.
+_DERIVATIVE = tuple(
+    (re.compile(opening), re.compile(closing), kind)
+    for opening, closing, kind in (
+        (rf"\(\s*{_D}/\s*{_D}", r"\s*\)", "d/d"),
+        (rf"{_D}/\s*{_D}", "", "d/d"),
+        (rf"\\[dt]?frac\s*\{{\s*{_D}\}}\s*\{{\s*{_D}", r"\s*\}", "d/d"),
+        (rf"/\s*{_D}", "", "/d"),
+        (rf"\}}\s*\{{\s*{_D}", r"\s*\}", "/d"),
+    )
 )
-_DIFFERENTIAL = re.compile(rf"{_D}(?=[(\[])")
-_BY = re.compile(rf"/\s*{_D}")
+_DIFFERENTIAL = re.compile(rf"(?:\\[dt]?frac\s*\{{\s*)?{_D}(?=[(\[])")
 _MENTIONS_DERIVATIVE = re.compile(r"[/{]\s*(?:d|∂|\\partial)")
 _ALL_ROWS = re.compile(
     r"""\s*_\s*(?:
@@ -116,6 +121,9 @@ def _word(text: str, position: int, words: Vocabulary, scope: Scope) -> Token | 
     if token is None:
         return None
     kind, value, end = token.kind, token.value, token.end
+    if kind != "name" and not scope.author and _is_also_a_product(text, token, scope):
+        spelt = text[position:end]
+        raise InputError(f"`{spelt}` has two readings here. Write `{'*'.join(spelt)}`, or give it a bracket.")
     if kind == "name" or kind == "constant":
         # `w2` could be w², 2w or a name, so it is none of them.
         return None if text[end : end + 1] in _CONTINUES_A_NAME and text[end - 1] not in "})]" else token
@@ -137,22 +145,21 @@ def _word(text: str, position: int, words: Vocabulary, scope: Scope) -> Token | 
     return token
 
 
+def _is_also_a_product(text: str, token: Token, scope: Scope) -> bool:
+    """As `ln` is in `lnw`, when the question has an l and an n."""
+    spelt = text[token.start : token.end]
+    return set(scope.declared).issuperset(spelt) and text[token.end :].lstrip()[:1] not in ("(", "[")
+
+
 def _derivative(text: str, position: int, words: Vocabulary) -> Token | None:
     """`d/dw`, or one of the two halves of `d(...)/dw`."""
-    for opening, closing in _DERIVATIVE:
+    for opening, closing, kind in _DERIVATIVE:
         found = opening.match(text, position)
         name = found and _look_up(text, found.end(), words)
         if name and name.kind == "name" and (closed := closing.match(text, name.end)):
-            return Token("d/d", name.value, position, closed.end())
-    if found := _DIFFERENTIAL.match(text, position):
-        return Token("d", "", position, found.end())
-    if (
-        (found := _BY.match(text, position))
-        and (name := _look_up(text, found.end(), words))
-        and name.kind == "name"
-    ):
-        return Token("/d", name.value, position, name.end)
-    return None
+            return Token(kind, name.value, position, closed.end())
+    found = _DIFFERENTIAL.match(text, position)
+    return Token("d", "", position, found.end()) if found else None
 
 
 def _punctuation(text: str, position: int, scope: Scope) -> Token:

@@ -23,6 +23,7 @@ def mark(*lines):
         ["L(w) = 1/2(wx-y)^2", "= 1/2(w^2x^2-2wxy+y^2)", "dL/dw = wx^2-xy"],
         ["dL/dw", "= d/dw 1/2(wx-y)^2", "= 1/2 d/dw (wx-y)^2", "=> wx^2-xy"],
         ["d/dw (1/2)(wx-y)^2\r", "(d/dw)[w^2x^2/2] - d/dw(wxy) =", "wx^2-xy"],
+        [r"(wx-y)\frac{\partial (wx-y)}{\partial w}", "(wx-y)x"],
         ["1. d/dw(½(wx-y)^2)", "2. (wx-y)x"],
         [r"\begin{aligned}", r"\frac{dL}{dw} &= (wx-y)\frac{d}{dw}(wx-y) \\", "&= (wx-y)x", r"\end{aligned}"],
     ],
@@ -88,6 +89,11 @@ def test_working_over_data_may_differentiate_inside_the_sum():
 def test_working_too_large_to_check_goes_to_staff_unless_its_last_line_is_right():
     huge = "d/dw(" + "*".join(f"(w+{count})" for count in range(200)) + ")"
     assert [mark(huge, last).status for last in ("w", "(wx-y)x")] == ["awaiting_staff", "correct"]
+
+
+def test_lines_fifty_levels_deep_do_not_exhaust_the_stack():
+    deep = "1-2x/tanh(" * 50 + "w" + ")^2*y" * 50
+    assert mark(deep, f"0+{deep}").status in ("incorrect", "awaiting_staff")
 
 
 def test_the_preview_aligns_the_lines():
