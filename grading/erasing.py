@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 erasing = Signal()
 
 ERASED = "[erased]"
+SHORTEST_MENTION = 5
 
 
 def loses_account(member: Membership) -> bool:
@@ -41,6 +42,8 @@ def erase_student(actor: User, member: Membership) -> bool:
     if not member.is_student:
         raise ValidationError({"member": "Only a student can be erased."})
     course = member.course
+    # Before their attempts, which is the order in which every other change locks them.
+    list(course.assignments.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     # Held so that no other course takes the account in between asking and deleting.
     user = get_user_model().objects.select_for_update().get(pk=member.user_id)
     with_account = loses_account(member)
@@ -59,7 +62,9 @@ def erase_student(actor: User, member: Membership) -> bool:
 
 def _strike_out_mentions(member: Membership) -> None:
     """Staff type reasons freely, and a classmate's or a section's may name this student."""
-    names = [name for name in (member.name, member.email) if name]
+    known = (member.name, member.email, member.user.username, member.student_id)
+    # One plain word or a short number may as well mean something else.
+    names = [name for name in known if len(name) >= SHORTEST_MENTION and not name.isalpha()]
     if not names:
         return
     pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)

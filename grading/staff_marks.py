@@ -23,18 +23,28 @@ if TYPE_CHECKING:
 
 LONGEST_COMMENT = 2000
 
+_AWAITING = Q(awaiting_staff=True)
+_STUCK = Q(state=Submission.State.PENDING) & (~Q(fault="") | Q(claims__gt=2))
+
 
 def to_mark(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
-    return submissions.filter(awaiting_staff=True, item__attempt__member__role=Role.STUDENT)
+    return _students(submissions, _AWAITING)
 
 
 def stuck(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
     """Those that the engine failed on, or that have stopped more than one worker."""
-    return submissions.filter(
-        ~Q(fault="") | Q(claims__gt=2),
-        state=Submission.State.PENDING,
-        item__attempt__member__role=Role.STUDENT,
-    )
+    return _students(submissions, _STUCK)
+
+
+def waiting(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
+    """Both kinds."""
+    return _students(submissions, _AWAITING, _STUCK)
+
+
+def _students(submissions: QuerySet[Submission], *kinds: Q) -> QuerySet[Submission]:
+    # Each kind is a subquery on its own small index, or SQLite would read all of the course's submissions.
+    first, *rest = (Submission.objects.filter(kind).values("pk") for kind in kinds)
+    return submissions.filter(pk__in=first.union(*rest), item__attempt__member__role=Role.STUDENT)
 
 
 def retry(submission: Submission) -> None:
@@ -82,10 +92,10 @@ def mark_field(actor: User, submission: Submission, field: str, credit: Fraction
 
 def carry_over(grades: Sequence[Grade]) -> list[Grade]:
     """New grades of locked attempts, with the marks that staff gave to the same text in an earlier try."""
-    waiting = [grade.submission_id for grade in grades if awaited_fields(grade)]
-    if not waiting:
+    unmarked = [grade.submission_id for grade in grades if awaited_fields(grade)]
+    if not unmarked:
         return list(grades)
-    submissions = Submission.objects.in_bulk(waiting)
+    submissions = Submission.objects.in_bulk(unmarked)
     earlier = Grade.objects.filter(
         kind=Grade.Kind.STAFF, submission__item__in={each.item_id for each in submissions.values()}
     )

@@ -1,6 +1,6 @@
 """One student's work as staff see it: each variant, its key, and every try with its verdicts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db.models import Prefetch, QuerySet
@@ -8,7 +8,7 @@ from django.db.models import Prefetch, QuerySet
 from grading.models import AttemptItem, Grade, Submission
 from questions import engine
 from questions.engine.results import Result
-from questions.engine.sheet import Field, Sheet
+from questions.engine.sheet import Field
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,7 @@ class Text:
 @dataclass(frozen=True, slots=True)
 class Answer:
     field: Field
+    part: int | None  # its part's place from 0, if the question has several
     given: Text
     key: Text
     result: Result | None = None  # None until it is graded
@@ -79,22 +80,21 @@ def _history(item: AttemptItem) -> ItemHistory:
 def answers_of(
     variant: engine.Variant, stored: Mapping[str, str], results: Mapping[str, Result] | None = None
 ) -> list[Answer]:
+    parts = variant.sheet.parts
     return [
         Answer(
             field,
-            text_of(field, stored.get(field.name, "")),
-            text_of(field, variant.key.get(field.name, "")),
+            place if len(parts) > 1 else None,
+            _text(field, stored.get(field.name, "")),
+            _text(field, variant.key.get(field.name, "")),
             results.get(field.name) if results else None,
         )
-        for field in fields_of(variant.sheet)
+        for place, part in enumerate(parts)
+        for field in part.fields
     ]
 
 
-def fields_of(sheet: Sheet) -> Sequence[Field]:
-    return [field for part in sheet.parts for field in part.fields]
-
-
-def text_of(field: Field, stored: str) -> Text:
+def _text(field: Field, stored: str) -> Text:
     picked = {each.strip() for each in stored.split(",")}
     options = tuple(option.text for option in field.options if option.id in picked)
     return Text(options=options) if options else Text(stored)

@@ -1,24 +1,28 @@
 """How a class did on each question of an assignment.
 
-A score here is what the answers earned, from 0 to 1, before lateness, overrides and repairs. Attempts are
-read a slice at a time into tallies, so memory follows the number of different answers and not of students.
+A score here is what the answers earned, from 0 to 1, before lateness, overrides and repairs. The grades stream
+past once, into tallies, so memory follows the number of different answers and not of students.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from fractions import Fraction
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import Case, Count, F, Q, QuerySet, When
 
-from grading.models import Assignment, AssignmentItem, Attempt, Grade, Role, Submission
-from grading.results import chunks
-from grading.total import Work, counting_share
-from grading.work import load_work
+from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Grade, Role
+from grading.total import Try, chosen_items, counting_share
 from questions import pools
 from questions.engine.results import Status
 from questions.engine.sheet import Field
 
-from .history import Text, fields_of, mistake_label, text_of
+from .history import Text, answers_of, mistake_label
 
 BANDS = ("0%", "1–24%", "25–49%", "50–74%", "75–99%", "100%")
 STRONG_SHARE = 0.27  # the customary upper group of item analysis
@@ -46,6 +50,7 @@ class MistakeCount:
 @dataclass(frozen=True, slots=True)
 class WrongAnswer:
     field: Field
+    part: int | None
     text: Text
     students: int
     example: int  # the id of an attempt item that has it, since each student's numbers differ
@@ -74,7 +79,6 @@ class QuestionStatistics:
 
 @dataclass(slots=True)
 class Tally:
-    dealt: int = 0
     first_tries: float = 0
     scores: Counter[float] = field(default_factory=Counter)
     pairs: Counter[tuple[float, float]] = field(default_factory=Counter)  # (the other questions, this one)
@@ -83,73 +87,113 @@ class Tally:
     examples: dict[tuple[str, str], tuple[int, int]] = field(default_factory=dict)  # (attempt item, variant)
 
 
+class GradeRow(NamedTuple):
+    attempt: int
+    item: int
+    dealt: int
+    variant: int
+    submission: int
+    arrived_at: datetime
+    awaiting_staff: bool
+    kind: str
+    score: Fraction
+    wrong_choices: Fraction
+    answers: Mapping[str, str] | None  # these two are read only where marks were lost
+    fields: Mapping[str, Any] | None
+
+
 def question_statistics(assignment: Assignment) -> list[QuestionStatistics]:
     """For each question, in order, over the students on the class list who have started."""
-    tallies: dict[int, Tally] = defaultdict(Tally)
+    items = list(assignment.items.select_related("version__question", "group"))
     started = assignment.attempts.filter(
         member__role=Role.STUDENT, member__dropped=False, started_at__isnull=False
     )
-    for ids in chunks(started.order_by("pk").values_list("pk", flat=True)):
-        waiting = Submission.objects.filter(awaiting_staff=True, item__attempt__in=ids)
-        unmarked = set(waiting.values_list("item__attempt", "item__item"))
-        attempts: list[Attempt] = list(started.filter(pk__in=ids).select_related("member"))
-        for work in load_work(attempts):
-            _count_scores(work, unmarked, tallies)
-        _count_faults(ids, unmarked, tallies)
-    return [_summary(item, tallies[item.pk]) for item in assignment.items.select_related("version__question")]
+    tallies: dict[int, Tally] = defaultdict(Tally)
+    each_has = len(items if assignment.is_practice else chosen_items(items))
+    for _, rows in groupby(_grades(started), attrgetter("attempt")):
+        _count_student(assignment, each_has, rows, tallies)
+    dealt = AttemptItem.objects.filter(attempt__in=started).values_list("item")
+    students = dict(dealt.annotate(students=Count("attempt", distinct=True)))
+    return [_summary(item, students.get(item.pk, 0), tallies[item.pk]) for item in items]
 
 
-def _count_scores(work: Work, unmarked: set[tuple[int, int]], tallies: Mapping[int, Tally]) -> None:
+def _grades(attempts: QuerySet[Attempt]) -> Iterator[GradeRow]:
+    grades = Grade.objects.filter(submission__item__attempt__in=attempts)
+    rows = grades.order_by("submission__item__attempt", "pk").values_list(
+        *(
+            "submission__item__attempt",
+            "submission__item__item",
+            "submission__item",
+            "submission__item__variant",
+        ),
+        *(
+            "submission",
+            "submission__arrived_at",
+            "submission__awaiting_staff",
+            "kind",
+            "score",
+            "wrong_choices",
+        ),
+        *(Case(When(~Q(score=1), then=F(name))) for name in ("submission__answers", "fields")),
+    )
+    return map(GradeRow._make, rows.iterator())
+
+
+def _count_student(
+    assignment: Assignment, questions: int, rows: Iterable[GradeRow], tallies: Mapping[int, Tally]
+) -> None:
+    by_item: dict[int, list[GradeRow]] = defaultdict(list)
+    for row in rows:
+        by_item[row.item].append(row)
     scores = {}
-    for item in work.items:
-        tallies[item.pk].dealt += 1
-        if (work.attempt.pk, item.pk) not in unmarked:
-            tries = work.tries.get(item.pk, {}).values()
-            scores[item.pk] = max(float(counting_share(work.attempt.assignment, tries)), 0)
-    overall = sum(scores.values())
-    for pk, score in scores.items():
-        if answered := work.tries.get(pk):
-            tally = tallies[pk]
-            tally.scores[score] += 1
-            tally.first_tries += float(min(answered.values(), key=lambda each: each.arrived_at).score)
-            if len(scores) > 1:
-                tally.pairs[round((overall - score) / (len(scores) - 1), 6), score] += 1
+    for item, grades in by_item.items():
+        if any(grade.awaiting_staff for grade in grades):
+            questions -= 1
+            continue
+        tries, tally = _tries(grades), tallies[item]
+        scores[item] = max(float(counting_share(assignment, tries)), 0)
+        tally.scores[scores[item]] += 1
+        tally.first_tries += float(min(tries, key=attrgetter("arrived_at")).score)
+        if any(grade.fields for grade in grades):
+            _count_faults({grade.submission: grade for grade in grades}.values(), tally)
+    if questions > 1:
+        overall = sum(scores.values())
+        for item, score in scores.items():
+            tallies[item].pairs[round((overall - score) / (questions - 1), 6), score] += 1
 
 
-def _count_faults(ids: Sequence[int], unmarked: set[tuple[int, int]], tallies: Mapping[int, Tally]) -> None:
+def _tries(grades: Sequence[GradeRow]) -> list[Try]:
+    tries: dict[int, Try] = {}
+    for grade in grades:
+        if earlier := tries.get(grade.submission):
+            tries[grade.submission] = earlier.regraded(grade.kind, grade.score, grade.wrong_choices)
+        else:
+            tries[grade.submission] = Try(grade.arrived_at, grade.score, grade.wrong_choices)
+    return list(tries.values())
+
+
+def _count_faults(counting: Iterable[GradeRow], tally: Tally) -> None:
     """A student counts once for a mistake or a wrong answer, in however many tries they made it."""
     mistakes, wrong = set(), set()
-    grades = Grade.objects.counting().filter(submission__item__attempt__in=ids).exclude(score=1)
-    for attempt, item, dealt, variant, answers, fields in grades.values_list(
-        "submission__item__attempt",
-        "submission__item__item",
-        "submission__item",
-        "submission__item__variant",
-        "submission__answers",
-        "fields",
-    ):
-        if (attempt, item) in unmarked:
-            continue
-        for name, result in fields.items():
-            if result["status"] == Status.INCORRECT:
-                mistakes.update((attempt, item, code) for code in result.get("mistakes", ()))
-                answer = name, " ".join(answers.get(name, "").split())[:LONGEST_WRONG_ANSWER]
-                wrong.add((attempt, item, answer))
-                tallies[item].examples.setdefault(answer, (dealt, variant))
-    for _, item, code in mistakes:
-        tallies[item].mistakes[code] += 1
-    for _, item, answer in wrong:
-        tallies[item].wrong[answer] += 1
+    for grade in counting:
+        for name, result in (grade.fields or {}).items():
+            if grade.answers and result["status"] == Status.INCORRECT:
+                mistakes.update(result.get("mistakes", ()))
+                answer = name, " ".join(grade.answers.get(name, "").split())[:LONGEST_WRONG_ANSWER]
+                wrong.add(answer)
+                tally.examples.setdefault(answer, (grade.dealt, grade.variant))
+    tally.mistakes.update(mistakes)
+    tally.wrong.update(wrong)
 
 
-def _summary(item: AssignmentItem, tally: Tally) -> QuestionStatistics:
+def _summary(item: AssignmentItem, dealt: int, tally: Tally) -> QuestionStatistics:
     answered = tally.scores.total()
     bands: Counter[int] = Counter()
     for score, students in tally.scores.items():
         bands[int(score * 4) + 1 if score else 0] += students
     return QuestionStatistics(
         item,
-        tally.dealt,
+        dealt,
         answered,
         sum(score * students for score, students in tally.scores.items()) / answered if answered else None,
         tally.first_tries / answered if answered else None,
@@ -187,8 +231,8 @@ def _commonest(item: AssignmentItem, tally: Tally) -> list[WrongAnswer]:
     for (name, text), students in ranked[:MOST_WRONG_ANSWERS]:
         dealt, variant = tally.examples[name, text]
         commonest += [
-            WrongAnswer(each, text_of(each, text), students, dealt)
-            for each in fields_of(pools.solved(item.version_id, variant).sheet)
-            if each.name == name
+            WrongAnswer(each.field, each.part, each.given, students, dealt)
+            for each in answers_of(pools.solved(item.version_id, variant), {name: text})
+            if each.field.name == name
         ]
     return commonest

@@ -11,7 +11,7 @@ from django.urls import reverse
 from grading.adjustments import covered_by, grant_extension, grants, solutions_open_to, withdraw_extension
 from grading.admin.assignments.times import CourseTimeField
 from grading.admin.scoped import user_of
-from grading.models import Assignment, Extension, Membership
+from grading.models import Assignment, Extension
 from grading.reports.gradebook import class_list
 from grading.terms import terms_for
 
@@ -20,6 +20,7 @@ from .pages import faults_on, find, find_student, posted
 from .student import work_url
 
 COUNTS = ("days", "extra_minutes", "extra_tries")
+MOST_IN_A_DROPDOWN = 1000
 
 
 class ExtensionForm(forms.ModelForm[Extension]):
@@ -46,6 +47,9 @@ class ExtensionForm(forms.ModelForm[Extension]):
             fields[name].required = False
         if extension.member_id or extension.section_id:
             del fields["member"], fields["section"]
+        elif fields["member"].queryset.count() > MOST_IN_A_DROPDOWN:
+            del fields["member"]
+            fields["section"].label, fields["section"].required = "Section", True
         for name, applies in [
             ("days", assignment.due_at or assignment.closes_at),
             ("due_at", assignment.due_at or assignment.closes_at),
@@ -143,7 +147,6 @@ def _cautions(extension: Extension) -> list[str]:
 
 
 def _back_from(extension: Extension) -> HttpResponse:
-    member: Membership | None = extension.member
-    if member:
-        return redirect(work_url(extension.assignment, member))
+    if extension.member:
+        return redirect(work_url(extension.assignment, extension.member))
     return redirect(f"{reverse('admin:grading_extension_changelist')}?assignment={extension.assignment_id}")

@@ -16,6 +16,7 @@ from grading.staff_marks import stuck, to_mark
 from grading.standing import standings
 
 from .pages import find, page_of, teaches
+from .problem_reports import reports_in
 
 
 class ClassFilter(forms.Form):
@@ -71,7 +72,7 @@ def results(admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int) -
         attempt.member = row.member
     submissions = Submission.objects.filter(item__attempt__assignment=assignment)
     started = assignment.attempts.filter(member__in=course.members.students(), started_at__isnull=False)
-    reports = ProblemReport.objects.filter(item__attempt__assignment=assignment, resolved=False)
+    reports = reports_in(ProblemReport.objects.filter(item__attempt__assignment=assignment))
     return admin.page(
         request,
         "admin/class_work/results.html",

@@ -10,13 +10,11 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
-from django.utils.text import Truncator
 
 from grading.admin.scoped import user_of
-from grading.models import Submission
+from grading.models import Grade, Submission
 from grading.reports.history import Answer, answers_of
-from grading.staff_marks import LONGEST_COMMENT, awaited_fields, mark_field, retry, stuck, to_mark
+from grading.staff_marks import LONGEST_COMMENT, awaited_fields, mark_field, retry, stuck, to_mark, waiting
 from questions import pools
 from questions.templatetags.maths import markdown_inline
 
@@ -31,11 +29,7 @@ class QueueFilter(admin.SimpleListFilter):
         return [("marking", "Marking by staff"), ("faults", "A fault to be mended")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Submission]) -> QuerySet[Submission]:
-        if self.value() in ("marking", "faults"):
-            return to_mark(queryset) if self.value() == "marking" else stuck(queryset)
-        # Apart, each has its own index. Joined by OR, the database would read every submission.
-        everyone = Submission.objects.all()
-        return queryset.filter(pk__in=to_mark(everyone).values("pk").union(stuck(everyone).values("pk")))
+        return {"marking": to_mark, "faults": stuck}.get(self.value() or "", waiting)(queryset)
 
 
 class MarkForm(forms.Form):
@@ -114,7 +108,7 @@ class MarkingAdmin(RecordList[Submission]):
     def waits_for(self, submission: Submission) -> str:
         if submission.awaiting_staff:
             return "Marking"
-        return f"A fault: {Truncator(submission.fault or 'it stops the worker').chars(60)}"
+        return "A fault to be mended"
 
     def arrived(self, submission: Submission) -> str:
         return local_time(submission.arrived_at, submission.item.attempt.assignment.course)
@@ -133,7 +127,7 @@ class MarkingAdmin(RecordList[Submission]):
             return redirect(request.path)
         grade = submission.grades.order_by("pk").last()
         answers = answers_of(item.solved, submission.answers, grade.results if grade else None)
-        marks = list(_forms(request, submission, answers))
+        marks = list(_forms(request, submission, grade, answers)) if grade else []
         if marks and all([form.is_valid() for form in marks]):  # noqa: C419 - each form shows its faults
             with transaction.atomic():
                 for form in marks:
@@ -157,8 +151,8 @@ class MarkingAdmin(RecordList[Submission]):
         )
 
     def _queue(self, request: HttpRequest, submission: Submission) -> QuerySet[Submission]:
-        waiting = to_mark(self.get_queryset(request))
-        return waiting.filter(item__attempt__assignment=submission.item.attempt.assignment_id)
+        assignment_id = submission.item.attempt.assignment_id
+        return to_mark(self.get_queryset(request)).filter(item__attempt__assignment=assignment_id)
 
     def _following(self, request: HttpRequest, submission: Submission) -> Submission | None:
         others, question = self._queue(request, submission).exclude(pk=submission.pk), submission.item.item_id
@@ -173,15 +167,17 @@ class MarkingAdmin(RecordList[Submission]):
             messages.success(request, "Marked. Here is the next one.")
             return redirect("admin:grading_submission_change", following.pk)
         messages.success(request, f"Marked. That was the last in {submission.item.attempt.assignment}.")
-        return redirect(reverse("admin:grading_submission_changelist"))
+        return redirect("admin:grading_submission_changelist")
 
 
-def _forms(request: HttpRequest, submission: Submission, answers: list[Answer]) -> Iterator[MarkForm]:
-    if grade := submission.grades.order_by("pk").last():
-        # What was posted names its fields, since a colleague may have marked some of them meanwhile.
-        names = request.POST.getlist("field") or awaited_fields(grade) or grade.staff_fields
-        question = pools.question_of(submission.item.item.version_id)
-        for answer in answers:
-            if (name := answer.field.name) in names:
-                rubric = question.rubric(name) if answer.field.kind == "text" else ()
-                yield MarkForm(posted(request), answer, rubric, by_staff=name in grade.staff_fields)
+def _forms(
+    request: HttpRequest, submission: Submission, grade: Grade, answers: list[Answer]
+) -> Iterator[MarkForm]:
+    # What was posted names its fields, since a colleague may have marked some of them meanwhile.
+    names = request.POST.getlist("field") or awaited_fields(grade) or grade.staff_fields
+    question = pools.question_of(submission.item.item.version_id)
+    for answer in answers:
+        if (name := answer.field.name) in names:
+            yield MarkForm(
+                posted(request), answer, question.rubric(name), by_staff=name in grade.staff_fields
+            )

@@ -16,6 +16,11 @@ from .lists import AssignmentFilter, CourseFilter, RecordList, local_time
 from .pages import teaches
 
 
+def reports_in(reports: QuerySet[ProblemReport], resolved: bool = False) -> QuerySet[ProblemReport]:
+    # A subquery, or SQLite would look for a report on every question dealt in the course.
+    return reports.filter(pk__in=ProblemReport.objects.filter(resolved=resolved).values("pk"))
+
+
 class OpenFilter(admin.SimpleListFilter):
     title, parameter_name = "state", "show"
 
@@ -27,7 +32,7 @@ class OpenFilter(admin.SimpleListFilter):
         return iter([{**unfiltered, "display": "Open"}, *others])
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[ProblemReport]) -> QuerySet[ProblemReport]:
-        return queryset.filter(resolved=self.value() == "resolved")
+        return reports_in(queryset, resolved=self.value() == "resolved")
 
 
 @admin.register(ProblemReport)

@@ -30,7 +30,7 @@ class CopyForm(forms.Form):
     )
 
     def __init__(self, data: Any, course: Course) -> None:
-        super().__init__(data, initial={"title": course.title})
+        super().__init__(data, initial={"title": f"{course.title}, next term"})
         times = [time for times in course.assignments.values_list(*DATES) for time in times if time]
         if not times:
             del self.fields["days"]
@@ -38,7 +38,7 @@ class CopyForm(forms.Form):
         self.first = timezone.localdate(min(times))
         self.initial["days"] = min(self.first, date.max - A_YEAR_OF_WEEKS) + A_YEAR_OF_WEEKS
         self.fields["days"].help_text = (
-            f"It is now {self.first:%A %d %B %Y}. Every date moves by the same number of days, and keeps "
+            f"This term it is {self.first:%A %d %B %Y}. Every date moves by the same number of days, and keeps "
             "its time on the course's clock. Choose the same day of the week to keep all the weekdays."
         )
 
