@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from gradeserver.staff.overview import overview
-from grading.courses import create_course
+from grading.courses import add_member, create_course
 from grading.models import Course, ProblemReport, Submission
 from grading.regrades import preview_regrade
 from tests.questions.admin.pages import signed_in
@@ -53,6 +53,11 @@ def test_an_assistant_is_shown_only_what_they_can_act_on_and_an_outsider_nothing
     assistant, outsider = overview(school.assistant.user), overview(school.outsider.user)
     assert (len(assistant.notices), assistant.drafts, assistant.courses[0].is_taught) == (3, [], False)
     assert (outsider.notices, outsider.due, outsider.drafts) == ([], [], [])
+
+
+def test_a_teacher_is_told_of_students_who_cannot_sign_in(client, school):
+    add_member(school.teacher.user, school.course, "newcomer", "student")
+    assert "1 can't sign in yet" in signed_in(client, school.teacher).get("/admin/").text
 
 
 def test_a_newcomer_is_shown_first_steps(client, db):
