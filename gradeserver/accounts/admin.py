@@ -90,9 +90,12 @@ class AccountAdmin(AdministratorsAdmin[User]):
         """Administrators can't shut themselves out, so the site always has one."""
         return ["courses", "is_superuser", "is_active"] if obj == request.user else ["courses"]
 
-    @admin.display(description="name", ordering="last_name")
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).prefetch_related("memberships")
+
+    @admin.display(description="name")
     def full_name(self, user: User) -> str:
-        return user.get_full_name()
+        return user.get_full_name() or next((each.name for each in user.memberships.all() if each.name), "")
 
     def rights(self, user: User) -> str:
         if not user.is_active:
@@ -101,10 +104,10 @@ class AccountAdmin(AdministratorsAdmin[User]):
 
     def courses(self, user: User) -> str:
         places = (
-            (reverse("admin:grading_membership_change", args=[member.pk]), member.course, member.role, member)
+            (reverse("admin:grading_membership_change", args=[member.pk]), member.course, member.role)
             for member in user.memberships.select_related("course").order_by("-pk")
         )
-        return format_html_join("", '<div><a href="{}">{}</a>: {} {}</div>', places) or "None"
+        return format_html_join("", '<div><a href="{}">{}</a> ({})</div>', places) or "None"
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         if save_account(obj):

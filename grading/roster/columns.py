@@ -39,10 +39,10 @@ def recognised(cells: Sequence[str]) -> dict[str, int]:
     }
 
 
-def system_of(header: Sequence[str], first_cells: Sequence[str]) -> str:
+def system_of(header: Sequence[str], top_cells: Sequence[str]) -> str:
     """The LMS that wrote this, if it is one whose grade import needs ids of its own."""
     names = set(map(bare, header))
-    if "id" in names and (names & {"sisloginid", "sisuserid"} or "pointspossible" in map(bare, first_cells)):
+    if "id" in names and (names & {"sisloginid", "sisuserid"} or "pointspossible" in map(bare, top_cells)):
         return "Canvas"
     if names & {"orgdefinedid", "endoflineindicator"}:
         return "Brightspace"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from django.contrib.auth import get_user_model
@@ -12,11 +13,15 @@ from django.utils.text import Truncator
 from grading.models import Membership, Section
 
 from .columns import HEADER_WITHIN, IDENTIFYING, bare, recognised, system_of
-from .tables import MOST_COLUMNS, Row, read_rows, unreadable
+from .tables import MOST_COLUMNS, MOST_ROWS, Row, read_rows, too_long, unreadable
 
 DETAILS = ("given_name", "family_name", "email", "student_id")
+MOST_SECTIONS = 30
 
-_NOT_STUDENTS = {"", "pointspossible", "date", "points", "classaverage", "average", "overallaverage", "total"}
+_SUMMARIES = {"pointspossible", "average", "classaverage", "overallaverage", "total", "totals", "grandtotal"}
+_NOT_STUDENTS = {"date", "points", *_SUMMARIES}
+_CANVAS_TEST_LOGIN = re.compile("[0-9a-f]{40}")
+_LISTED_ADDRESS = re.compile(r"[\s,;]*+(?:([^<>@]*+)<([^<>]++)>|([^\s,;<>@]++@[^\s,;<>]++))[\s,;]*+")
 _STAFF_ROLE = re.compile(r"teacher|instructor|assistant|\bta\b|tutor|grader|manager|designer|observer", re.I)
 _NAMED_ADDRESS = re.compile(r"([^<>]*)<([^<>]+)>")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+?\d+|\dE\+\d+", re.I)
@@ -60,7 +65,10 @@ class ClassList:
 def read_class_list(content: bytes | str) -> ClassList:
     rows = read_rows(content)
     start = _header_position(rows)
-    found = list(_plain_list(rows) if start is None else _table(rows[start], rows[start + 1 :]))
+    read = _plain_list(rows) if start is None else _table(rows[start], rows[start + 1 :])
+    found = list(islice(read, MOST_ROWS + 1))
+    if len(found) > MOST_ROWS:
+        raise too_long()
     if not found:
         raise unreadable("There are no students in this list.")
     checked = [_fault(each) or each if isinstance(each, Entry) else each for each in found]
@@ -74,11 +82,7 @@ def _header_position(rows: Sequence[Row]) -> int | None:
     headings = [recognised(row.cells[:MOST_COLUMNS]) for row in rows[:HEADER_WITHIN]]
     usable = [place for place, columns in enumerate(headings) if columns.keys() & IDENTIFYING]
     if not usable:
-        if any(len(columns) > 1 for columns in headings) or (
-            headings
-            and "name" in headings[0]
-            and any(" " in cell for row in rows[1:HEADER_WITHIN] for cell in row.cells)
-        ):
+        if any(len(columns) > 1 for columns in headings):
             raise unreadable("This list needs a column headed Email, Username or Student ID.")
         return None
     best = max(usable, key=lambda place: len(headings[place]))
@@ -91,27 +95,25 @@ def _plain_list(rows: Sequence[Row]) -> Iterator[Entry | Problem]:
     """Usernames, one a line, or addresses as a mail program lists them."""
     for row in rows:
         cells = [cell for cell in row.cells if cell]
-        if len(cells) == 1 and not _NAMED_ADDRESS.search(cells[0]) and cells[0].count("@") > 1:
-            cells = cells[0].split()
-        if len(cells) > 1 and not all("@" in cell for cell in cells):
-            yield Problem(row.number, f"We can't tell what these columns hold. {_ASK_FOR_HEADINGS}")
+        line, end = ", ".join(cells), 0
+        if len(cells) == 1 and "@" not in line:
+            yield Entry(row.number, line)
             continue
-        for cell in cells:
-            if "@" in cell:
-                named = _NAMED_ADDRESS.fullmatch(cell)
-                given, family = _split_name(named[1].strip('" ') if named else "")
-                yield Entry(row.number, "", given, family, _address(cell))
-            else:
-                yield Entry(row.number, cell)
+        while found := _LISTED_ADDRESS.match(line, end):
+            given, family = _split_name((found[1] or "").strip('" '))
+            yield Entry(row.number, "", given, family, _address(found[2] or found[3]))
+            end = found.end()
+        if end < len(line):
+            yield Problem(row.number, f"We can't tell what this row holds. {_ASK_FOR_HEADINGS}")
 
 
 def _table(header: Row, rows: Sequence[Row]) -> Iterator[Entry | Problem]:
     columns = recognised(header.cells[:MOST_COLUMNS])
-    system = system_of(header.cells, [row.cells[0] for row in rows[:3]])
+    system = system_of(header.cells, [cell for row in rows[:3] for cell in row.cells[:MOST_COLUMNS]])
     tables = [{kind: "".join(row.cells[at : at + 1]) for kind, at in columns.items()} for row in rows]
     section_cells = {cells.get("section", "") for cells in tables}
     for row, cells in zip(rows, tables, strict=True):
-        if row.cells == header.cells or _is_no_student(cells, row):
+        if row.cells == header.cells or _is_no_student(cells):
             continue
         if any(row.cells[len(header.cells) :]):
             yield Problem(
@@ -122,26 +124,35 @@ def _table(header: Row, rows: Sequence[Row]) -> Iterator[Entry | Problem]:
         yield entry if entry.new_username else Problem(row.number, "Give a username, email or student ID.")
 
 
-def _is_no_student(cells: dict[str, str], row: Row) -> bool:
-    """The rows that an LMS adds for its own ends, and its staff."""
-    label = next(cell for cell in row.cells if cell)
-    names = [cells.get(kind, "") for kind in ("name", "family_name", "given_name")]
-    if not any(cells.get(kind) for kind in IDENTIFYING):
-        return not any(names) or bare(label) in _NOT_STUDENTS or bare(label).startswith("total")
-    if bare("".join(names)) in ("studenttest", "teststudent") and "id" in cells:
-        return not cells.get("student_id")
+def _is_no_student(cells: dict[str, str]) -> bool:
+    """The rows that an LMS or a spreadsheet adds for its own ends, and the staff."""
+    names = [bare(cells.get(kind, "")) for kind in ("name", "family_name", "given_name")]
+    ids = [bare(cells.get(kind, "")) for kind in IDENTIFYING]
+    if not any(ids):
+        return _NOT_STUDENTS.issuperset(filter(None, names))
+    if (words := {word for word in names + ids if word and not word.isdigit()}) and words <= _SUMMARIES:
+        return True
+    is_test = "".join(names) in ("studenttest", "teststudent") or _CANVAS_TEST_LOGIN.fullmatch(
+        cells.get("username", "")
+    )
+    if is_test and "id" in cells and not cells.get("student_id"):
+        return True
     role = cells.get("role", "")
     is_staff = bool(_STAFF_ROLE.search(role)) and "student" not in role.casefold()
     return is_staff or cells.get("username", "").casefold().endswith("_previewuser")
 
 
 def _entry(number: int, cells: dict[str, str], system: str) -> Entry:
-    username, student_id = (cells.get(kind, "").removeprefix("#") for kind in ("username", "student_id"))
+    username, student_id = (_id(cells.get(kind, "")) for kind in ("username", "student_id"))
     if system == "Canvas":
-        ids = {"canvas_id": cells["id"], "canvas_login": username, "canvas_section": cells.get("section", "")}
+        ids = {
+            "canvas_id": _id(cells["id"]),
+            "canvas_login": username,
+            "canvas_section": cells.get("section", ""),
+        }
     else:
         ids = {f"{system.lower()}_username": username} if system else {}
-        student_id = student_id if "student_id" in cells else cells.get("id", "")
+        student_id = student_id if "student_id" in cells else _id(cells.get("id", ""))
     given, family = cells.get("given_name", ""), cells.get("family_name", "")
     if not (given or family):
         given, family = _split_name(cells.get("name", ""))
@@ -153,9 +164,14 @@ def _entry(number: int, cells: dict[str, str], system: str) -> Entry:
         given,
         family,
         _address(cells.get("email", "")),
-        re.sub(r"^(\d+)\.0$", r"\1", student_id),
+        student_id,
         lms_ids={key: value for key, value in ids.items() if value},
     )
+
+
+def _id(cell: str) -> str:
+    """Without Brightspace's mark, or the decimal point that a data tool adds."""
+    return re.sub(r"^(\d+)\.0$", r"\1", cell.removeprefix("#"))
 
 
 def _address(cell: str) -> str:
@@ -184,6 +200,8 @@ def _fault(entry: Entry) -> Problem | None:
     if _ROUNDED_NUMBER.fullmatch(entry.student_id):
         cause = "has been rounded by a spreadsheet. Export the list again, and upload it without opening it."
         return Problem(entry.row, f"The student ID {entry.student_id} {cause}")
+    if len(entry.sections) > MOST_SECTIONS:
+        return Problem(entry.row, f"A student can be in at most {MOST_SECTIONS} sections.")
     values = [
         *((Membership._meta.get_field(name), getattr(entry, name)) for name in DETAILS),
         (get_user_model()._meta.get_field("username"), entry.username),

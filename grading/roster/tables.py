@@ -14,7 +14,6 @@ from zipfile import ZipFile
 from charset_normalizer import from_bytes
 from django.core.exceptions import ValidationError
 from openpyxl import load_workbook
-from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.xml.constants import MAX_ROW
 
 from .columns import HEADER_WITHIN, recognised
@@ -62,22 +61,36 @@ def read_rows(content: bytes | str) -> list[Row]:
 
 
 def _text_rows(text: str) -> list[Row]:
-    def split(delimiter: str, strict: bool = False) -> Iterator[list[str]]:
+    def split(delimiter: str) -> Iterator[list[str]]:
         lines = io.StringIO(text.lstrip("\ufeff"), newline=None)
-        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
     def fit(delimiter: str) -> tuple[int, int]:
-        top = list(islice(filter(any, split(delimiter)), HEADER_WITHIN))
+        try:
+            top = list(islice(filter(any, split(delimiter)), HEADER_WITHIN))
+        except csv.Error:
+            return -1, 0
         return _header_width(top), sum(map(len, top))
 
     if text.count("\n") > MAX_ROW:
-        raise _too_long()
+        raise too_long()
+    delimiter = max(",;\t|", key=fit)
     try:
-        return _filled(split(max(",;\t|", key=fit)))
+        return _filled(_with_quotes_closed(split(delimiter), delimiter))
     except csv.Error:
         raise unreadable(
             "One cell runs on for pages. Look for a quotation mark that is never closed."
         ) from None
+
+
+def _with_quotes_closed(table: Iterable[list[str]], delimiter: str) -> Iterator[list[str]]:
+    """A stray quotation mark makes one cell of the rows after it, and their students would go missing."""
+    width = 0
+    for number, cells in enumerate(table, start=1):
+        width = max(width, len(cells))
+        if any("\n" in cell.strip() and cell.count(delimiter) >= width - 1 for cell in cells):
+            raise unreadable(f"Row {number} has a quotation mark that is never closed.")
+        yield cells
 
 
 def _workbook_rows(content: bytes) -> list[Row]:
@@ -106,7 +119,7 @@ def _workbook_rows(content: bytes) -> list[Row]:
 def _sheet_cells(sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs write a wrong size
     for row in sheet.iter_rows(max_col=MOST_COLUMNS):
-        yield [] if row.count(EMPTY_CELL) == len(row) else [_shown(cell) for cell in row]
+        yield [] if len(set(map(id, row))) == 1 else [_shown(cell) for cell in row]  # one blank, repeated
 
 
 def _shown(cell: Any) -> str:
@@ -125,14 +138,14 @@ def _header_width(rows: Iterable[list[str]]) -> int:
 def _filled(table: Iterable[list[str]]) -> list[Row]:
     rows: list[Row] = []
     for number, raw in enumerate(table, start=1):
-        if any(raw) and any(cells := [cell and _clean(cell) for cell in raw[:MOST_ROWS]]):
+        if any(raw) and any(cells := [cell and _clean(cell) for cell in raw[: MOST_ROWS + 1]]):
             rows.append(Row(number, cells))
         if len(rows) > MOST_ROWS + HEADER_WITHIN or number > MAX_ROW:
-            raise _too_long()
+            raise too_long()
     return rows
 
 
-def _too_long() -> ValidationError:
+def too_long() -> ValidationError:
     return unreadable(f"A class list can have at most {MOST_ROWS:,} rows. Import it in parts.")
 
 

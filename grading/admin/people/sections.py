@@ -2,14 +2,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.contrib.admin.widgets import FilteredSelectMultiple
 from django.core.exceptions import ValidationError
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from grading.errors import RefusedError
-from grading.models import Course, Membership, Section
+from grading.models import Course, Membership, Role, Section
 from grading.sections import delete_section, save_section
 
 from ..scoped import View, user_of
@@ -24,14 +23,19 @@ class MembersField(forms.ModelMultipleChoiceField[Membership]):
 
 class SectionForm(forms.ModelForm[Section]):
     course: Course
-    members = MembersField(None, required=False, widget=FilteredSelectMultiple("members", is_stacked=False))
+    members = MembersField(None, required=False, widget=forms.CheckboxSelectMultiple)
+
+    class Media:
+        css = {"all": ["grading/people.css"]}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.instance.course = self.course
         present = list(self.instance.members.values_list("pk", flat=True)) if self.instance.pk else []
         if isinstance(field := self.fields.get("members"), MembersField):
-            offered = self.course.members.filter(Q(dropped=False) | Q(pk__in=present)).select_related("user")
+            offered = self.course.members.filter(
+                Q(role=Role.STUDENT, dropped=False) | Q(pk__in=present)
+            ).select_related("user")
             field.queryset, field.initial = offered.order_by("family_name", "given_name", "pk"), present
 
     def clean_name(self) -> str:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.text import capfirst
@@ -17,10 +17,9 @@ def chosen_course(request: HttpRequest) -> Course | None:
     """The course in the address, or else the user's only one."""
     if "chosen_course" not in request.__dict__:
         courses = Course.objects.for_staff(user_of(request))
-        kept = QueryDict(request.GET.get("_changelist_filters", ""))
         found: list[Course] = []
         with suppress(ValueError):
-            chosen = request.GET.get("course") or kept.get("course")
+            chosen = request.GET.get("course")
             found = list((courses.filter(pk=int(chosen)) if chosen else courses)[:2])
         request.__dict__["chosen_course"] = found[0] if len(found) == 1 else None
     course: Course | None = request.__dict__["chosen_course"]

@@ -1,7 +1,9 @@
 import csv
 import io
+from smtplib import SMTPRecipientsRefused
 
 import pytest
+from django.core.mail.backends.locmem import EmailBackend
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -108,6 +110,21 @@ def test_mail_waits_for_a_mail_server_that_is_down_and_failures_are_shown(
     work()
     settings.EMAIL_BACKEND = working
     SignInLink.objects.update(claimed_until=None)
+    work()
+    assert [message.to for message in mailoutbox] == [["kim@example.edu"]]
+
+
+class Choosy(EmailBackend):
+    def send_messages(self, messages):
+        if messages[0].to == ["gone@example.edu"]:
+            raise SMTPRecipientsRefused({})
+        return super().send_messages(messages)
+
+
+def test_one_refused_address_holds_up_no_other(school, email, mailoutbox, settings):
+    settings.EMAIL_BACKEND = f"{__name__}.Choosy"
+    import_roster(school.teacher.user, school.course, "gone@example.edu\nkim@example.edu")
+    give_out(school, "email")
     work()
     assert [message.to for message in mailoutbox] == [["kim@example.edu"]]
 

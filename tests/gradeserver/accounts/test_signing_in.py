@@ -8,6 +8,8 @@ from django.urls import reverse
 
 from gradeserver.accounts.models import User
 from gradeserver.settings import PASSWORD_HASHERS
+from grading.erasing import erasing
+from grading.models import Membership
 from tests.support.school import PASSWORD, make_user
 
 from .visitors import FIRST, add, choose, has_password, is_in, link_from, sign_in
@@ -117,6 +119,13 @@ def test_new_links_give_a_teacher_no_more_guesses(school):
         browser = Client()
         browser.get(link_from(school.teacher.user, school.student))
         assert guess("student", 6, browser).response.status_code == expected
+
+
+def test_erasing_a_student_forgets_the_tries_at_their_account(school):
+    guess("student", 1)
+    guess("classmate", 1)
+    erasing.send(Membership, member=school.student, with_account=True)
+    assert [each.username.split()[0] for each in AccessAttempt.objects.all()] == ["classmate"]
 
 
 def test_an_inactive_account_cannot_sign_in(school):
