@@ -11,6 +11,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from questions import pools
 from questions.engine.results import Reading
 from questions.engine.sheet import Field, Option, Sheet
 
@@ -66,6 +67,8 @@ def storable(text: str) -> str:
 
 
 def _author_choices(item: AttemptItem) -> list[Field]:
+    if {"choice", "choices"}.isdisjoint(pools.question_of(item.item.version_id).kinds.values()):
+        return []  # without the cost of writing its sheet
     return [field for part in item.solved.sheet.parts for field in part.fields if field.shuffle]
 
 

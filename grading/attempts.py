@@ -5,7 +5,10 @@ from datetime import timedelta
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from questions import pools
+
 from .access_codes import check_access_code
+from .compiled import Compiled, Slot
 from .dealing import deal, in_page_order
 from .drafts import collect_drafts
 from .errors import RefusedError
@@ -15,15 +18,18 @@ from .practice import offered
 from .results import CHUNK, lock_attempts, refresh, settle
 from .standing import Standing, standing_of, standings
 from .total import Work, chosen_items
-from .work import load_items
+from .work import items_in
 
 # Lets a save that arrived at the last second be written before its attempt is handed in.
 GRACE = timedelta(seconds=1)
 
+_ATTEMPT = Compiled(lambda: Attempt.objects.filter(assignment=Slot("assignment"), member=Slot("member")))
+_HELD = Compiled(lambda: AttemptItem.objects.filter(attempt=Slot("attempt")))
+
 
 def attempt_of(assignment: Assignment, member: Membership) -> Attempt:
     """The member's attempt, unsaved if they have none."""
-    attempt = Attempt.objects.filter(assignment=assignment, member=member).first() or Attempt()
+    attempt = _ATTEMPT.first(assignment=assignment.pk, member=member.pk) or Attempt()
     attempt.assignment, attempt.member = assignment, member
     return attempt
 
@@ -59,15 +65,18 @@ def items_of(standing: Standing) -> list[AttemptItem]:
 
 def _with_items(standing: Standing, start: bool, audit: AuditRecord | None = None) -> list[AttemptItem]:
     attempt = standing.attempt
-    items = load_items([attempt.assignment_id])[attempt.assignment_id]
-    held = list(AttemptItem.objects.filter(attempt=attempt)) if attempt.pk else []
+    items = items_in(attempt.assignment_id)
+    held = _HELD.all(attempt=attempt.pk) if attempt.pk else []
     by_id = {item.pk: item for item in items}
     for each in held:
         each.attempt, each.item = attempt, by_id[each.item_id]
     dealt = {each.item_id for each in held}
     chosen = chosen_items(items, attempt.seed, dealt)
     available = offered(attempt, chosen)
-    new = deal(attempt, [item for item in available if item.pk not in dealt])
+    missing = [item for item in available if item.pk not in dealt]
+    if attempt.started_at:  # a question added since must not shut them out of the rest while it is prepared
+        missing = [item for item in missing if pools.is_ready(item.version_id)]
+    new = deal(attempt, missing)
     starting = start and attempt.started_at is None
 
     if new or starting or attempt.pk is None:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from questions import pools
 
+from .compiled import Compiled, Slot
 from .errors import RefusedError
 from .models import AssignmentItem, Attempt, AttemptItem
 
@@ -14,22 +15,24 @@ ITEM_STRIDE = 7919
 
 Row = TypeVar("Row")
 
+_SEEN = Compiled(
+    lambda: AttemptItem.objects.filter(attempt__member__user=Slot("user")).values_list("variant__fingerprint", flat=True)
+)
+
 
 def deal(attempt: Attempt, items: Sequence[AssignmentItem], round: int = 0) -> list[AttemptItem]:
     """Unsaved items, with numbers that this person has never been dealt, for as long as the pool has any."""
     if not items:
         return []
     practice = attempt.assignment.is_practice
-    history = AttemptItem.objects.filter(attempt__member__user=attempt.member.user_id)
-    seen = set(history.values_list("variant__fingerprint", flat=True))
+    seen = set(_SEEN.all(user=attempt.member.user_id))
     dealt = []
     for item in items:
-        try:
-            pool = pools.pool_of(item.version_id)
-        except pools.NotReadyError:
+        if not pools.is_ready(item.version_id):
             raise RefusedError(
-                "preparing", "The questions are still being prepared. Try again shortly."
-            ) from None
+                "preparing", "The questions are still being prepared. If this lasts a minute, tell your teacher."
+            )
+        pool = pools.pool_of(item.version_id)
         start = attempt.member.seat + item.pk * ITEM_STRIDE + round
         card = _first_unseen(pool.practice if practice else pool.marked, start, seen)
         seen.add(card.fingerprint)

@@ -22,8 +22,7 @@ def save_draft(
     standing = standing_of(item.attempt)
     require_answerable(standing, item)
     stored, readings = read_answers(item, answers)
-    fields = {field.name for part in item.solved.sheet.parts for field in part.fields}
-    typed = {name: text for name, text in stored.items() if name in fields}
+    typed = {name: text for name, text in stored.items() if name in item.solved.question.shares}
     readable = {name: text for name, text in typed.items() if not readings[name].problem}
     with transaction.atomic():
         attempt = Attempt.objects.select_for_update(no_key=True).filter(pk=item.attempt_id)

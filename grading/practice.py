@@ -15,7 +15,7 @@ from .models import Assignment, AssignmentItem, Attempt, AttemptItem, Grade
 from .results import lock_attempts
 from .standing import Standing
 from .total import chosen_items
-from .work import load_items
+from .work import items_in
 
 MOST_ROUNDS = 5000
 MISSED_WEIGHT = 4  # a question last answered wholly wrongly comes up this much more often, on top of its 1
@@ -61,7 +61,7 @@ def practise_again(standing: Standing, item: AssignmentItem | None = None) -> At
     standing.require_open()
     require_no_exam(attempt.member.user_id)
     lock_attempts([attempt.pk])
-    items = chosen_items(load_items([attempt.assignment_id])[attempt.assignment_id], attempt.seed)
+    items = chosen_items(items_in(attempt.assignment_id), attempt.seed)
     choices = offered(attempt, [item] if item else items)
     if not choices:
         raise RefusedError(

@@ -140,10 +140,8 @@ def _changes(regrade: Regrade, grades: Sequence[Grade]) -> list[Change]:
             before = history[-2]
             new = grade_from(submission.pk, before.version_id, before.results, before.staff_fields)
             new.engine_version = before.engine_version
-        elif old.version_id == regrade.version_id:  # graded since the regrade was applied
-            new = mark(
-                submission.pk, submission.answers, regrade.pinned[str(item.item_id)], item.variant_id, old
-            )
+        elif old.version_id == regrade.version_id != (restored := regrade.pinned[str(item.item_id)]):
+            new = mark(submission.pk, submission.answers, restored, item.variant_id, old)  # it came after applying
         else:
             continue
         if (new.score, new.wrong_choices, new.fields) != (old.score, old.wrong_choices, old.fields):

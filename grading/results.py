@@ -13,7 +13,7 @@ from django.utils import timezone
 from .models import Assignment, Attempt, Membership, Submission
 from .terms import load_terms, terms_for
 from .total import Work, chosen_items, max_points, total
-from .work import load_items, load_work
+from .work import items_in, load_work
 
 CHUNK = 500
 KEPT_FIELDS = [
@@ -128,7 +128,7 @@ def results_for(assignment: Assignment, members: Sequence[Membership]) -> list[M
         )
     )
     attempts = {attempt.member_id: attempt for attempt in assignment.attempts.filter(member__in=members)}
-    usual = max_points(assignment, chosen_items(load_items([assignment.pk])[assignment.pk]))
+    usual = max_points(assignment, chosen_items(items_in(assignment.pk)))
     return [
         MemberResult(
             member,

@@ -4,14 +4,23 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
+from .compiled import Compiled, Slot
 from .models import AssignmentItem, Attempt, AttemptItem, Grade, Override
 from .terms import load_terms
 from .total import Try, Work, chosen_items
 
 
+_ITEMS = AssignmentItem.objects.select_related("group")
+_ITEMS_OF_ONE = Compiled(lambda: _ITEMS.filter(assignment=Slot("assignment")))
+
+
+def items_in(assignment_id: int) -> list[AssignmentItem]:
+    return _ITEMS_OF_ONE.all(assignment=assignment_id)
+
+
 def load_items(assignment_ids: Collection[int]) -> dict[int, list[AssignmentItem]]:
     items = defaultdict(list)
-    for item in AssignmentItem.objects.filter(assignment__in=assignment_ids).select_related("group"):
+    for item in _ITEMS.filter(assignment__in=assignment_ids):
         items[item.assignment_id].append(item)
     return items
 

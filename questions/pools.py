@@ -45,6 +45,14 @@ def pool_of(version_id: int) -> Pool:
     return Pool(marked, practice or marked)
 
 
+def is_ready(version_id: int) -> bool:
+    try:
+        pool_of(version_id)
+    except NotReadyError:
+        return False
+    return True
+
+
 def solved(version_id: int, variant_id: int) -> engine.Variant:
     """A stored variant's numbers under a version: its own, or a correction of it."""
     known = _solved(version_id)

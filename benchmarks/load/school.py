@@ -45,11 +45,11 @@ class Student:
 class School:
     def __init__(self, size: int) -> None:
         self.random = random.Random(1)
-        self.teacher = User.objects.create(username="sample-teacher", is_staff=True)
+        self.teacher = User.objects.create(username="load-teacher", is_staff=True)
         self.token = issue_full_token(self.teacher)
         with transaction.atomic():
             self.course = create_course(self.teacher, Course(title="Sample"))
-            users = accounts_for([f"sample-{n}" for n in range(size)])
+            users = accounts_for([f"load-{n}" for n in range(size)])
             members = enrol(self.teacher, self.course, [Membership(user=user) for user in users])
             self.students = {
                 each.pk: Student(each, issue_full_token(each.user), _cookie(each)) for each in members

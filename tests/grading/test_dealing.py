@@ -77,3 +77,11 @@ def test_no_clock_starts_while_a_question_is_still_being_prepared(school):
     with pytest.raises(RefusedError, match="being prepared"):
         school.start(assignment)
     assert not assignment.attempts.exists()
+
+
+def test_a_question_still_being_prepared_shuts_nobody_out_of_the_rest(school):
+    assignment = school.assignment()
+    items = school.start(assignment)
+    question = add_question(default_bank(school.teacher.user), specs.CHOICE, None)
+    add_items(school.teacher.user, assignment, [AssignmentItem(version=question.version)])
+    assert school.start(assignment) == items

@@ -139,3 +139,17 @@ def test_a_preview_made_before_another_regrade_was_applied_is_stale(school, answ
     work()
     with pytest.raises(RefusedError, match="Preview it again"):
         apply_regrade(school.teacher.user, older)
+
+
+def test_undoing_a_regrade_for_a_mended_engine_restores_the_old_grades_and_lowers_no_other(school):
+    assignment = school.assignment(MENDED)
+    [item], [lucky] = school.start(assignment), school.start(assignment, school.classmate)
+    answer(item, product(item)).grades.update(score=0, fields={"p": {"status": "incorrect"}})
+    answer(lucky, product(lucky, off=1)).grades.update(score=1, fields={"p": {"status": "correct"}})
+    regrade = previewed(assignment)
+    apply_regrade(school.teacher.user, regrade)
+    finished(regrade)
+    assert [grade.score for grade in Grade.objects.counting().order_by("submission")] == [1, 1]
+    undo_regrade(school.teacher.user, regrade)
+    work()
+    assert [grade.score for grade in Grade.objects.counting().order_by("submission")] == [0, 1]

@@ -3,8 +3,8 @@ title: Why not try every combination?
 topics: [two-weights, concepts]
 difficulty: easy
 parameters:
-  count: {from: 100, to: 2500, step: 100}
-  speed: {from: 6, to: 15}
+  count: {from: 100, to: 2000, step: 100}
+  speed: {from: 6, to: 18}
 prompt: |
   A model has ${{ count }}$ weights. A grid search tries 10 values for each of them, in every combination.
 parts:
