@@ -18,14 +18,18 @@ def origin_of(address: str) -> str:
     sound = (
         len(address) <= LONGEST_ADDRESS and address.isprintable() and _HOST.fullmatch(parts.netloc.lower())
     )
-    if not (secure and sound):
+    if not (secure and sound) or " " in address:
         raise ValueError(f"{address[:200]!r} is not an https:// address")
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 
-def validate_addresses(text: str) -> None:
-    for address in text.split():
-        try:
-            origin_of(address)
-        except ValueError as error:
-            raise ValidationError(f"{error}.") from None
+def validate_address(address: str) -> None:
+    try:
+        origin_of(address)
+    except ValueError as error:
+        raise ValidationError(f"{error}.") from None
+
+
+def validate_addresses(lines: str) -> None:
+    for address in lines.split():
+        validate_address(address)

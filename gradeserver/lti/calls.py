@@ -16,7 +16,7 @@ from pylti1p3.exception import LtiException, LtiServiceException
 from pylti1p3.registration import Registration as LibraryRegistration
 
 from .addresses import origin_of
-from .keys import signing_key
+from .keys import private_key, signing_key
 from .messages import clean_text
 from .models import Registration
 
@@ -107,7 +107,7 @@ def library_registration(registration: Registration) -> LibraryRegistration:
         .set_client_id(registration.client_id)
         .set_auth_token_url(registration.token_url)
         .set_auth_audience(registration.token_audience)
-        .set_tool_private_key(key.private_pem)
+        .set_tool_private_key(private_key(key.private_pem))
         .set_tool_public_key(key.public_pem)
     )
 

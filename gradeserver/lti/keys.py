@@ -1,8 +1,10 @@
 """This site's signing keys. They live in the database, so every process has the same ones."""
 
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any
 
+import jwt
 from django.db import transaction
 from django.utils import timezone
 from pylti1p3.dynamic_registration import generate_key_pair
@@ -24,6 +26,12 @@ def published_keys() -> list[ToolKey]:
 def signing_key() -> ToolKey:
     keys = published_keys()
     return next((key for key in reversed(keys) if key.signs_from <= timezone.now()), keys[0])
+
+
+@lru_cache(4)
+def private_key(pem: str) -> Any:
+    """Reading one checks its primes, which takes far longer than signing."""
+    return jwt.get_algorithm_by_name("RS256").prepare_key(pem)
 
 
 def public_jwk(key: ToolKey) -> dict[str, Any]:

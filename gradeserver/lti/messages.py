@@ -53,7 +53,7 @@ class Person(Message):
     """A launch and a class list give the same facts under different names."""
 
     sub: Id = Field(validation_alias=AliasChoices("sub", "user_id"))
-    roles: tuple[str, ...] = Field((), validation_alias=AliasChoices(f"{LTI}roles", "roles"))
+    roles: tuple[Text, ...] = Field((), validation_alias=AliasChoices(f"{LTI}roles", "roles"))
     status: Text = ""
     name: Text = ""
     given_name: Text = ""

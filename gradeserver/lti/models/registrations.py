@@ -5,12 +5,12 @@ from django.db import models
 
 from questions.claims import Claimable
 
-from ..addresses import LONGEST_ADDRESS, origin_of, validate_addresses
+from ..addresses import LONGEST_ADDRESS, origin_of, validate_address, validate_addresses
 
 
 def _address(name: str, help_text: str) -> "models.CharField[str, str]":
     return models.CharField(
-        name, max_length=LONGEST_ADDRESS, validators=[validate_addresses], help_text=help_text
+        name, max_length=LONGEST_ADDRESS, validators=[validate_address], help_text=help_text
     )
 
 
@@ -54,7 +54,7 @@ class Registration(Claimable):
 
     @property
     def origins(self) -> set[str]:
-        return {origin_of(address) for address in [*self.login_url.split(), *self.frame_addresses.split()]}
+        return {origin_of(address) for address in [self.login_url, *self.frame_addresses.split()]}
 
 
 class Access(models.Model):
