@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-from functools import cache
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -10,12 +9,14 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from gradeserver.accounts.models import User
+from grading.compiled import Compiled, Slot
 from grading.models import AuditRecord, Membership
 
-from .compiled import Compiled, Slot
 from .models import Scope, Token
 
 PREFIX = "gs_"
+
+_by_digest = Compiled(lambda: with_users(Token.objects.filter(digest=Slot("digest"))))
 
 
 @transaction.atomic
@@ -44,7 +45,7 @@ def revoke_token(actor: User, token: Token) -> None:
 
 
 def find_token(text: str) -> Token | None:
-    return _by_digest().first(digest=_digest(text))
+    return _by_digest.first(digest=_digest(text))
 
 
 def with_users(tokens: QuerySet[Token]) -> QuerySet[Token]:
@@ -73,11 +74,6 @@ def why_unusable(token: Token) -> str:
     if token.course_id and not teaches(token):
         return "its user no longer teaches the course"
     return ""
-
-
-@cache
-def _by_digest() -> Compiled[Token]:
-    return Compiled(with_users(Token.objects.filter(digest=Slot("digest"))))
 
 
 def _digest(text: str) -> str:

@@ -8,7 +8,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from grading.adjustments import excuse, grant_extension, override, reopen, withdraw_extension
+from grading.adjustments import (
+    covered_by,
+    excuse,
+    grant_extension,
+    override,
+    reopen,
+    solutions_open_to,
+    withdraw_extension,
+)
 from grading.models import (
     Assignment,
     AssignmentItem,
@@ -53,6 +61,15 @@ class ExtensionSerializer(Resource[Extension]):
         extra_kwargs = {"extra_minutes": {"max_value": 30_000}, "extra_tries": {"max_value": 10_000}}
 
 
+class GrantedExtensionSerializer(ExtensionSerializer):
+    solutions_were_open_to = serializers.IntegerField(
+        read_only=True, help_text="How many of its students could already read a solution."
+    )
+
+    class Meta(ExtensionSerializer.Meta):
+        fields = [*ExtensionSerializer.Meta.fields, "solutions_were_open_to"]
+
+
 class OverrideSerializer(Resource[Override]):
     """The newest counts. With no `item` it sets the whole assignment, and null `points` withdraws an earlier one."""
 
@@ -93,11 +110,13 @@ class Extensions(Listing):
     def get_queryset(self) -> QuerySet[Extension]:
         return self.to_view(Assignment).extensions.all()
 
-    @extend_schema(responses={201: ExtensionSerializer})
+    @extend_schema(responses={201: GrantedExtensionSerializer})
     def post(self, request: Request, id: int) -> Response:
         """Give a student or a section more time or tries. Any late penalty goes at once."""
         extension = Extension(assignment=self.to_view(Assignment), **self.body())
-        return self.reply(grant_extension(self.caller.user, extension), 201)
+        readers = solutions_open_to(extension.assignment, covered_by(extension))
+        granted = self.get_serializer(grant_extension(self.caller.user, extension)).data
+        return Response({**granted, "solutions_were_open_to": readers}, 201)
 
 
 class OneExtension(Endpoint):

@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from typing_extensions import TypedDict
 
 from grading.attempts import attempt_of, hand_in, items_of, start_attempt
+from grading.compiled import Compiled, Slot
 from grading.errors import RefusedError
 from grading.exams import require_no_exam
 from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Course, Membership
@@ -23,7 +24,6 @@ from grading.previews import discard_preview
 from grading.standing import Standing, standing_of, standings
 
 from ..caller import KEPT_CALLERS, Caller
-from ..compiled import Compiled, Slot
 from ..endpoint import Endpoint, Listing, found
 from ..fields import Body, Id, Username, id_text, number
 from ..models import Scope
@@ -116,13 +116,15 @@ def full_attempt(standing: Standing, items: Sequence[AttemptItem]) -> FullAttemp
 
 @lru_cache(KEPT_CALLERS)
 def _assignment_query(caller: Caller) -> Compiled[Assignment]:
-    return Compiled(caller.assignments().filter(pk=Slot("id")))
+    return Compiled(lambda: caller.assignments().filter(pk=Slot("id")))
 
 
 @lru_cache(KEPT_CALLERS)
 def _student_query(caller: Caller) -> Compiled[Membership]:
     return Compiled(
-        caller.students_acted_for().filter(course=Slot("course"), user__folded_username=Slot("username"))
+        lambda: caller.students_acted_for().filter(
+            course=Slot("course"), user__folded_username=Slot("username")
+        )
     )
 
 

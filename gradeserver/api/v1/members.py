@@ -7,12 +7,16 @@ from django.db.models import QuerySet
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from typing_extensions import TypedDict
 
+from gradeserver.accounts.links import record_links, replace_link
+from gradeserver.accounts.ownership import ADMINISTRATORS_ONLY, is_protected
 from grading.courses import add_member, change_member
 from grading.erasing import erase_student
+from grading.links import public_url
 from grading.models import Course, Membership, Role, Section
 from grading.reports.student_data import student_data
 
@@ -61,6 +65,12 @@ class Erased(TypedDict):
     account_removed: bool
 
 
+class SignInLink(TypedDict):
+    """It lets its holder choose the account's password, once."""
+
+    url: str
+
+
 class StudentFilters(Filters):
     section = Id(required=False, source="sections")
     dropped = serializers.BooleanField(default=False, help_text="List those who were dropped instead.")
@@ -72,10 +82,21 @@ class MemberFilters(StudentFilters):
     role = serializers.ChoiceField(Role.values, required=False)
 
 
-class Members(Listing):
+class MemberEndpoint(Endpoint):
+    serializer_class = MemberSerializer
+
+    def details(self, serializer: type[MemberSerializer]) -> dict[str, Any]:
+        details = self.body(serializer)
+        if details.get("role") == Role.TEACHER and self.caller.course_id:
+            # A teacher would outlast the token's expiry, and have every scope.
+            raise PermissionDenied("A token that is limited to a course can't make teachers.", "scope")
+        return details
+
+
+class Members(MemberEndpoint, Listing):
     """A course's students and staff."""
 
-    serializer_class, filters = MemberSerializer, MemberFilters
+    filters = MemberFilters
 
     def get_queryset(self) -> QuerySet[Membership]:
         return self.to_view(Course).members.select_related("user").prefetch_related("sections")
@@ -83,7 +104,7 @@ class Members(Listing):
     @extend_schema(request=NewMemberSerializer, responses={201: MemberSerializer})
     def post(self, request: Request, id: int) -> Response:
         """Add someone to a course. Adding them again updates them, and undoes a drop."""
-        course, details = self.to_change(Course), self.body(NewMemberSerializer)
+        course, details = self.to_change(Course), self.details(NewMemberSerializer)
         sections = details.pop("sections", None)
         with transaction.atomic():
             member = add_member(self.caller.user, course, **details)
@@ -92,20 +113,29 @@ class Members(Listing):
         return self.reply(member, 201)
 
 
-class OneMember(Endpoint):
-    serializer_class = MemberSerializer
-
+class OneMember(MemberEndpoint):
     def get(self, request: Request, id: int) -> Response:
         """A member."""
         return self.reply(self.to_view(Membership))
 
     def patch(self, request: Request, id: int) -> Response:
         """Change a member. Set `dropped` to take them off the class list; their work is kept."""
-        changes = self.body()
+        member, changes = self.to_change(Membership), self.details(MemberSerializer)
         sections = changes.pop("sections", None)
-        return self.reply(
-            change_member(self.caller.user, assign(self.to_change(Membership), changes), sections)
-        )
+        return self.reply(change_member(self.caller.user, assign(member, changes), sections))
+
+
+class MakeSignInLink(Endpoint):
+    @extend_schema(request=None, responses={201: SignInLink})
+    def post(self, request: Request, id: int) -> Response:
+        """Make a sign-in link to hand to a member. It replaces any that the caller made before."""
+        teacher, member = self.caller.user, self.find(self.caller.taught(Membership).filter(dropped=False))
+        self.caller.require_unlimited()  # it opens the account in all of the teacher's courses
+        if is_protected(member.user) and not teacher.is_superuser:
+            raise PermissionDenied(ADMINISTRATORS_ONLY)
+        with transaction.atomic():
+            record_links(teacher, [member], "Made")
+            return Response(SignInLink(url=public_url(request, replace_link(teacher, member.user))), 201)
 
 
 class StudentData(Endpoint):

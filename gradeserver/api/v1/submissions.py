@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from typing_extensions import TypedDict
 
 from grading.answers import as_shown
+from grading.compiled import Compiled, Slot
 from grading.errors import RefusedError
 from grading.models import AttemptItem, Grade, Submission
 from grading.practice import require_offered
@@ -22,7 +23,6 @@ from grading.submissions import submit
 from questions.engine.results import Result, Status
 
 from ..caller import KEPT_CALLERS, Caller
-from ..compiled import Compiled, Slot
 from ..endpoint import Listing, found
 from ..fields import Body, Id, refuse_unknown
 from ..models import Scope
@@ -140,12 +140,12 @@ def submitted_answers(submission: Submission, standing: Standing, as_staff: bool
 @lru_cache(KEPT_CALLERS)
 def item_query(caller: Caller) -> Compiled[AttemptItem]:
     items = caller.work_to_do(AttemptItem).filter(pk=Slot("id")).select_related(*WITH_ITEM)
-    return Compiled(items.defer("attempt__assignment__instructions", "attempt__member__lms_ids"))
+    return Compiled(lambda: items.defer("attempt__assignment__instructions", "attempt__member__lms_ids"))
 
 
 @lru_cache(KEPT_CALLERS)
 def _submission_query(caller: Caller) -> Compiled[Submission]:
-    return Compiled(with_grades(caller.work_to_read(Submission).filter(pk=Slot("id"))))
+    return Compiled(lambda: with_grades(caller.work_to_read(Submission).filter(pk=Slot("id"))))
 
 
 class Submit(Working):

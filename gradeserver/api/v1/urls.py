@@ -84,6 +84,7 @@ CALLS = {
     "exports/<id:id>/": exports.OneExport,
     "exports/<id:id>/file/": exports.ExportFile,
     "members/<id:id>/": members.OneMember,
+    "members/<id:id>/sign-in-link/": members.MakeSignInLink,
     "members/<id:id>/data/": members.StudentData,
     "members/<id:id>/erase/": members.EraseStudent,
     "sections/<id:id>/": sections.OneSection,

@@ -162,7 +162,7 @@ def test_totals_follow_points_dates_extensions_overrides_and_excusing(school, te
     teacher.patch(address, {"due_at": yesterday, "late_credit": 80})
     assert total() == 8
     extension = assistant.post(f"{address}extensions/", {**member, "days": 2}, 201)
-    assert total() == 10
+    assert (total(), extension["solutions_were_open_to"]) == (10, 0)
     assistant.delete(f"extensions/{extension['id']}/")
     assert total() == 8
     assistant.post(f"{address}overrides/", {**member, "points": 12.5, "reason": "Seen on paper"}, 201)
@@ -276,3 +276,10 @@ def test_the_join_link_is_switched_on_and_off(school, teacher, client):
     assert client.get(url).status_code == 200
     assert teacher.delete(address, 200) == teacher.get(address) == {"url": None}
     assert client.get(url).status_code == 404
+
+
+def test_a_sign_in_link_is_made_only_by_a_token_with_all_of_a_teachers_rights(school, teacher, client):
+    address = f"members/{school.student.pk}/sign-in-link/"
+    Api.limited(school.teacher, *Scope).post(address, status=403)
+    teacher.post(f"members/{school.teacher.pk}/sign-in-link/", status=403)
+    assert 'type="password"' in client.get(teacher.post(address, status=201)["url"], follow=True).text

@@ -124,3 +124,9 @@ def test_each_scope_opens_only_its_own_calls(school, scope):
     }
     assert replies.pop(scope).status_code in (200, 201)
     assert [(each.status_code, each.json()["code"]) for each in replies.values()] == [(403, "scope")] * 2
+
+
+def test_a_limited_token_cannot_make_a_teacher_who_would_outlast_it(school):
+    api = Api.limited(school.teacher, Scope.MANAGE)
+    api.post(f"courses/{school.course.pk}/members/", {"username": "new", "role": "teacher"}, 403)
+    api.patch(f"members/{school.assistant.pk}/", {"role": "teacher"}, 403)
