@@ -1,6 +1,6 @@
 """Who is calling, and what their token reaches: the user's own querysets, narrowed by its course and scopes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self, TypeVar, cast
 
 from django.db.models import Q, QuerySet
@@ -8,14 +8,12 @@ from rest_framework.exceptions import PermissionDenied
 
 from gradeserver.accounts.models import User
 from grading.admin.scoped import rows_of
-from grading.models import Assignment, Attempt, AuditRecord, Course, Membership
+from grading.models import Assignment, Attempt, AuditRecord, Course, Membership, Role
 from grading.models.access import CourseRows, InCourse, WorkRows
 from questions.models import Bank, Question
 
 from .models import Scope, Token
 from .tokens import teaches
-
-KEPT_CALLERS = 512  # by each cache of compiled queries
 
 Record = TypeVar("Record", bound=InCourse)
 Rows = TypeVar("Rows", bound=CourseRows[Any])
@@ -23,18 +21,14 @@ Rows = TypeVar("Rows", bound=CourseRows[Any])
 
 @dataclass(frozen=True, slots=True)
 class Caller:
-    """Equal callers get the same SQL from every method here, so a caller can key a cache of compiled queries."""
-
     user: User
-    is_administrator: bool
     course_id: int | None
-    bank_id: int | None
     scopes: frozenset[Scope]
-    token: Token = field(compare=False)
+    token: Token
 
     @classmethod
     def of(cls, token: Token) -> Self:
-        return cls(token.user, token.user.is_superuser, token.course_id, token.bank_id, token.scopes, token)
+        return cls(token.user, token.course_id, token.scopes, token)
 
     @property
     def is_teacher(self) -> bool:
@@ -59,10 +53,12 @@ class Caller:
 
     def courses(self) -> QuerySet[Course]:
         own = Course.objects.filter(pk__in=self.user.memberships.usable().values("course"))
-        return self._limited(Course.objects.all() if self.is_administrator else own)
+        return self._limited(Course.objects.all() if self.user.is_superuser else own)
 
     def assignments(self) -> QuerySet[Assignment]:
-        rows = Assignment.objects.all() if self.is_administrator else Assignment.objects.for_member(self.user)
+        rows = (
+            Assignment.objects.all() if self.user.is_superuser else Assignment.objects.for_member(self.user)
+        )
         return self._limited(rows.filter(published=True) if self.scopes == {Scope.ACT} else rows)
 
     def students_acted_for(self) -> QuerySet[Membership]:
@@ -70,22 +66,25 @@ class Caller:
 
     def work_to_do(self, model: type[Record]) -> CourseRows[Record]:
         """The caller's own work, and that of the students for whom they may act."""
-        own = self._limited(cast("WorkRows[Record]", rows_of(model)).owned_by(self.user))
         attempt = model.course_path.removesuffix("member__course")
         students = {
             f"{attempt}assignment__published": True,
-            f"{attempt}member__role": "student",
+            f"{attempt}member__role": Role.STUDENT,
             f"{attempt}member__dropped": False,
             f"{attempt}member__locked": False,
         }
-        return own | self.taught(model).filter(**students)
+        return self._own_work(model) | self.taught(model).filter(**students)
 
     def work_to_read(self, model: type[Record]) -> CourseRows[Record]:
         if Scope.READ not in self.scopes:
             return self.work_to_do(model)
-        return self.staffed(model) | self._limited(
-            cast("WorkRows[Record]", rows_of(model)).owned_by(self.user)
-        )
+        return self.staffed(model) | self._own_work(model)
+
+    def work_to_list(self, model: type[Record]) -> CourseRows[Record]:
+        """The same rows as `work_to_read`, whose OR would have a list search the whole site's work."""
+        if not self.staffed(Course).exists():
+            return self._own_work(model)
+        return self.work_to_read(model).filter(**{f"{model.course_path}__in": self.courses()})
 
     def sees_as_staff(self, attempt: Attempt) -> bool:
         """For an attempt from `work_to_read`: whether its marks are shown without waiting for their release."""
@@ -100,13 +99,16 @@ class Caller:
 
     def banks(self) -> QuerySet[Bank]:
         banks = Bank.objects.visible_to(self.user)
-        return banks.filter(Q(shipped=True) | Q(pk=self.bank_id)) if self.course_id else banks
+        return banks.filter(Q(shipped=True) | Q(pk=self.token.bank_id)) if self.course_id else banks
 
     def editable_banks(self) -> QuerySet[Bank]:
         return Bank.objects.editable_by(self.user).filter(pk__in=self.banks())
 
     def questions(self) -> QuerySet[Question]:
         return Question.objects.filter(bank__in=self.banks()).select_related("newest")
+
+    def _own_work(self, model: type[Record]) -> CourseRows[Record]:
+        return self._limited(cast("WorkRows[Record]", rows_of(model)).owned_by(self.user))
 
     def _limited(self, rows: Rows) -> Rows:
         return rows.in_course(self.course_id) if self.course_id else rows

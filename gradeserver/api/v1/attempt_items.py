@@ -19,7 +19,7 @@ from questions.engine.sheet import PartSolution
 from ..endpoint import found
 from .attempts import Working
 from .sheets import DealtItem, dealt_item
-from .submissions import WITH_ITEM, AnswersSerializer, answers_in, item_query
+from .submissions import WITH_ITEM, AnswersSerializer, answers_in, item_to_answer
 
 
 class ItemInProgress(DealtItem):
@@ -72,7 +72,7 @@ class SaveDraft(Working):
     @extend_schema(request=AnswersSerializer, responses=Readings)
     def post(self, request: Request, id: int) -> Response:
         """Save a draft of some fields, and learn how they were read. It costs no try; an exam hands it in."""
-        item = found(item_query(self.caller).first(id=id))
+        item = found(item_to_answer.first(self.caller, id=id))
         audit = self.caller.audit_of("Saved a draft in", item.attempt.assignment, item.attempt.member)
         return Response(Readings(readings=save_draft(item, answers_in(request), audit)))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -15,7 +14,7 @@ from rest_framework.response import Response
 from typing_extensions import TypedDict
 
 from grading.attempts import attempt_of, hand_in, items_of, start_attempt
-from grading.compiled import Compiled, Slot
+from grading.compiled import Slot
 from grading.errors import RefusedError
 from grading.exams import require_no_exam
 from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Course, Membership
@@ -23,7 +22,7 @@ from grading.practice import practise_again
 from grading.previews import discard_preview
 from grading.standing import Standing, standing_of, standings
 
-from ..caller import KEPT_CALLERS, Caller
+from ..caller_query import CallerQuery
 from ..endpoint import Endpoint, Listing, found
 from ..fields import Body, Id, Username, id_text, number
 from ..models import Scope
@@ -114,18 +113,13 @@ def full_attempt(standing: Standing, items: Sequence[AttemptItem]) -> FullAttemp
     }
 
 
-@lru_cache(KEPT_CALLERS)
-def _assignment_query(caller: Caller) -> Compiled[Assignment]:
-    return Compiled(lambda: caller.assignments().filter(pk=Slot("id")))
-
-
-@lru_cache(KEPT_CALLERS)
-def _student_query(caller: Caller) -> Compiled[Membership]:
-    return Compiled(
-        lambda: caller.students_acted_for().filter(
-            course=Slot("course"), user__folded_username=Slot("username")
-        )
+_assignment = CallerQuery(lambda caller: caller.assignments().filter(pk=Slot("id")))
+_own_place = CallerQuery(lambda caller: caller.user.memberships.usable().filter(course=Slot("course")))
+_student = CallerQuery(
+    lambda caller: caller.students_acted_for().filter(
+        course=Slot("course"), user__folded_username=Slot("username")
     )
+)
 
 
 class Working(Endpoint):
@@ -135,12 +129,12 @@ class Working(Endpoint):
 
     def assignment_and_member(self, username: str | None) -> tuple[Assignment, Membership]:
         caller = self.caller
-        assignment = found(_assignment_query(caller).first(id=self.kwargs["id"]))
+        assignment = found(_assignment.first(caller, id=self.kwargs["id"]))
         if username is None or username == caller.user.folded_username:
-            if own := caller.user.memberships.usable().filter(course=assignment.course_id).first():
+            if own := _own_place.first(caller, course=assignment.course_id):
                 return assignment, own
             raise ValidationError({"student": "You aren't in this course, so name the student to act for."})
-        member = _student_query(caller).first(course=assignment.course_id, username=username)
+        member = _student.first(caller, course=assignment.course_id, username=username)
         if member is None:
             if not caller.taught(Course).filter(pk=assignment.course_id).exists():
                 raise PermissionDenied("Only a teacher of the course can act for its students.")
@@ -187,7 +181,7 @@ class Attempts(Working, Listing):
 
     def get_queryset(self) -> QuerySet[Attempt]:
         return (
-            self.caller.work_to_read(Attempt).select_related("member").prefetch_related("assignment__course")
+            self.caller.work_to_list(Attempt).select_related("member").prefetch_related("assignment__course")
         )
 
     def present(self, page: Sequence[Attempt]) -> list[AttemptStanding]:

@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 
 from grading.feed import changed_since
 from grading.links import public_url
-from grading.models import Assignment, Attempt, Membership
+from grading.models import Assignment, Attempt, Membership, Role
 from grading.results import results_for
 
 from ..changes import ChangedResult, changed_results, with_students
@@ -64,7 +64,7 @@ class Results(Listing):
 
     def get_queryset(self) -> QuerySet[Membership]:
         self.assignment = self.to_view(Assignment)
-        return Membership.objects.filter(course=self.assignment.course_id, role="student").select_related(
+        return Membership.objects.filter(course=self.assignment.course_id, role=Role.STUDENT).select_related(
             "user"
         )
 

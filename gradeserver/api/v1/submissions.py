@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from functools import lru_cache
 from typing import Any, NotRequired
 
 from django.core.exceptions import ValidationError
@@ -14,7 +13,7 @@ from rest_framework.response import Response
 from typing_extensions import TypedDict
 
 from grading.answers import as_shown
-from grading.compiled import Compiled, Slot
+from grading.compiled import Slot
 from grading.errors import RefusedError
 from grading.models import AttemptItem, Grade, Submission
 from grading.practice import require_offered
@@ -22,7 +21,7 @@ from grading.standing import Standing, standing_of, standings
 from grading.submissions import submit
 from questions.engine.results import Result, Status
 
-from ..caller import KEPT_CALLERS, Caller
+from ..caller_query import CallerQuery
 from ..endpoint import Listing, found
 from ..fields import Body, Id, refuse_unknown
 from ..models import Scope
@@ -137,15 +136,15 @@ def submitted_answers(submission: Submission, standing: Standing, as_staff: bool
     return reply
 
 
-@lru_cache(KEPT_CALLERS)
-def item_query(caller: Caller) -> Compiled[AttemptItem]:
-    items = caller.work_to_do(AttemptItem).filter(pk=Slot("id")).select_related(*WITH_ITEM)
-    return Compiled(lambda: items.defer("attempt__assignment__instructions", "attempt__member__lms_ids"))
-
-
-@lru_cache(KEPT_CALLERS)
-def _submission_query(caller: Caller) -> Compiled[Submission]:
-    return Compiled(lambda: with_grades(caller.work_to_read(Submission).filter(pk=Slot("id"))))
+item_to_answer = CallerQuery(
+    lambda caller: (
+        caller.work_to_do(AttemptItem)
+        .filter(pk=Slot("id"))
+        .select_related(*WITH_ITEM)
+        .defer("attempt__assignment__instructions", "attempt__member__lms_ids")
+    )
+)
+_submission = CallerQuery(lambda caller: with_grades(caller.work_to_read(Submission).filter(pk=Slot("id"))))
 
 
 class Submit(Working):
@@ -163,7 +162,7 @@ class Submit(Working):
     )
     def post(self, request: Request, id: int) -> Response:
         """Submit answers, spending a try. Unreadable ones are refused by field, and cost nothing."""
-        item = found(item_query(self.caller).first(id=id))
+        item = found(item_to_answer.first(self.caller, id=id))
         answers, key = answers_in(request), request.META.get("HTTP_IDEMPOTENCY_KEY", "")
         if len(key) > LONGEST_KEY or "\0" in key:
             raise ValidationError({"Idempotency-Key": f"Give text of at most {LONGEST_KEY} characters."})
@@ -183,7 +182,7 @@ class OneSubmission(Working):
     )
     def get(self, request: Request, id: int) -> Response:
         """A submission, with its verdicts once it is graded and they are released."""
-        submission = found(_submission_query(self.caller).first(id=id))
+        submission = found(_submission.first(self.caller, id=id))
         attempt = submission.item.attempt
         as_staff = self.caller.sees_as_staff(attempt) and "view" not in request.query_params
         if not as_staff:
@@ -214,7 +213,7 @@ class Submissions(Working, Listing):
         for_staff = "awaiting_staff" in self.request.query_params
         if for_staff:
             self.caller.require(Scope.READ)
-        rows = self.caller.staffed(Submission) if for_staff else self.caller.work_to_read(Submission)
+        rows = self.caller.staffed(Submission) if for_staff else self.caller.work_to_list(Submission)
         return with_grades(rows).prefetch_related("item__attempt__assignment__course")
 
     def present(self, page: Sequence[Submission]) -> list[SubmittedAnswers]:
