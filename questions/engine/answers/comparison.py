@@ -84,8 +84,10 @@ class Comparison:
         used = {name for operation, name, _ in self._program.steps if operation == "input"}
         return [name for name in self._reference.inputs if name in used]
 
-    def difference_at(self, point: Point, bits: int) -> Difference | None:
-        for sample in self._reference.samples([point], self._work, bits):
+    def difference_near(self, difference: Difference, figures: int) -> Difference | None:
+        """At the same point, rounded to so many figures."""
+        bits = difference.bits
+        for sample in self._reference.rounded_samples(difference.point, figures, self._work, bits):
             with Precision(bits):
                 return self._evaluate(sample, bits)[1]
         return None

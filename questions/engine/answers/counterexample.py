@@ -1,7 +1,6 @@
 """Word a point at which an answer fails, in numbers that a student can check by hand."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 from flint import arb
@@ -37,19 +36,11 @@ def counterexample(comparison: Comparison, difference: Difference) -> tuple[str,
 def _roundest(comparison: Comparison, difference: Difference) -> Difference:
     """The same failure at a rounder point. One of another kind there may be only a hole, so it won't do."""
     with suppress(WorkLimitError):
-        for point in _roundings(difference.point):
-            nearby = comparison.difference_at(point, difference.bits)
+        for figures in (1, 2, 3, 4, 6, 8, 11, 14):
+            nearby = comparison.difference_near(difference, figures)
             if nearby is not None and type(nearby.found) is type(difference.found):
                 return nearby
     return difference
-
-
-def _roundings(point: Point) -> Iterator[Point]:
-    for figures in (1, 2, 3, 4, 6, 8, 11, 14):
-        yield {
-            name: value if isinstance(value, str) else f"{float(value):.{figures}g}"
-            for name, value in point.items()
-        }
 
 
 def _place(point: Point, inputs: list[str]) -> str:

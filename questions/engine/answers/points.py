@@ -59,6 +59,13 @@ def spread_points(inputs: Sequence[str]) -> list[Point]:
     return spread + far
 
 
+def rounded(point: Point, figures: int) -> Point:
+    return {
+        name: value if isinstance(value, str) else f"{float(value):.{figures}g}"
+        for name, value in point.items()
+    }
+
+
 def as_points(inputs: Sequence[str], columns: Floats) -> list[Point]:
     """Each value moves by less than a float can show, since a search that closes in on a kink may hit it exactly."""
     with Precision(128):

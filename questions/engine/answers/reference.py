@@ -10,7 +10,7 @@ from functools import cached_property
 from flint import arb
 
 from questions.engine.answers.guards import domain_limits, find_guards
-from questions.engine.answers.points import Point, first_points, spread_points
+from questions.engine.answers.points import Point, first_points, rounded, spread_points
 from questions.engine.answers.regions import RegionSearch
 from questions.engine.answers.work import Work
 from questions.engine.expressions.balls import Precision, UndefinedError, run_balls
@@ -51,6 +51,7 @@ class Reference:
         self.limits = domain_limits(self.program)
         self._cost = running_cost(self.program, 0, BITS)
         self._work = work
+        self._first_point = first_points(inputs)[0]
 
     @cached_property
     def first_samples(self) -> list[Sample]:
@@ -68,6 +69,16 @@ class Reference:
     @cached_property
     def spread_samples(self) -> list[Sample]:
         return self.samples(spread_points(self.inputs), self._work or Work())
+
+    def rounded_samples(self, point: Point, figures: int, work: Work, bits: int) -> list[Sample]:
+        """The point rounded, if that is inside the domain. Most wrong answers fail at the same first point."""
+        if figures == 1 and bits == BITS and point is self._first_point:
+            return self._whole_samples
+        return self.samples([rounded(point, figures)], work, bits)
+
+    @cached_property
+    def _whole_samples(self) -> list[Sample]:
+        return self.samples([rounded(self._first_point, 1)], Work())
 
     def samples(self, points: Iterable[Point], work: Work, bits: int = BITS) -> list[Sample]:
         found = []

@@ -10,6 +10,7 @@ from questions.engine.expressions.scope import Scope
 from questions.engine.expressions.tree import Aggregate, Expression, Name, children
 
 _MAX_DEPTH = 320  # of the tree: six for each of 50 levels, and shallow enough for Python's stack
+_MAX_AUTHOR_DEPTH = 160  # an author's formula is also differentiated, which takes more of the stack
 _SHALLOW = 60  # so few tokens can't make a deep tree
 
 _SCRIPT = r"(?:\s?[_^](?:\{[^{}=]{1,16}\}|\(\(?[^()=]{1,8}\)?\)|\*|\w{1,12}+))"
@@ -84,7 +85,7 @@ def _check_shape(expression: Expression, scope: Scope) -> None:
     waiting = [(expression, 0, scope.per_row)]
     while waiting:
         node, depth, in_sum = waiting.pop()
-        if depth > _MAX_DEPTH:
+        if depth > (_MAX_AUTHOR_DEPTH if scope.author else _MAX_DEPTH):
             raise InputError("This is nested too deeply to read. Use fewer levels of brackets.")
         if isinstance(node, Name):
             if not in_sum and node.name in scope.columns:

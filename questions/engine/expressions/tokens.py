@@ -8,7 +8,7 @@ from questions.engine.errors import InputError
 from questions.engine.expressions.characters import GREEK, VULGAR_FRACTIONS
 from questions.engine.expressions.functions import FUNCTIONS
 from questions.engine.expressions.scope import Scope
-from questions.engine.expressions.vocabulary import Vocabulary, vocabulary
+from questions.engine.expressions.vocabulary import Vocabulary, initial, vocabulary
 from questions.engine.expressions.wording import listed, quote
 
 
@@ -110,7 +110,7 @@ def _scope_vocabulary(scope: Scope) -> Vocabulary:
 
 
 def _look_up(text: str, position: int, words: Vocabulary) -> Token | None:
-    for spelling, (kind, value) in words.get(text[position : position + 1], ()):
+    for spelling, (kind, value) in words.get(initial(text, position), ()):
         if text.startswith(spelling, position):
             return Token(kind, value, position, position + len(spelling))
     return None
@@ -148,7 +148,11 @@ def _word(text: str, position: int, words: Vocabulary, scope: Scope) -> Token | 
 def _is_also_a_product(text: str, token: Token, scope: Scope) -> bool:
     """As `ln` is in `lnw`, when the question has an l and an n."""
     spelt = text[token.start : token.end]
-    return set(scope.declared).issuperset(spelt) and text[token.end :].lstrip()[:1] not in ("(", "[")
+    return (
+        spelt[0] in scope.declared
+        and set(scope.declared).issuperset(spelt)
+        and text[token.end :].lstrip()[:1] not in ("(", "[")
+    )
 
 
 def _derivative(text: str, position: int, words: Vocabulary) -> Token | None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 ROW_COUNT = "n"
 
@@ -31,66 +31,88 @@ class Constant:
     name: Literal["e", "pi"]
 
 
-@dataclass(frozen=True, slots=True)
-class Add:
+class _Branch:
+    """A node with children. A dataclass's own `==` recurses, and a deep answer would exhaust the stack."""
+
+    __slots__: tuple[str, ...] = ()
+
+    def __eq__(self, other: object) -> bool:
+        waiting: list[tuple[Any, Any]] = [(self, other)]
+        while waiting:
+            left, right = waiting.pop()
+            if left is right:
+                continue
+            if type(left) is not type(right):
+                return False
+            if isinstance(left, _Branch):
+                waiting += [(getattr(left, field), getattr(right, field)) for field in left.__slots__]
+            elif isinstance(left, tuple) and len(left) == len(right):
+                waiting += zip(left, right, strict=True)
+            elif isinstance(left, tuple) or left != right:
+                return False
+        return True
+
+
+@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+class Add(_Branch):
     """Two or more terms. A subtracted term is a `Negate`."""
 
     terms: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Negate:
+@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+class Negate(_Branch):
     operand: Expression
 
 
-@dataclass(frozen=True, slots=True)
-class Multiply:
+@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+class Multiply(_Branch):
     factors: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Divide:
+@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+class Divide(_Branch):
     numerator: Expression
     denominator: Expression
 
 
-@dataclass(frozen=True, slots=True)
-class Power:
+@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+class Power(_Branch):
     base: Expression
     exponent: Expression
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+class Call(_Branch):
     function: str
     arguments: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Aggregate:
+@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+class Aggregate(_Branch):
     """The sum or mean of `body` over the rows of the data."""
 
     kind: Literal["sum", "mean"]
     body: Expression
 
 
-@dataclass(frozen=True, slots=True)
-class Derivative:
+@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+class Derivative(_Branch):
     """d/d`name` of `body`, not yet worked out."""
 
     body: Expression
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Compare:
+@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+class Compare(_Branch):
     operator: str  # one of < <= > >= == !=
     left: Expression
     right: Expression
 
 
-@dataclass(frozen=True, slots=True)
-class Logic:
+@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+class Logic(_Branch):
     operator: Literal["and", "or", "not"]
     operands: tuple[Expression, ...]
 

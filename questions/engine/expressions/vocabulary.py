@@ -9,7 +9,7 @@ from questions.engine.expressions.characters import GREEK
 from questions.engine.expressions.functions import FUNCTIONS
 
 Meaning = tuple[str, str]  # a token's kind and value
-Vocabulary = Mapping[str, tuple[tuple[str, Meaning], ...]]  # by first character, longest spelling first
+Vocabulary = Mapping[str, tuple[tuple[str, Meaning], ...]]  # by `initial`, longest spelling first
 
 ROW_INDICES = "ijk"
 _GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
@@ -55,12 +55,19 @@ def vocabulary(names: tuple[str, ...], columns: tuple[str, ...], words: tuple[st
     return _indexed(meanings, _COMMON)
 
 
+def initial(text: str, position: int) -> str:
+    """The character that a spelling is filed under: for a LaTeX command, its backslash and first letter."""
+    first = text[position : position + 1]
+    return text[position : position + 2] if first == "\\" else first
+
+
 def _indexed(meanings: Mapping[str, Meaning], under: Vocabulary) -> Vocabulary:
     groups: dict[str, dict[str, Meaning]] = {}
     for spelling, meaning in meanings.items():
-        if spelling[0] not in groups:
-            groups[spelling[0]] = dict(under.get(spelling[0], ()))
-        groups[spelling[0]][spelling] = meaning
+        first = initial(spelling, 0)
+        if first not in groups:
+            groups[first] = dict(under.get(first, ()))
+        groups[first][spelling] = meaning
     ordered = {
         first: tuple(sorted(group.items(), key=lambda item: -len(item[0]))) for first, group in groups.items()
     }

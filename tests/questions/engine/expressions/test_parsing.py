@@ -76,6 +76,8 @@ def test_typed_text_in_a_message_stays_inside_its_code_span(text):
 def test_fifty_levels_can_be_read_printed_and_compared(opening, closing):
     expression = parse(opening * 50 + "w" + closing * 50, STUDENT)
     assert "w" in names(expression)
+    assert {expression} == {parse(to_text(expression), STUDENT)}
+    assert expression != parse(opening * 50 + "x" + closing * 50, STUDENT)
     assert to_text(expression).count("w") == to_latex(expression).count("w") == 1
 
 
@@ -120,6 +122,10 @@ def test_an_author_can_use_the_loss_and_earlier_fields(text, value):
 )
 def test_an_authors_slip_is_explained(text, message):
     assert message in refusal(text, AUTHOR)
+
+
+def test_an_authors_formula_too_deep_to_differentiate_is_refused():
+    assert "nested too deeply" in refusal("1-2h/exp(" * 50 + "w" + ")^2*h" * 50, AUTHOR)
 
 
 def test_a_loss_nested_in_itself_is_refused_before_it_grows_huge():
