@@ -1,6 +1,6 @@
 """The Celery app, and the task class through which every layer reaches the queue."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from celery import Celery, Task
@@ -27,6 +27,7 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
 
+@cache
 def background_tasks() -> list[BackgroundTask]:
     app.loader.import_default_modules()
     return [task for name, task in sorted(app.tasks.items()) if not name.startswith("celery.")]
