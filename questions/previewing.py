@@ -23,10 +23,10 @@ class Preview:
 
 def preview(source: str, sample: int = 0, answers: Mapping[str, str] | None = None) -> Preview:
     """One of a file's fair variants, or `QuestionError`. Nothing is stored."""
-    variants, warnings = _survey(source)
-    variant = variants[sample % len(variants)]
+    survey = _survey(source)
+    variant = survey.variants[sample % len(survey.variants)]
     trial = {name: text for name, text in (answers or {}).items() if name in variant.key and text.strip()}
-    return Preview(variant, len(variants), warnings, variant.mark(trial) if trial else None)
+    return Preview(variant, len(survey.variants), survey.warnings, variant.mark(trial) if trial else None)
 
 
 def sample_of(version: QuestionVersion) -> engine.Variant:
@@ -40,6 +40,5 @@ def sample_of(version: QuestionVersion) -> engine.Variant:
 
 
 @lru_cache(16)  # a trial answer or another sample asks for the same file again
-def _survey(source: str) -> tuple[list[engine.Variant], tuple[str, ...]]:
-    survey = engine.load_question(source).survey(SAMPLES, seed=0)
-    return survey.variants, tuple(survey.warnings)
+def _survey(source: str) -> engine.Survey:
+    return engine.load_question(source).survey(SAMPLES, seed=0)

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Range
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
@@ -51,10 +52,11 @@ class Overview:
 def overview(user: User) -> Overview:
     now = timezone.now()
     assignments = Assignment.objects.for_staff(user).select_related("course")
-    due = assignments.annotate(ends=Coalesce("due_at", "closes_at")).filter(ends__range=(now, now + SOON))
+    ends = Coalesce("due_at", "closes_at")
+    due = assignments.filter(Range(ends, (now, now + SOON)), published=True)
     return Overview(
         [*_waiting(user), *_failed_questions(user), *_regrades(user), *_unreleased(user), *_deliveries(user)],
-        due=list(due.filter(published=True).order_by("ends")[:MOST_SHOWN]),
+        due=list(due.order_by(ends)[:MOST_SHOWN]),
         drafts=list(assignments.for_teacher(user).filter(published=False).order_by("-pk")[:MOST_SHOWN]),
         courses=_courses(user),
     )

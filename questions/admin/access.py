@@ -1,7 +1,5 @@
 """Who gets the question pages, and which bank their new question goes in."""
 
-from typing import Any
-
 from django import forms
 from django.http import HttpRequest
 
@@ -21,8 +19,10 @@ class BankChoiceForm(forms.Form):
     """A teacher with one bank, or none yet, isn't asked."""
 
     def __init__(self, request: HttpRequest) -> None:
-        sent: list[Any] = [request.POST, request.FILES] if request.method == "POST" else []
-        super().__init__(*sent, initial=request.GET.dict())
+        is_sent = request.method == "POST"
+        super().__init__(
+            request.POST if is_sent else None, request.FILES if is_sent else None, initial=request.GET.dict()
+        )
         self.user = user_of(request)
         banks = Bank.objects.editable_by(self.user).order_by("pk")
         count = banks.count()

@@ -36,15 +36,16 @@ class FilesInput(forms.FileInput):
 
 
 class UploadForm(BankChoiceForm):
-    files = forms.Field(
+    uploads = forms.Field(
+        label="Files",
         widget=FilesInput({"accept": ".yaml,.yml,.zip"}),
         help_text="Up to 100 files, or a zip of more. A file whose slug is in the bank becomes a new version.",
     )
 
-    def clean_files(self) -> Any:
-        if sum(file.size for file in self.cleaned_data["files"]) > settings.MAX_UPLOAD_SIZE:
+    def clean_uploads(self) -> Any:
+        if sum(file.size for file in self.cleaned_data["uploads"]) > settings.MAX_UPLOAD_SIZE:
             raise ValidationError(f"Upload at most {settings.MAX_UPLOAD_SIZE // 2**20} MB at once.")
-        return self.cleaned_data["files"]
+        return self.cleaned_data["uploads"]
 
 
 @admin.register(Bank)
@@ -120,9 +121,9 @@ class BankAdmin(PagedAdmin[Bank]):
         if form.is_valid():
             bank = form.chosen()
             try:
-                count, changed = import_uploads(bank, form.cleaned_data["files"], user_of(request))
+                count, changed = import_uploads(bank, form.cleaned_data["uploads"], user_of(request))
             except ValidationError as error:
-                form.add_error("files", error)
+                form.add_error("uploads", error)
             else:
                 messages.success(
                     request, f"Questions added or changed: {changed}. Unchanged: {count - changed}."

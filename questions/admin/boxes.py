@@ -144,7 +144,7 @@ class Pick(Box):
         text = one_line(value).lower()
         if text not in self.values:  # the file's own word stays, for the engine to judge
             self.values[text] = value
-            self.widget.choices.append((text, one_line(value)))
+            self.widget.choices = [*self.widget.choices, (text, one_line(value))]
         return text
 
     def value(self, typed: str, before: Any) -> Any:
@@ -160,7 +160,7 @@ class Tick(Box):
     def value(self, typed: bool, before: Any) -> Any:
         return typed or None
 
-    def to_python(self, value: Any) -> bool:
+    def to_python(self, value: Any) -> Any:
         return bool(value)
 
 
@@ -178,7 +178,7 @@ class Ticks(Box):
     def value(self, typed: list[str], before: Any) -> Any:
         return typed or None
 
-    def to_python(self, value: Any) -> list[str]:
+    def to_python(self, value: Any) -> Any:
         return self.shown(value)
 
 

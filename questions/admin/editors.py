@@ -32,15 +32,15 @@ class FileEditor(forms.Form):
 
     def __init__(self, source: str, data: QueryDict | None = None) -> None:
         super().__init__(data, initial={"source": source})
-        self.source = source
+        self.text = source
 
     def file(self) -> str:
-        return self.source
+        return self.text
 
     preview_file = file
 
     def after(self, button: str) -> Editor:
-        return FormEditor(self.source) if button == "form" else self
+        return FormEditor(self.text) if button == "form" else self
 
     def blame(self, error: engine.QuestionError) -> None:
         self.add_error("source", _plain(str(error)))

@@ -80,7 +80,7 @@ class PagedAdmin(admin.ModelAdmin[Row]):
         title = capfirst(self.opts.verbose_name_plural)
         return super().changelist_view(request, {"title": title, **(extra_context or {})})
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         """A pattern could keep the database busy for ever, and a NUL or a huge number would fail in it."""
         is_sound = not lookup.endswith("regex") and not UNSOUND_VALUE.search(value)
         return is_sound and super().lookup_allowed(lookup, value, request)

@@ -100,8 +100,8 @@ def publish_homework(teacher):
 
 def answer_homework(student):
     follow(student, "Homework 1")
-    press(student, "Start")
     overview = student.url
+    press(student, "Start")
     for title, answers, verdict in [
         ("The new prediction", {"a.w": "0.7", "b": "2.8"}, "Partly right: 50%"),
         ("Why squares", {"why": "So that errors can't cancel."}, "still to mark"),
@@ -154,9 +154,8 @@ def export_marks(teacher):
     go_home(teacher)
     follow(teacher, "Machine learning")
     follow(teacher, "Export marks")
-    press(teacher, "Export")
     with teacher.expect_download() as download:
-        teacher.get_by_role("link", name="Download the marks").click()
+        press(teacher, "Export")
     return list(csv.DictReader(Path(download.value.path()).read_text("utf-8-sig").splitlines()))
 
 

@@ -54,7 +54,7 @@ class AssignmentAdmin(ScopedAdmin[Assignment]):
     @admin.display(ordering="due_at")
     def due(self, assignment: Assignment) -> str | None:
         time = assignment.due_at or assignment.closes_at
-        return time and dateformat.format(time.astimezone(assignment.course.zone), "D j M Y, H:i T")
+        return dateformat.format(time.astimezone(assignment.course.zone), "D j M Y, H:i T") if time else None
 
     def questions(self, assignment: Any) -> int:
         return assignment.size or 0

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 class ItemForm(forms.ModelForm[AssignmentItem]):
     """One row. A stored item's is known by its prefix, and a new one names its `question`."""
 
+    use_required_attribute = False
+
     question = forms.IntegerField(required=False, widget=forms.HiddenInput)
     group_name = forms.ChoiceField(label="Group", required=False)
 
@@ -30,7 +32,7 @@ class ItemForm(forms.ModelForm[AssignmentItem]):
         fields = ["points", "tries"]
 
     def __init__(self, *args: Any, groups: list[tuple[str, str]], **kwargs: Any) -> None:
-        super().__init__(*args, use_required_attribute=False, **kwargs)
+        super().__init__(*args, **kwargs)
         fields: dict[str, Any] = self.fields
         fields["group_name"].choices = [("", "–"), *groups]
         fields["points"].widget.attrs |= {"step": "any", "min": 0}

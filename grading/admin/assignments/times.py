@@ -27,7 +27,7 @@ class CourseTimeField(forms.DateTimeField):
 
     def to_python(self, value: Any) -> datetime | None:
         # Untouched, it keeps what the box can't show: its seconds, or which of a repeated hour it is in.
-        if self.stored and value == self.widget.format_value(self.prepare_value(self.stored)):
+        if self.stored and value == CourseTimeInput().format_value(self.prepare_value(self.stored)):
             return self.stored
         try:
             time = super().to_python(value)

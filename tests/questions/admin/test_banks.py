@@ -18,7 +18,7 @@ def teacher(client, school):
 
 def upload(client, files, **more):
     sent = [SimpleUploadedFile(name, data) for name, data in files.items()]
-    return client.post("/admin/questions/bank/upload/", {"files": sent, **more}, follow=True)
+    return client.post("/admin/questions/bank/upload/", {"uploads": sent, **more}, follow=True)
 
 
 def zipped(files, method=ZIP_DEFLATED):
@@ -54,7 +54,7 @@ def test_a_downloaded_bank_is_uploaded_by_a_colleague_with_nothing_lost(teacher,
 )
 def test_one_bad_file_stops_the_upload_and_is_named(teacher, name, data, cause):
     response = upload(teacher, {"a.yaml": specs.CHOICE.encode(), name: data})
-    assert cause in response.context["form"].errors["files"][0]
+    assert cause in response.context["form"].errors["uploads"][0]
     assert not Question.objects.exists()
 
 
