@@ -1,0 +1,185 @@
+"""Nobody becomes two people, and no launch takes over an account."""
+
+import pytest
+
+from gradeserver.accounts import ownership
+from gradeserver.accounts.models import User
+from grading.courses import add_member, change_member
+from tests.support.school import PASSWORD
+
+from .visitor import Visitor
+
+
+@pytest.fixture
+def listed(linked):
+    """On the class list, with an account that nobody has opened."""
+    details = {
+        "given_name": "José",
+        "family_name": "Sample",
+        "email": "jose@example.test",
+        "student_id": "00123",
+    }
+    return add_member(linked.school.teacher.user, linked.school.course, "jose", "student", **details)
+
+
+def add_elsewhere(school, username, **details):
+    return add_member(school.outsider.user, school.outsider.course, username, "student", **details)
+
+
+def visit_elsewhere(linked, sub, **details):
+    """From a second course of the same LMS, which the outsider teaches."""
+    lms = linked.lms
+    lms.context_id, activity = "course-2", lms.add_activity(custom={"assignment": "all"})
+    teacher = Visitor(lms, lms.add("other instructor", "Instructor"))
+    if not linked.school.outsider.course.lms_courses.exists():
+        teacher.link_course(activity, "outsider", linked.school.outsider.course)
+    visitor = Visitor(lms, lms.add(sub, **details)).launch(activity)
+    lms.context_id = "course-1"
+    return visitor
+
+
+def confirm(linked, sub):
+    participant = linked.lms_course.participants.get(sub=sub)
+    linked.teacher.post(linked.admin("people"), {"same": f"{participant.pk}:{participant.member_id}"})
+
+
+def rematch(linked, sub, member):
+    participant = linked.lms_course.participants.get(sub=sub)
+    linked.teacher.post(linked.admin(f"people/{participant.pk}"), {"member": member.pk if member else ""})
+
+
+def test_a_student_id_claims_an_unused_entry(linked, listed):
+    before = linked.school.course.members.count()
+    assert linked.visit("s1", student_id="00123").user == listed.user
+    assert linked.school.course.members.count() == before
+
+
+def test_a_student_id_claims_nothing_in_another_course(linked):
+    elsewhere = add_elsewhere(linked.school, "ada", student_id="9", email="ada@example.test")
+    assert linked.visit("s1", student_id="9", email="ada@example.test").user not in (elsewhere.user, None)
+
+
+def test_a_student_id_never_claims_a_member_of_staff(linked):
+    helper = add_member(
+        linked.school.teacher.user, linked.school.course, "helper", "assistant", student_id="9"
+    )
+    assert linked.visit("s1", student_id="9").user != helper.user
+    assert linked.member("s1").role == "student"
+
+
+@pytest.mark.parametrize("clue", [{"email": "JOSE@example.test"}, {"name": "Sample, JOSÉ"}])
+def test_a_name_or_email_takes_the_teachers_word(linked, listed, clue):
+    before = linked.school.course.members.count()
+    student = linked.visit("s1", **clue)
+    assert student.user is None
+    assert student.send(afresh="").user is None
+    assert "1 person can’t get in" in linked.teacher.launch(linked.activity).text
+
+    confirm(linked, "s1")
+    assert student.launch(linked.activity).user == listed.user
+    assert linked.school.course.members.count() == before
+
+
+def test_a_namesake_is_added_as_a_new_member(linked, listed):
+    student = linked.visit("s1", name="José Sample")
+    rematch(linked, "s1", None)
+    assert student.launch(linked.activity).user not in (listed.user, None)
+
+
+def test_an_account_in_use_needs_its_password_once(linked):
+    member = linked.school.add_student("ada", student_id="7")
+    student = linked.visit("s1", student_id="7")
+    assert student.user is None
+    assert student.sign_in("ada", "a wrong guess").user is None
+    assert "isn&#x27;t in this course" in student.sign_in("outsider").text
+    assert student.sign_in("ada").path == f"/assignments/{linked.assignment.pk}/"
+    assert linked.visit("s1").user == member.user
+
+
+def test_a_teachers_word_does_not_open_an_account_in_use(linked):
+    student = linked.visit("s1")
+    rematch(linked, "s1", linked.school.classmate)
+    assert linked.member("s1") == linked.school.classmate
+    assert student.launch(linked.activity).user is None
+
+
+def test_a_second_person_with_the_same_id_waits_and_the_teacher_can_put_it_right(linked, listed):
+    impostor, owner = linked.visit("s1", student_id="00123"), linked.visit("s2", student_id="00123")
+    assert owner.user is None
+    rematch(linked, "s2", listed)
+    assert linked.member("s2") == listed
+    assert impostor.launch(linked.activity).user is None
+
+
+def test_a_double_is_dropped_when_the_teacher_finds_the_real_entry(linked, listed):
+    student = linked.visit("s1", name="Pepe")
+    double = linked.member("s1")
+    rematch(linked, "s1", listed)
+    double.refresh_from_db()
+    assert double.dropped
+    assert student.launch(linked.activity).user == listed.user
+
+
+def test_an_unopened_account_on_two_class_lists_is_left_alone(linked, listed):
+    elsewhere = add_elsewhere(linked.school, "jose")
+    user = linked.visit("s1", student_id="00123").user
+    assert linked.member("s1") == listed
+    assert user not in (elsewhere.user, None)
+    assert [each.course for each in user.memberships.all()] == [linked.school.course]
+
+
+def test_a_claimed_account_does_not_open_a_course_that_adds_it_later(linked, listed):
+    linked.visit("s1", student_id="00123")
+    later = add_elsewhere(linked.school, "jose", student_id="00123")
+    assert not linked.visit("s1").user.memberships.usable().filter(pk=later.pk).exists()
+
+    # Nor does being in that LMS course under another student ID.
+    assert not visit_elsewhere(linked, "s1", student_id="5").user.memberships.filter(pk=later.pk).exists()
+    assert visit_elsewhere(linked, "s2", student_id="00123").user.memberships.usable().get() == later
+
+
+def test_a_locked_entry_with_a_password_is_opened_by_choosing_a_new_one(linked, listed):
+    linked.visit("s1", student_id="00123")
+    user = User.objects.get(username="jose")
+    user.set_password(PASSWORD)
+    user.save()
+    later = add_elsewhere(linked.school, "jose", student_id="00123")
+
+    owner = visit_elsewhere(linked, "s2", student_id="00123").sign_in("jose")
+    owner.send(new_password1="another long sample", new_password2="another long sample")
+    assert owner.user.memberships.usable().filter(pk=later.pk).exists()
+    assert linked.visit("s1").user is None
+
+
+def test_taking_an_account_back_ends_a_claim(linked, listed):
+    linked.visit("s1", student_id="00123")
+    ownership.invite_teacher(User.objects.create_superuser("admin"), "jose")
+    assert linked.visit("s1").user is None
+
+
+def test_one_person_keeps_one_account_across_courses(linked):
+    assert visit_elsewhere(linked, "s1").user == linked.visit("s1").user
+
+
+def test_linking_a_course_again_brings_everyone_back(linked, listed):
+    made, claimed = linked.visit("s1").user, linked.visit("s2", student_id="00123").user
+    linked.teacher.post(linked.admin(), {"unlink": ""})
+    linked.teacher.launch(linked.activity).send(link="", course=linked.school.course.pk)
+    assert (linked.visit("s1").user, linked.visit("s2").user) == (made, claimed)
+
+
+def test_a_launch_does_not_undo_a_teachers_drop(linked):
+    linked.visit("s1")
+    member = linked.member("s1")
+    member.dropped = True
+    change_member(linked.school.teacher.user, member)
+    assert "taken off this course" in linked.visit("s1", name="New Name").text
+
+
+def test_an_assistant_may_choose_a_new_account_and_is_not_an_invited_teacher(linked):
+    add_member(
+        linked.school.teacher.user, linked.school.course, "helper", "assistant", email="a@example.test"
+    )
+    user = linked.visit("a1", "TeachingAssistant", email="a@example.test").send(afresh="").user
+    assert (user.memberships.get().role, user.is_staff) == ("assistant", False)
+    assert user.username != "helper"

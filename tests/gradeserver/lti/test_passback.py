@@ -1,0 +1,290 @@
+import threading
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+from django.utils import timezone
+
+from gradeserver.lti import calls, passback, tasks
+from gradeserver.lti.models import Delivery
+from grading import adjustments, regrades
+from grading.attempts import hand_in
+from grading.building import release_now
+from grading.models import Assignment
+from grading.submissions import submit
+from questions.publishing import add_version
+from tests.support import specs
+from tests.support.answering import choose, fresh, half_right, right, wrong
+from tests.support.school import work
+
+from .conftest import Linked
+from .visitor import UPDATE, Visitor, answer, product, register
+
+
+class Student:
+    def __init__(self, linked, clock, sub="s1"):
+        self.linked, self.clock, self.lms = linked, clock, linked.lms
+        self.person = linked.visit(sub, name=f"Sample {sub}").person
+        self.member = linked.member(sub)
+        [self.item] = linked.school.start(linked.assignment, self.member)
+
+    def grade_after(self, **wait):
+        self.clock.advance(timedelta(**wait or {"seconds": 2}))
+        work()
+        return self.lms.grade(self.person)
+
+    def override(self, points):
+        teacher = self.linked.school.teacher.user
+        adjustments.override(
+            teacher, self.linked.assignment, self.member, points and Decimal(points), "A reason"
+        )
+
+    @property
+    def state(self):
+        return Delivery.objects.get(attempt__member=self.member).state
+
+    @property
+    def teachers_page(self):
+        link = self.linked.lms_course.links.get()
+        return self.linked.teacher.get(self.linked.admin(f"grades/{link.pk}")).text
+
+
+@pytest.fixture
+def student(linked, clock):
+    return Student(linked, clock)
+
+
+@pytest.fixture
+def student_in(school, lms, clock):
+    return lambda question=UPDATE, **fields: Student(
+        Linked.to(school, lms, school.assignment(question, **fields)), clock
+    )
+
+
+def test_opening_sends_nothing_and_an_earned_zero_is_sent(student):
+    assert student.grade_after() is None
+    assert student.lms.called("/scores") == 0
+    answered_at = submit(fresh(student.item), wrong(student.item)).arrived_at
+    work()
+    assert student.grade_after(minutes=5) == (0, 10)
+    [score] = student.lms.scores
+    assert score["submission"]["submittedAt"] == answered_at.isoformat(timespec="milliseconds")
+    assert score["timestamp"] == timezone.now().isoformat(timespec="milliseconds")
+
+
+def test_quick_changes_are_spaced_and_only_the_latest_is_sent(student):
+    for answers in (wrong, half_right, right):
+        answer(student.item, answers(student.item))
+    assert student.grade_after() == (10, 10)
+    assert [score["scoreGiven"] for score in student.lms.scores] == [0, 10]
+    assert student.lms.refused == []
+    assert student.lms.called("/token") == 2  # one for the class list, and one for both scores
+
+
+def test_an_unchanged_total_makes_no_call(student):
+    answer(student.item, right(student.item))
+    student.lms.calls.clear()
+    answer(student.item, wrong(student.item))
+    student.override("3")
+    student.override("10")
+    assert student.grade_after(hours=1) == (10, 10)
+    assert student.lms.calls == []
+
+
+def test_overrides_and_excusing_are_followed(student):
+    answer(student.item, half_right(student.item))
+    student.override("7.5")
+    assert student.grade_after() == (7.5, 10)
+    student.override(None)
+    assert student.grade_after() == (5, 10)
+    adjustments.excuse(student.linked.school.teacher.user, student.linked.assignment, student.member)
+    assert (student.grade_after(), student.state) == (None, "nothing")
+
+
+def test_a_regrade_is_followed(student_in, school):
+    question = school.question(product("a+b"))
+    student = student_in(question)
+    given = student.item.variant.parameters
+    answer(student.item, {"p": str(int(given["a"]) * int(given["b"]))})
+    assert student.grade_after() == (0, 10)
+
+    add_version(question, product(), school.teacher.user)
+    work()
+    regrade = regrades.preview_regrade(student.linked.assignment, question)
+    work()
+    regrades.apply_regrade(school.teacher.user, regrade)
+    assert student.grade_after() == (10, 10)
+
+
+def test_a_negative_total_is_sent_as_zero(student_in):
+    student = student_in(specs.CHOICE, negative_marking=True)
+    choose(student.item, "uphill")
+    assert student.grade_after() == (0, 10)
+
+
+def test_hidden_results_go_out_by_the_clock_alone(student_in):
+    student = student_in(feedback="after_close", due_at=timezone.now() + timedelta(hours=1))
+    answer(student.item, right(student.item))
+    assert student.grade_after(minutes=59) is None
+    assert "Held until results are shown" in student.teachers_page
+    assert student.grade_after(minutes=2) == (10, 10)
+
+
+def test_hidden_results_go_out_on_release(student_in, school):
+    student = student_in(feedback="on_release")
+    answer(student.item, right(student.item))
+    assert student.grade_after(hours=5) is None
+    release_now(school.teacher.user, Assignment.objects.get())
+    assert student.grade_after(seconds=15) == (10, 10)
+
+
+def test_an_exam_goes_out_only_once_it_is_handed_in(student_in):
+    student = student_in(mode="exam", feedback="instant")
+    answer(student.item, right(student.item))
+    assert student.grade_after(minutes=1) is None
+    hand_in(fresh(student.item).attempt)
+    assert student.grade_after(seconds=15) == (10, 10)
+
+
+def test_a_teachers_preview_is_never_sent(linked):
+    [item] = linked.school.start(linked.assignment, linked.school.teacher)
+    answer(item, right(item))
+    assert not Delivery.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("part", "fault"),
+    [
+        ("/scores", (503, "<h1>Maintenance</h1>")),
+        ("/scores", (403, {"message": "Rate Limit Exceeded"})),
+        ("/scores", (401, {})),
+        ("/scores", (409, {})),
+        ("/scores", (500, {})),
+        ("/scores", (302, "", {"Location": "/keys"})),
+        ("/scores", (200, "<h1>Please sign in</h1>")),
+        ("/token", (400, {"error": "invalid_client"})),
+        ("/token", (200, [])),
+    ],
+)
+def test_a_grade_outlasts_any_fault_with_few_calls(student, part, fault):
+    student.lms.faults[part] = fault
+    answer(student.item, right(student.item))
+    student.lms.calls.clear()
+    for _ in range(6):
+        assert student.grade_after(seconds=4) is None
+    assert 1 <= student.lms.called(part) <= 2
+    assert passback.failing_deliveries() == 1
+    assert "tried again" in student.teachers_page
+
+    student.lms.faults.clear()
+    assert student.grade_after(minutes=10) == (10, 10)
+    assert (student.state, passback.failing_deliveries()) == ("sent", 0)
+
+
+def test_retry_after_is_honoured(student):
+    student.lms.faults["/scores"] = (429, {}, {"Retry-After": "300"})
+    answer(student.item, right(student.item))
+    student.lms.faults.clear()
+    assert student.grade_after(seconds=299) is None
+    assert student.grade_after() == (10, 10)
+
+
+def test_a_score_whose_reply_was_lost_is_put_right(student):
+    answer(student.item, half_right(student.item))
+    student.lms.faults["/scores"] = (504, {})
+    student.override("9")
+    student.grade_after()
+    student.lms.grades["1", "s1"] = (9, 10)  # it did arrive
+    student.lms.faults.clear()
+    student.override(None)
+    assert student.grade_after(minutes=1) == (5, 10)
+
+
+def test_a_change_while_a_score_is_on_its_way_is_not_lost(student, monkeypatch):
+    send = calls.Connector.make_service_request
+
+    def send_and_change(*args, **options):
+        monkeypatch.setattr(calls.Connector, "make_service_request", send)
+        student.override("8")
+        student.clock.advance(timedelta(milliseconds=1))
+        passback.follow_results()
+        return send(*args, **options)
+
+    monkeypatch.setattr(calls.Connector, "make_service_request", send_and_change)
+    answer(student.item, half_right(student.item))
+    assert student.grade_after() == (8, 10)
+
+
+def test_one_refused_student_holds_up_no_other(linked, clock):
+    refused, other = Student(linked, clock), Student(linked, clock, "s2")
+    refused.person.status = "Inactive"
+    for each in (refused, other):
+        answer(each.item, right(each.item))
+    assert (refused.state, other.state) == ("failed", "sent")
+    assert "422" in refused.teachers_page
+
+
+def test_a_silent_lms_costs_one_timeout_and_holds_up_no_other(linked, clock, new_lms, monkeypatch):
+    healthy = new_lms()
+    healthy.issuer = linked.lms.issuer  # so that a token kept by issuer alone would go to the wrong one
+    register(healthy)
+    silenced = [Student(linked, clock, sub) for sub in ("s1", "s2", "s3")]
+    served = Student(Linked.to(linked.school, healthy, linked.assignment), clock, "s4")
+    answer(silenced[0].item, wrong(silenced[0].item))
+    clock.advance(timedelta(seconds=2))
+
+    monkeypatch.setattr(calls, "REPLY_SECONDS", 1)
+    over = threading.Event()
+    linked.lms.faults["/scores"] = lambda: over.wait() and (503, {})
+    linked.lms.calls.clear()
+    for each in (*silenced, served):
+        submit(fresh(each.item), right(each.item))
+    work()
+    work()
+    over.set()
+    assert healthy.grade(served.person) == (10, 10)
+    assert linked.lms.called("/scores") == 1
+    assert "answer in time" in silenced[0].teachers_page
+
+
+def test_work_done_before_the_link_and_outside_the_lms_is_sent(school, lms, clock):
+    assignment, member = school.assignment(UPDATE), school.add_student("ada", student_id="7")
+    [item] = school.start(assignment, member)
+    answer(item, right(item))
+    linked = Linked.to(school, lms, assignment)
+    assert Delivery.objects.get().state == "unmatched"
+    person = lms.add("s1", student_id="7")
+    linked.sync()
+    assert lms.grade(person) == (10, 10)
+
+
+@pytest.mark.parametrize("column", [{"scoreMaximum": 10}, None])
+def test_a_launch_that_names_no_column_finds_or_makes_one(student, column):
+    assignment = student.linked.school.assignment(product(), title="Second")
+    activity = student.lms.add_activity(
+        "Second", {"assignment": str(assignment.pk)}, column, names_column=False
+    )
+    Visitor(student.lms, student.person).launch(activity)
+    [item] = student.linked.school.start(assignment, student.member)
+    answer(item, {"p": "1"})
+    assert (len(student.lms.columns), student.lms.grade(student.person, "2")) == (2, (0, 10))
+
+
+def test_the_teacher_can_stop_sending_and_send_all_again(student):
+    page = student.linked.admin(f"grades/{student.linked.lms_course.links.get().pk}")
+    answer(student.item, half_right(student.item))
+    student.lms.grades.clear()
+    student.linked.teacher.post(page)
+    assert student.grade_after() == (5, 10)
+
+    student.linked.teacher.post(page, {"stop": ""})
+    answer(student.item, right(student.item))
+    assert student.grade_after() == (5, 10)
+    student.linked.teacher.post(page)
+    assert student.grade_after() == (10, 10)
+
+
+def test_an_idle_sweep_is_two_reads(student, django_assert_num_queries):
+    answer(student.item, right(student.item))
+    with django_assert_num_queries(2):
+        assert not tasks.call_lms.run()
