@@ -160,7 +160,7 @@ class QuestionPage:
 def _plot_html(variant: Variant, steps: tuple[tuple[str, str], ...], reveal: bool) -> SafeString | None:
     try:
         plot = variant.plot(dict(steps), reveal)
-        return plot and render_to_string("web/plot.html", {"drawing": draw(plot)})
+        return render_to_string("web/plot.html", {"drawing": draw(plot)}) if plot else None
     except Exception:  # a missing picture must not keep a student from their next try
         logger.exception("The plot failed for %r", variant)
         return None

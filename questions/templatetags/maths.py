@@ -7,12 +7,12 @@ from string import ascii_lowercase
 
 import nh3
 from django import template
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from questions.engine.sheet import PartSheet
+from questions.engine.sheet import PartSheet, Table
 
 KEPT_TEXTS = 8192
 
@@ -66,6 +66,14 @@ def part_letter(index: int) -> str:
 
 
 @register.filter
-def instructions(part: PartSheet) -> list[str]:
-    """How to fill in a table: its cells' instructions, each said once."""
-    return list(dict.fromkeys(field.instruction for field in part.fields))
+def instructions(part: PartSheet) -> list[SafeString]:
+    """Each of a part's instructions once. Where they differ, each names the columns or fields that it is for."""
+    table = part.table or Table((), ())
+    headings = {cell: heading for row in table.rows for heading, cell in zip(table.header, row, strict=True)}
+    named: dict[str, dict[str, None]] = {}
+    for field in part.fields:
+        named.setdefault(field.instruction, {})[headings.get(field, field.label)] = None
+    return [
+        format_html("{}: {}", markdown_inline(", ".join(names)), line) if len(named) > 1 else escape(line)
+        for line, names in named.items()
+    ]

@@ -3,7 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from questions.templatetags.maths import markdown, markdown_inline, points
+from questions.engine.sheet import Field, PartSheet, Table
+from questions.templatetags.maths import instructions, markdown, markdown_inline, points
 
 
 def test_maths_is_marked_for_typesetting_and_left_alone_by_markdown():
@@ -27,6 +28,17 @@ def test_maths_is_marked_for_typesetting_and_left_alone_by_markdown():
 )
 def test_text_can_run_nothing_and_fetch_nothing(text, forbidden):
     assert forbidden not in markdown(text) + markdown_inline(text)
+
+
+def test_a_table_says_which_columns_take_which_precision():
+    lines = {"m": "To 3 figures", "v": "To 3 figures", "w": "To 2 places"}
+    m, v, w = fields = tuple(Field(name, "number", "", "", line) for name, line in lines.items())
+    table = Table(("t", "m", "v", "w"), (("1", m, v, w),))
+    assert instructions(PartSheet("run", "", 1, fields, table=table)) == [
+        "m, v: To 3 figures",
+        "w: To 2 places",
+    ]
+    assert instructions(PartSheet("state", "", 1, (m, v))) == ["To 3 figures"]
 
 
 @pytest.mark.parametrize(

@@ -15,12 +15,22 @@
     else box.removeAttribute("tabindex");
   }
 
+  /** An equation moves to the next line whole, and must not leave its comma to start a line of its own. */
+  function keepPunctuation(element) {
+    const after = element.nextSibling;
+    if (element.classList.contains("inline") && after instanceof Text && /^[,.;:?!)]/.test(after.data)) {
+      after.splitText(1);
+      element.append(after);
+    }
+  }
+
   function typeset(element) {
     const latex = element.textContent;
     element.classList.add("typeset");
     if (latex.length > LONGEST) return;
     try {
       katex.render(latex, element, { ...LIMITS, displayMode: element.classList.contains("block") });
+      keepPunctuation(element);
     } catch {
       // KaTeX's own error display needs a style attribute, which the content policy forbids.
       element.textContent = latex;

@@ -5,6 +5,7 @@ const PREFIX = "gradeserver.unsent.";
 const MINE = `${PREFIX}${document.querySelector("[data-user]").dataset.user}.`;
 const KEPT_MILLISECONDS = 14 * 24 * 3600 * 1000;
 const TOKEN = "csrfmiddlewaretoken";
+const TOO_LARGE = { refusal: "That is too much text.", final: true };
 
 // A browser may refuse storage, above all inside an LMS's frame. Saving to the server works all the same.
 function withStorage(use, otherwise) {
@@ -46,7 +47,7 @@ export async function save(url, copy, options = {}) {
     const signal = AbortSignal.timeout(20000);
     const response = await post(url, { ...copy.answers, "form-age": age }, { redirect: "manual", signal, ...options });
     if (response.type === "opaqueredirect" || [403, 404].includes(response.status)) return { lapsed: "login" };
-    reply = await response.json();
+    reply = [400, 413].includes(response.status) ? TOO_LARGE : await response.json();
   } catch {
     return { lapsed: "network" };
   }
