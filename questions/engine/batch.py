@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal, localcontext
 from fractions import Fraction
@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from questions.engine.expressions import FLOATS, Expression, compile_expression
+from questions.engine.expressions import FLOATS, Expression, Name, compile_expression, names
 from questions.engine.numerals import to_fraction
 from questions.engine.precise import DECIMALS, NAN, WORKING, from_floats
 
@@ -118,7 +118,25 @@ class Lane(Remembering):
 
     def number(self, formula: Expression) -> Fraction | None:
         """The formula's exact value, or None where it is undefined. The whole batch is computed at once."""
-        return exact(self.batch.remember(formula, lambda: self.batch.evaluate(formula))[self.index])
+        if isinstance(formula, Name) and formula.name in self.batch.values:
+            return exact(self.batch.values[formula.name][self.index])
+        # Hashing a formula is slow, so it goes by its identity, which keeping it alongside makes safe.
+        _, values = self.batch.remember(id(formula), lambda: (formula, self.batch.evaluate(formula)))
+        return exact(values[self.index])
+
+    def shared(self, key: Hashable, formulas: Iterable[Expression], compute: Callable[[], T]) -> T:
+        """Something that depends only on `formulas`, kept for every lane that agrees on the names in them."""
+        batch = self.batch
+
+        def inputs() -> list[Array]:
+            used = frozenset().union(*map(names, formulas))
+            cells = [row for name in used & batch.data.keys() for row in batch.data[name]]
+            return [batch.values[name] for name in used & batch.values.keys()] + cells
+
+        index = self.index
+        return batch.remember(
+            (key, *[each[index] for each in batch.remember(("inputs", key), inputs)]), compute
+        )
 
 
 def joined(batches: Sequence[Batch]) -> Batch:

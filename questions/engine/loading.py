@@ -19,7 +19,7 @@ from questions.engine.screening import Requirement
 from questions.engine.spec.schema import QuestionSpec
 from questions.engine.spec.validation import unknown, validate
 from questions.engine.spec.yaml_text import read_spec
-from questions.engine.writing.notation import Notation, kept_as_letters
+from questions.engine.writing.notation import Notation
 
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 PART_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,29}")
@@ -51,7 +51,7 @@ def read_context(spec: QuestionSpec) -> Context:
     rate = spec.notation.lr.removeprefix("\\")
     if not NAME.fullmatch(rate):
         raise QuestionError("notation.lr", "must be a letter, such as `alpha` or `eta`")
-    notation = Notation(model, name_to_latex(rate), kept_as_letters(model.parameters, spec.prompt))
+    notation = Notation(model, name_to_latex(rate))
     context = Context(spec, model, notation)
     if spec.optimizer:
         try:

@@ -23,7 +23,7 @@ from questions.engine.expressions.tree import ROW_COUNT
 from questions.engine.expressions.vocabulary import split_name
 from questions.engine.limits import MAX_FORMULA_SIZE
 from questions.engine.spec.schema import QuestionSpec
-from questions.engine.writing.stating import stated
+from questions.engine.writing.stating import kept_as_letters
 
 NAME = re.compile(r"[^\W\d_]\w{0,29}")
 KEYWORDS = ("and", "or", "not", "diff", "sum", "mean")
@@ -63,6 +63,7 @@ class Model:
     definitions: Mapping[str, Expression] = field(default_factory=dict)
     loss: Expression | None = None
     gradients: Mapping[str, Expression] = field(default_factory=dict)
+    lettered: frozenset[str] = frozenset()  # the parameters that the loss is shown with as letters
 
     @property
     def rows(self) -> int:
@@ -85,7 +86,7 @@ class Model:
         """What a student might differentiate by."""
         if self.loss is None:
             return ()
-        present = names(self.loss) - set(self.parameters) | stated(self.loss, self.parameters)
+        present = names(self.loss) - (set(self.parameters) - self.lettered)
         return tuple(name for name in (*self.letters, *self.columns) if name in present)
 
     def expanded(self, formula: Expression, key: str) -> Expression:
@@ -178,6 +179,7 @@ def read_model(spec: QuestionSpec) -> Model:
         definitions,
         loss,
         gradients,
+        kept_as_letters(parameters, spec.prompt),
     )
 
 

@@ -2,6 +2,7 @@
 
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 # Keys are computed to 50 figures, so keeping 26 leaves every rounding error behind.
 KEPT = Context(prec=26, traps=[])
@@ -15,6 +16,7 @@ def _terminates(kept: Decimal) -> bool:
     return len(kept.as_tuple().digits) <= TERMINATING
 
 
+@lru_cache(maxsize=4096)
 def to_fraction(value: Decimal) -> Fraction:
     """The exact number behind a finite value: 2/15 for 0.1333..."""
     kept = KEPT.normalize(value)
@@ -37,6 +39,7 @@ def decimal_text(value: Decimal) -> str:
     return format(kept, "f" if abs(kept.adjusted()) < 40 else "e")
 
 
+@lru_cache(maxsize=4096)
 def exact_text(value: Decimal) -> str:
     """As `decimal_text`, but `a/b` for a fraction that doesn't terminate."""
     if value.is_finite() and not _terminates(KEPT.normalize(value)):

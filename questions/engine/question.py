@@ -57,6 +57,10 @@ class Question:
     def kinds(self) -> Mapping[str, FieldKind]:
         return {name: ask.kind for name, ask in self.ask_of.items()}
 
+    @cached_property
+    def part_shares(self) -> Mapping[str, Fraction]:
+        return {ask.name: self.shares[ask.fields[0]] * len(ask.fields) for ask in self.asks}
+
     def rubric(self, field: str) -> tuple[str, ...]:
         return self.ask_of[field].rubric
 

@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +26,9 @@ if TYPE_CHECKING:
     from questions.engine.question import Question
 
 SAMPLE = 500  # the fewest candidates from which to tell which mistakes count
-HOPELESS = 3000  # candidates without one fair variant, after which no more are tried
+HOPELESS = (
+    3000  # candidates without one fair variant, after which no more are tried; SAMPLE if none had a key
+)
 SPREAD_EFFORT = 8  # candidates for each variant, spent on finding the rarer answers
 LOPSIDED = 0.7
 
@@ -74,7 +75,7 @@ class _Sieve:
 
     def wants_more(self, count: int) -> bool:
         if not self.fair:
-            return self.solved < HOPELESS
+            return self.solved < (HOPELESS if self.counted else SAMPLE)
         sizes = [len(found) for found in self.fair.values()]
         if sum(sizes) < count:
             return self.solved < max(MAX_CANDIDATES, 2 * count)
@@ -150,7 +151,7 @@ class _Sieve:
         yield from (amount.flaw(batch) for amount in dict.fromkeys(context.amounts))
         for template in context.templates:
             for formula in template.formulas:
-                values = batch.remember(formula, partial(batch.evaluate, formula))
+                values = batch.evaluate(formula)
                 yield Flaw(template.key, "a value in `{{ }}` is undefined", _undefined(values), fatal=True)
 
     def _hidden_mistakes(

@@ -74,12 +74,10 @@ class Variant:
     def sheet(self) -> Sheet:
         question, lane = self.question, self.lane
         context, hidden = question.context, question.spec.hide
-        givens = list(model_givens(context.notation, hidden, lane))
+        givens = model_givens(context.notation, hidden, lane)
         if context.method:
-            givens += method_givens(context.method, context.notation, hidden, {}, lane)
-        parts = tuple(
-            ask.sheet(lane, question.shares[ask.fields[0]] * len(ask.fields), givens) for ask in question.asks
-        )
+            givens += method_givens(context.method, context.notation, hidden, lane)
+        parts = tuple(ask.sheet(lane, question.part_shares[ask.name], givens) for ask in question.asks)
         shown = {name: text for name, text in self.parameters.items() if name in context.shown}
         return Sheet(
             question.title,
@@ -93,9 +91,7 @@ class Variant:
     def solution(self) -> tuple[PartSolution, ...]:
         return self.lane.remember(
             "solution",
-            lambda: tuple(
-                PartSolution(ask.name, tuple(ask.solution(self.lane))) for ask in self.question.asks
-            ),
+            lambda: tuple(ask.worked_solution(self.lane) for ask in self.question.asks),
         )
 
     def plot(self, answers: Mapping[str, str], reveal: bool = False) -> Plot | None:

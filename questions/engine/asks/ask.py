@@ -22,7 +22,7 @@ from questions.engine.expressions import Expression
 from questions.engine.precise import to_decimal
 from questions.engine.results import Reading, Result, Status
 from questions.engine.screening import Flaw, Trial
-from questions.engine.sheet import Field, FieldKind, Given, PartSheet, Table
+from questions.engine.sheet import Field, FieldKind, Given, PartSheet, PartSolution, Table
 from questions.engine.spec.schema import PartSpec
 from questions.engine.writing.givens import method_givens
 
@@ -86,6 +86,7 @@ class Ask(ABC, Generic[S]):
         self.own_hints = [
             context.template(text, f"{key}.hints.{index}") for index, text in enumerate(spec.hints)
         ]
+        self.why = context.template(spec.why, f"{key}.why", on_sheet=False)
         self.require(*self.needs)
         self.prepare()
         if self.is_run or spec.optimizer:
@@ -205,16 +206,22 @@ class Ask(ABC, Generic[S]):
 
     def givens(self, lane: Lane) -> Iterator[Given]:
         context = self.context
-        if (self.is_run or self.spec.optimizer) and self.method != context.method:
-            fields = dict.fromkeys(map(key_name, self.uses), r"\text{(your earlier answer)}")
-            yield from method_givens(self.method, self.notation, context.spec.hide, fields, lane)
+        if self.spec.optimizer or (self.is_run and not context.method):
+            yield from method_givens(self.method, self.notation, context.spec.hide, lane)
 
     def sheet(self, lane: Lane, share: Fraction, stated: Sequence[Given]) -> PartSheet:
         givens = tuple(given for given in self.givens(lane) if given not in stated)
-        inputs = self.inputs(lane)
-        hints = (*self.hints, *(hint.fill(lane) for hint in self.own_hints))
-        prompt = self.prompt.fill(lane) or self.task(lane)
+        task, inputs = lane.shared(self, self.shapes_inputs(), lambda: (self.task(lane), self.inputs(lane)))
+        hints = (*self.hints, *[hint.fill(lane) for hint in self.own_hints])
+        prompt = self.prompt.fill(lane) or task
         return PartSheet(self.name, prompt, share, inputs, givens, self.table(lane, inputs), hints)
+
+    def shapes_inputs(self) -> Iterator[Expression]:
+        """The formulas that `task` and `inputs` depend on. Variants that agree on these share them."""
+        return (amount.formula for amount in self.amounts)
+
+    def worked_solution(self, lane: Lane) -> PartSolution:
+        return PartSolution(self.name, tuple(filter(None, (self.why.fill(lane), *self.solution(lane)))))
 
     def as_seen(self) -> Mapping[str, object]:
         formulas = {amount.key.rpartition(".")[2]: amount.formula for amount in self.amounts}

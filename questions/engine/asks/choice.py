@@ -155,6 +155,9 @@ class Choice(Ask[ChoiceSpec]):
             start = "\n\n" if "\n" in text else " "
             yield f"**{'Right' if name in right else 'Wrong'}:**{start}{text}{gap if why else ''}{why}"
 
+    def shapes_inputs(self) -> Iterator[Expression]:
+        return (formula for text in self.texts.values() for formula in text.formulas)
+
     def as_seen(self) -> Mapping[str, object]:
         return {"options": frozenset(self.conditions)}
 

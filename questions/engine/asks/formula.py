@@ -24,10 +24,10 @@ from questions.engine.expressions import (
 )
 from questions.engine.screening import Flaw
 from questions.engine.sheet import Field
-from questions.engine.spec.schema import Formula, PartSpec
+from questions.engine.spec.schema import Formula, Label, PartSpec
 from questions.engine.writing.arithmetic import display
 from questions.engine.writing.board import Board
-from questions.engine.writing.notation import numbers_in
+from questions.engine.writing.notation import label_in_latex, label_in_words, numbers_in
 
 FORMS = {
     None: "",
@@ -38,6 +38,7 @@ FORMS = {
 
 class FormulaSpec(PartSpec):
     answer: Formula = Key(description="The right formula. The weights stay letters")
+    label: Label = ""
     form: Form | None = Key(None, description="A form that the answer must be written in")
 
 
@@ -86,22 +87,20 @@ class AnyFormula(FormulaAsk[FormulaSpec]):
         return ""
 
     def inputs(self, lane: Lane) -> tuple[Field, ...]:
+        label = self.spec.label
+        instruction = self.instruction(self.formulas[self.name]) + FORMS[self.form]
         return (
-            Field(
-                self.name,
-                "formula",
-                "Answer",
-                "formula",
-                self.instruction(self.formulas[self.name]) + FORMS[self.form],
-            ),
+            Field(self.name, "formula", label or "Answer", label_in_words(label) or "formula", instruction),
         )
 
     def solution(self, lane: Lane) -> Iterator[str]:
-        board, notation = Board(self.notation, lane), self.notation
+        board = Board(self.notation, lane)
         if self.slopes:
             yield from board.derivation(self.slopes[self.name])
         formula = self.formulas[self.name]
-        written = numbers_in(formula, board.values.keys() - (set() if self.form else notation.lettered), lane)
+        written = numbers_in(
+            formula, board.values.keys() - (set() if self.form else self.model.lettered), lane
+        )
         stages: list[tuple[str, Expression | None]] = [("Start from", written)]
         if self.form:
             stages.append(("Put the data in:", board.with_data(written)))
@@ -116,11 +115,15 @@ class AnyFormula(FormulaAsk[FormulaSpec]):
             stages.append((advice, self._in_form(lane)))
         last = ""
         for words, stage in stages:
-            if stage and (latex := notation.latex(stage)) != last:
+            if stage and (latex := board.latex(stage)) != last:
                 yield words
                 yield display(f"{'= ' if last else ''}{latex}")
                 last = latex
-        yield f"So the answer is ${last}$."
+        yield (
+            f"So ${label_in_latex(self.spec.label)} = {last}$."
+            if self.spec.label
+            else f"So the answer is ${last}$."
+        )
 
     def _shorter(self, formula: Expression) -> Expression:
         try:

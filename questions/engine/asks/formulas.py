@@ -55,7 +55,9 @@ class FormulaAsk(Ask[S]):
 
     @cached_property
     def slips(self) -> tuple[Slip, ...]:
-        tried = slips(self.descent, self.model, Work.GRADIENT if self.slopes else Work.NONE)
+        # A formula shows which letter was meant, even one that the page gave as a number.
+        model = replace(self.model, lettered=frozenset(self.context.shown))
+        tried = slips(self.descent, model, Work.GRADIENT if self.slopes else Work.NONE)
         return tuple(slip for slip in tried if slip.descent.gradients != self.descent.gradients)
 
     def reference(self, name: str, own: Mapping[str, Expression]) -> Expression:
@@ -183,6 +185,11 @@ class FormulaAsk(Ask[S]):
         model, used = self.model, names(about)
         free = [*model.weights, *(name for name in model.symbols if name in used)]
         text = f"A formula in {listed(free)}" if free else "A formula"
+        stated = [
+            name for name in model.parameters if name in model.lettered and (name in used or not self.slopes)
+        ]
+        if stated and not self.form:
+            text += f"; for {listed(stated)}, use the letter or its number"
         if used & set(model.columns) and not self.form:
             text += (
                 f"; write a sum over the data as in sum({model.columns[0]}^2) or mean({model.columns[0]}^2)"

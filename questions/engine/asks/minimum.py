@@ -1,6 +1,6 @@
 """Where the loss is least, and where descent settles."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,17 @@ from questions.engine.batch import Array, Arrays, Batch, Lane, floats, only
 from questions.engine.descent.curvature import is_quadratic
 from questions.engine.descent.loop import Carry, Descent, first_row
 from questions.engine.descent.minimiser import limit, minimiser
-from questions.engine.expressions import name_to_latex, to_latex
+from questions.engine.expressions import (
+    Add,
+    Divide,
+    Expression,
+    Multiply,
+    Power,
+    children,
+    name_to_latex,
+    names,
+)
+from questions.engine.expressions.tree import TWO
 from questions.engine.screening import Flaw
 from questions.engine.writing.arithmetic import display
 from questions.engine.writing.board import Board
@@ -56,6 +66,17 @@ def needs_minimum(ask: Ask[Any]) -> None:
         ask.require("loss")
 
 
+def squares(loss: Expression | None, weights: Collection[str]) -> list[Expression]:
+    """What is squared, in a loss that is nothing but multiples of squares and a constant."""
+    match loss:
+        case Power(base, exponent) if exponent == TWO:
+            return [base]
+        case Add() | Multiply() | Divide():
+            found = [squares(part, weights) for part in children(loss) if names(part) & set(weights)]
+            return [base for bases in found for base in bases] if all(found) else []
+    return []
+
+
 class Minimum(NumericAsk[ToleranceSpec]):
     code = "minimum"
     description = "The minimiser, and the least loss"
@@ -64,7 +85,9 @@ class Minimum(NumericAsk[ToleranceSpec]):
     hints = ("At a minimum the loss is level: what does that say about its gradient?",)
 
     def prepare(self) -> None:
-        self.derives = self.context.first_derivation()
+        self.can_read_off = len(squares(self.model.loss, self.model.weights)) == len(self.model.weights)
+        self.can_read_off &= is_quadratic(self.model.gradients)
+        self.derives = not self.can_read_off and self.context.first_derivation()
         self.weight_of = {f"{self.name}.{weight}": weight for weight in self.model.weights}
         super().prepare()
 
@@ -91,6 +114,16 @@ class Minimum(NumericAsk[ToleranceSpec]):
 
     def solution(self, lane: Lane) -> Iterator[str]:
         board, point = Board(self.notation, lane), lowest_point(self, lane.alone)
+        if self.can_read_off:
+            zeros = [f"{board.latex(base)} = 0" for base in squares(board.loss, self.model.weights)]
+            yield f"A square is never negative, so the loss is least when {maths(zeros)}."
+            yield f"That gives {starred(point)}. There,"
+        else:
+            yield from self._by_gradient(board, point)
+        yield board.loss_at(r"L_{\min}", only(point), self.right_value(lane, self.fields[-1]))
+        yield self.conclusion(lane)
+
+    def _by_gradient(self, board: Board, point: Arrays) -> Iterator[str]:
         yield from board.gradients(self.derives)
         quadratic = is_quadratic(self.model.gradients)
         yield (
@@ -100,17 +133,13 @@ class Minimum(NumericAsk[ToleranceSpec]):
         )
         for weight, gradient in self.model.gradients.items():
             collected = board.collected(gradient)
-            yield display(
-                f"{to_latex(collected) if collected else self.notation.latex(board.gradient(weight))} = 0"
-            )
+            yield display(f"{board.latex(collected or board.gradient(weight))} = 0")
         why = (
             "The loss curves upwards, so this is its minimum."
             if quadratic
             else "No other point has a lower loss."
         )
         yield f"Solving gives {starred(point)}. {why} There,"
-        yield board.loss_at(r"L_{\min}", only(point), self.right_value(lane, self.fields[-1]))
-        yield self.conclusion(lane)
 
 
 class Limit(NumericAsk[ToleranceSpec]):

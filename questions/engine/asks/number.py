@@ -23,9 +23,11 @@ from questions.engine.expressions import (
 )
 from questions.engine.mistakes import Work
 from questions.engine.numerals import KEPT
-from questions.engine.spec.schema import Formula
+from questions.engine.screening import Flaw
+from questions.engine.spec.schema import Formula, Label
 from questions.engine.writing.arithmetic import value_of
 from questions.engine.writing.board import Board
+from questions.engine.writing.notation import label_in_latex, label_in_words
 
 LARGEST_COUNT = 1e12  # a whole number that a calculator still shows in full
 ROUND_FIGURES = 3  # so few that the number is written as 2.5×10^30
@@ -35,6 +37,7 @@ BEYOND_DECIMALS = 20  # powers of ten past which a key may have more figures tha
 
 class NumberSpec(StepsSpec):
     answer: Formula = Key(description="A formula of the parameters, the model and earlier answers")
+    label: Label = ""
 
 
 class NumberAsk(RunAsk[NumberSpec]):
@@ -74,6 +77,18 @@ class NumberAsk(RunAsk[NumberSpec]):
             fair |= True
         return super().unwieldy(batch, name) & ~fair
 
+    def flaws(self, batch: Batch) -> Iterator[Flaw]:
+        yield from super().flaws(batch)
+        keys = enumerate(batch.values[key_name(self.name)])
+        long = {index for index, key in keys if abs(key.adjusted()) > LONGEST_KEY}
+        untypable = [
+            index in long and not self._can_be_typed(Lane(batch, index)) for index in range(batch.size)
+        ]
+        yield self.flaw("the answer has too many digits to type", untypable, fatal=True)
+
+    def _can_be_typed(self, lane: Lane) -> bool:
+        return not self.read(self.right_answers(lane)[self.name]).problem
+
     def _huge(self, lane: Lane) -> Fraction | None:
         """A key such as 7^100, worked out in full."""
         key = lane.batch.values[key_name(self.name)][lane.index]
@@ -103,7 +118,7 @@ class NumberAsk(RunAsk[NumberSpec]):
         return super().instruction(lane, name) + power
 
     def labels(self, lane: Lane) -> Mapping[str, tuple[str, str]]:
-        return {self.name: ("", "answer")}
+        return {self.name: (label_in_latex(self.spec.label), label_in_words(self.spec.label) or "answer")}
 
     def task(self, lane: Lane) -> str:
         return ""
@@ -117,5 +132,6 @@ class NumberAsk(RunAsk[NumberSpec]):
         weights = only(rows[-1].weights)
         if names(answer) & weights.keys():
             yield from board.definitions_at(weights)
-        yield board.worked(r"\text{answer}", answer, weights, self.right_value(lane, self.name))
+        label = label_in_latex(self.spec.label or "answer")
+        yield board.worked(label, answer, weights, self.right_value(lane, self.name))
         yield self.conclusion(lane)

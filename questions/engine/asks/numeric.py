@@ -56,9 +56,13 @@ class NumericAsk(ComputedAsk[S]):
             return NO_KEY
         if tolerance.accepts(value, key):
             return CORRECT
-        if any(tolerance.accepts(value, carried) for carried in self._carried(lane)[name]):
+        rough = float(value) if abs(value.numerator) < value.denominator * 10**300 else np.nan
+        # The batch's bands are cheap and a little generous, so few answers need the exact runs.
+        low, high = self.bands(lane.batch)[name]
+        near = low[lane.index] <= rough <= high[lane.index]
+        if near and any(tolerance.accepts(value, carried) for carried in self._carried(lane)[name]):
             return ROUNDED
-        return self.follow_through(script, name, value) or self._wrong(lane, name, value)
+        return self.follow_through(script, name, value) or self._wrong(lane, name, rough)
 
     def _carried(self, lane: Lane) -> Mapping[str, set[Fraction]]:
         def compute() -> Mapping[str, set[Fraction]]:
@@ -83,7 +87,7 @@ class NumericAsk(ComputedAsk[S]):
         """Values that each of `slips` accounts for, shaped (..., slips, lanes)."""
         return self.faulty_values(batch)[name]
 
-    def _wrong(self, lane: Lane, name: str, value: Fraction) -> Result:
+    def _wrong(self, lane: Lane, name: str, typed: float) -> Result:
         def windows() -> Array:
             values = self.explanations(lane.batch, name)
             reach = self.precision(name).reach(lane.batch.rough, values)
@@ -91,7 +95,6 @@ class NumericAsk(ComputedAsk[S]):
                 return np.stack([values - reach, values + reach])
 
         low, high = lane.batch.remember((self, "windows", name), windows)[..., lane.index]
-        typed = float(value) if abs(value) < 10**300 else np.nan
         matches = np.sort(((low <= typed) & (typed <= high)).nonzero()[-1]).tolist()
         codes, message = diagnosis((self.slips[index] for index in matches), self.is_gradient(name))
         reveal = lane.remember(
@@ -116,7 +119,7 @@ class NumericAsk(ComputedAsk[S]):
     def rounded_key(self, lane: Lane, name: str) -> str:
         """The key in LaTeX, as the student was asked to give it."""
         value, precision = self._as_asked(lane, name), self.precision(name)
-        if value and precision.rounds and self.is_rounded(lane, name) and 1e-5 < abs(value) < 1e9:
+        if value and precision.rounds and value != self.right_value(lane, name) and 1e-5 < abs(value) < 1e9:
             return precision.of(lane).show(value)
         return numeral(value)
 
@@ -140,7 +143,8 @@ class NumericAsk(ComputedAsk[S]):
         )
 
     def instruction(self, lane: Lane, name: str) -> str:
-        return ", ".join(filter(None, ("A number", self.precision(name).of(lane).instruction)))
+        how = self.precision(name).of(lane).instruction
+        return "An exact number" if how == "exactly" else f"A number, {how}"
 
     def equation(self, lane: Lane, name: str) -> str:
         """Such as `w_1 = 0.7`, or `w_2 ≈ 8.58`."""

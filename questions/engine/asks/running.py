@@ -16,16 +16,16 @@ from questions.engine.batch import Array, Arrays, Batch, Lane, floats
 from questions.engine.descent.loop import Path, Row, descend, path_of, run
 from questions.engine.descent.rounding import Unit
 from questions.engine.errors import QuestionError
-from questions.engine.expressions import differentiate, kinks, names
+from questions.engine.expressions import Call, differentiate, kinks, names, walk
 from questions.engine.limits import MAX_STEPS, MAX_WORK
 from questions.engine.mistakes import Work
-from questions.engine.model import size_of
 from questions.engine.precise import to_decimal
 from questions.engine.screening import Flaw
 from questions.engine.spec.schema import Formula, PartSpec
 from questions.engine.writing.board import Board
 from questions.engine.writing.runs import all_updates
 
+CALL_COST = 30  # a function such as exp, in operations
 KINK_STEPS = 16  # of a long run, those that a student might work by hand
 
 
@@ -40,7 +40,8 @@ S = TypeVar("S", bound=StepsSpec)
 
 def read_steps(ask: Ask[Any], text: str, least: int, most: int = MAX_STEPS) -> Amount:
     model = ask.model
-    size = max(model.rows, 1) * sum(map(size_of, model.gradients.values()))
+    nodes = (node for gradient in model.gradients.values() for node in walk(gradient))
+    size = max(model.rows, 1) * sum(CALL_COST if isinstance(node, Call) else 1 for node in nodes)
     steps = ask.amount(
         text, "steps", least=least, most=min(most, max(3, MAX_WORK // max(size, 1))), whole=True
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal
 
 import numpy as np
@@ -198,6 +198,10 @@ class TraceTable(RunAsk[TraceSpec]):
         )
 
     def table(self, lane: Lane, inputs: tuple[Field, ...]) -> Table:
+        formulas = chain(self.shapes_inputs(), self.model.starts.values())
+        return lane.shared((self, "table"), formulas, lambda: self._table(lane, inputs))
+
+    def _table(self, lane: Lane, inputs: tuple[Field, ...]) -> Table:
         fields = {field.name: field for field in inputs}
 
         def entry(cell: Cell) -> str | Field:

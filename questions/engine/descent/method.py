@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -43,7 +43,7 @@ def _parsed(form: Form, decaying: bool) -> Rule:
     return rule
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Method:
     optimizer: Optimizer
     choice: Choice
@@ -58,7 +58,7 @@ class Method:
     def rule(self) -> Rule:
         return _parsed(self.form, "weight_decay" in self.settings)
 
-    @property
+    @cached_property
     def decays(self) -> bool:
         return "lr" in self.settings and UPDATES_MADE in names(self.settings["lr"])
 

@@ -53,7 +53,7 @@ def explore(
 def describe(loss: str, weights: tuple[str, ...], optimizer: Mapping[str, Any]) -> tuple[Given, ...]:
     """The update rule and its settings, as a sheet would state them."""
     context, method = _read(loss, weights, optimizer)
-    return tuple(method_givens(method, context.notation, (), {}, Lane(Batch(1, {}), 0)))
+    return tuple(method_givens(method, context.notation, (), Lane(Batch(1, {}), 0)))
 
 
 def _read(loss: str, weights: tuple[str, ...], optimizer: Mapping[str, Any]) -> tuple[Context, Method]:

@@ -49,6 +49,7 @@ Text = Annotated[str, BeforeValidator(_as_text), AfterValidator(_not_blank)]
 OptionalText = Annotated[str, BeforeValidator(_as_text), AfterValidator(str.strip)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list)]
 Formula = Annotated[str, BeforeValidator(_as_formula), AfterValidator(_not_blank)]
+Label = Annotated[OptionalText, Field(max_length=60, description="Shown beside the box, such as $\\eta$")]
 Row = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=1)]
 Rows = Annotated[list[Row], BeforeValidator(_as_list), Field(min_length=1, max_length=MAX_ROWS)]
 Column = Annotated[list[Formula], Field(min_length=1, max_length=MAX_ROWS)]
@@ -86,6 +87,7 @@ class PartSpec(Spec):
     name: Text
     ask: Text
     prompt: OptionalText = ""
+    why: OptionalText = ""
     points: Formula = "1"
     hints: Texts = Field([], max_length=10)
     optimizer: OptimizerSetting | None = None

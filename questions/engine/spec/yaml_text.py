@@ -30,13 +30,11 @@ def read_spec(text: str | bytes) -> dict[str, Any]:
     if len(text) > MAX_FILE_SIZE:
         raise QuestionError("", f"the file is longer than {MAX_FILE_SIZE:,} characters")
     try:
-        root = yaml.compose(text, Loader=yaml.BaseLoader)
+        root = _composed(text)
     except yaml.MarkedYAMLError as error:
         raise QuestionError("", _syntax_fault(error)) from None
-    except (yaml.YAMLError, ValueError, OverflowError):
+    except (yaml.YAMLError, UnicodeError):
         raise QuestionError("", "the file holds characters that aren't text; save it as UTF-8") from None
-    except RecursionError:
-        raise QuestionError("", f"the file is nested more than {MAX_NESTING} deep") from None
     if not isinstance(root, yaml.MappingNode):
         raise QuestionError(
             "", "a question file is a list of `key: value` lines, such as `slug: my-question`"
@@ -45,14 +43,27 @@ def read_spec(text: str | bytes) -> dict[str, Any]:
     return spec
 
 
+def _composed(text: str | bytes) -> yaml.Node | None:
+    """By LibYAML, which unlike the pure-Python parser reads `{prompt: Why?}`. It recurses, so depth comes first."""
+    depth = 0
+    for event in yaml.parse(text, Loader=yaml.CBaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            raise QuestionError("", f"the file is nested more than {MAX_NESTING} deep")
+    root: yaml.Node | None = yaml.compose(text, Loader=yaml.CBaseLoader)
+    return root
+
+
 def _syntax_fault(error: yaml.MarkedYAMLError) -> str:
     mark = error.problem_mark
     place = f"line {mark.line + 1}, column {mark.column + 1}" if mark else "the file"
     problem = error.problem or ""
-    if "escape" in problem:
+    if "Unicode" in problem:
+        advice = "Type the character itself"
+    elif "escape" in problem:
         advice = "Put text that holds a backslash in 'single quotes'"
-    elif "'\\t'" in problem:
-        advice = "Indent with spaces, not tabs"
+    elif "cannot start any token" in problem or "tab" in problem:
+        advice = "Indent with spaces, not tabs, and put 'quotes' around text that starts with a sign"
     elif "another document" in problem:
         advice = "A file holds one question"
     else:
@@ -94,7 +105,7 @@ class _Reader:
                 line = key_node.start_mark.line + 1
                 raise QuestionError(".".join((*path, name)), f"is given twice (again on line {line})")
             value = self.read(value_node, (*path, name))
-            if name == "<<" and key_node.style is None and isinstance(value, dict):
+            if name == "<<" and not key_node.style and isinstance(value, dict):
                 merged |= value
             else:
                 own[name] = value
@@ -104,16 +115,12 @@ class _Reader:
 def _text(text: str, key: str) -> str:
     if LOST_BACKSLASH.search(text):
         raise QuestionError(key, "a backslash in \"double quotes\" starts an escape; use 'single quotes'")
-    try:
-        # JSON, which is also YAML, spells an emoji as two escaped halves.
-        return text.encode("utf-16", "surrogatepass").decode("utf-16")
-    except UnicodeError:
-        raise QuestionError(key, "holds characters that aren't text") from None
+    return text
 
 
 def _scalar(node: yaml.ScalarNode, key: str) -> str | int | float | bool | None:
     text = _text(node.value, key)
-    if node.style is not None:
+    if node.style:
         return text
     if text in WORDS:
         return WORDS[text]

@@ -29,6 +29,7 @@ from questions.engine.numerals import for_display
 from questions.engine.writing.notation import equals
 
 Values = Mapping[str, Fraction | None]
+MINUS_ONE = Number(Fraction(-1))
 LONGEST_STAGE = 600  # characters of LaTeX
 
 
@@ -43,18 +44,22 @@ def value_of(formula: Expression) -> Fraction | None:
         return None
 
 
-def _without_ones(formula: Expression) -> Expression:
-    match node := map_children(formula, _without_ones):
-        case Multiply(factors):
-            return product_of(factor for factor in factors if factor != ONE)
-        case Divide(above, below) | Power(above, below) if below == ONE:
-            return above
-    return node
-
-
 def _worked_out(formula: Expression) -> Expression:
     value = value_of(formula)
     return formula if value is None else Number(for_display(value))
+
+
+def _tidied(formula: Expression) -> Expression:
+    """With every number as it is written down, and no factor of 1."""
+    if isinstance(formula, Number):
+        return Number(for_display(formula.value))
+    match node := map_children(formula, _tidied):
+        case Multiply(factors):
+            kept = [factor for factor in factors if factor != ONE]
+            return Negate(product_of(kept[1:])) if kept[:1] == [MINUS_ONE] else product_of(kept)
+        case Divide(above, below) | Power(above, below) if below == ONE:
+            return above
+    return node
 
 
 def _one_step(formula: Expression) -> Expression:
@@ -87,13 +92,13 @@ def _same(first: Fraction | None, second: Fraction | None) -> bool:
 
 def arithmetic(label: str, formula: Expression, values: Values, result: Fraction | None) -> str:
     """`label = the formula with numbers in = one step on = result`, with ≈ after anything rounded."""
-    known = {name: for_display(value) for name, value in values.items() if value is not None}
-    filled = _without_ones(substitute(formula, known))
+    known = {name: value for name, value in values.items() if value is not None}
+    filled = substitute(formula, known)
     if result is None or names(filled) or any(isinstance(node, Aggregate) for node in walk(filled)):
         return display(f"{label} {equals(result)}")
     line, last_latex = label, ""
     last_value: Fraction | None = result
-    for stage in (filled, _without_ones(_one_step(filled)), Number(for_display(result))):
+    for stage in map(_tidied, (filled, _one_step(filled), Number(result))):
         latex, value = to_latex(stage), value_of(stage)
         if latex != last_latex and len(latex) < LONGEST_STAGE:
             line += f" = {latex}" if _same(value, last_value) else rf" \approx {latex}"

@@ -26,12 +26,14 @@ from questions.engine.expressions import (
     to_latex,
     write_out,
 )
+from questions.engine.expressions.functions import step
 from questions.engine.expressions.tree import ROW_COUNT
 from questions.engine.model import Model
 from questions.engine.numerals import for_display
 from questions.engine.writing.arithmetic import Values, arithmetic, display, value_of
 from questions.engine.writing.givens import maths
 from questions.engine.writing.notation import Notation, numbers_in
+from questions.engine.writing.switches import EXPLANATION, with_switches
 
 LONGEST_SUM = 6  # rows that are written out one by one
 
@@ -89,7 +91,9 @@ class Board:
             for name, found in self.model.definitions.items()
         }
         return {
-            found: Name(name) for name, found in shown.items() if names(found) and not isinstance(found, Name)
+            found: Name(name)
+            for name, found in shown.items()
+            if names(found) & set(self.model.weights) and not isinstance(found, Name)
         }
 
     def named(self, formula: Expression) -> Expression:
@@ -98,6 +102,18 @@ class Board:
             self._definitions.get(formula) or map_children(formula, self.named)
             if self._definitions
             else formula
+        )
+
+    def latex(self, formula: Expression) -> str:
+        symbols: dict[str, str] = {}
+
+        def switch(argument: Expression) -> Expression:
+            name = f"#{len(symbols)}"
+            symbols[name] = rf"\mathbf{{1}}[{self.notation.latex(self.named(argument))} > 0]"
+            return Name(name)
+
+        return self.notation.with_own_d(
+            self.notation.latex(self.named(with_switches(formula, switch)), symbols)
         )
 
     @cached_property
@@ -126,20 +142,22 @@ class Board:
             yield f"The gradient is given: ${slope} = {notation.latex(self.gradient(name))}$."
             return
         others = ", holding the other weights fixed" if len(model.weights) > 1 else ""
-        loss = notation.latex(self.named(self.loss))
-        yield f"Differentiate $L = {loss}$ with respect to ${name_to_latex(name)}${others}."
-        for step in derivative_steps(self.loss, name, model.columns):
-            latex = notation.latex(self.named(step.expression))
-            yield f"{step.rule[0].upper()}{step.rule[1:]}:"
-            yield display(f"{slope} = {notation.with_own_d(latex)}")
+        yield f"Differentiate $L = {self.latex(self.loss)}$ with respect to ${name_to_latex(name)}${others}."
+        for line in derivative_steps(self.loss, name, model.columns):
+            yield f"{line.rule[0].upper()}{line.rule[1:]}:"
+            yield display(f"{slope} = {self.latex(line.expression)}")
+        if name == model.weights[0] and any(
+            "mathbf" in self.latex(found) for found in model.gradients.values()
+        ):
+            yield EXPLANATION
 
     def gradients(self, derive: bool, collect: bool = True) -> Iterator[str]:
         """Every partial derivative: worked out, or recalled from an earlier part."""
         notation, weights = self.notation, self.model.weights
         short = self.short_gradients if collect else {}
         if not derive and self.model.loss is not None:
-            found = {name: short.get(name) or self.named(self.gradient(name)) for name in weights}
-            yield f"As before, {maths([f'{notation.slope(name)} = {notation.latex(found[name])}' for name in found])}."
+            found = {name: short.get(name) or self.gradient(name) for name in weights}
+            yield f"As before, {maths([f'{notation.slope(name)} = {self.latex(found[name])}' for name in found])}."
             return
         for name in weights:
             yield from self.derivation(name)
@@ -177,8 +195,15 @@ class Board:
         rows: Sequence[int] | None = None,
     ) -> str:
         """A formula of the model, worked out at these weights."""
-        formula = self.with_data(formula, rows) if self.model.data else self.named(formula)
-        return arithmetic(label, formula, self._at(weights), result)
+        values = self._at(weights)
+        known = {name: value for name, value in values.items() if value is not None}
+
+        def switch(argument: Expression) -> Expression:
+            slope = step(substitute(argument, known))
+            return slope if names(slope) else Number(value_of(slope) or Fraction(0))
+
+        formula = with_switches(self.with_data(formula, rows), switch)
+        return arithmetic(label, self.named(formula), values, result)
 
     def gradient_at(
         self, name: str, label: str, weights: Values, result: Fraction | None, rows: Sequence[int] | None

@@ -1,10 +1,11 @@
 """The facts that a sheet states by itself, drawn from the same spec that marks the answer."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 
 from questions.engine.batch import Lane
 from questions.engine.descent.method import UPDATES_MADE, Method
 from questions.engine.expressions import Expression, Name, name_to_latex, names, to_latex
+from questions.engine.expressions.tree import ROW_COUNT
 from questions.engine.expressions.wording import listed
 from questions.engine.sheet import Given, Table
 from questions.engine.writing.notation import Notation, equals, numbers_in, numeral
@@ -14,7 +15,23 @@ def maths(pieces: Collection[str]) -> str:
     return ", ".join(f"${piece}$" for piece in pieces)
 
 
-def model_givens(notation: Notation, hidden: Collection[str], lane: Lane) -> Iterator[Given]:
+def model_givens(notation: Notation, hidden: Collection[str], lane: Lane) -> list[Given]:
+    model = notation.model
+    numbers = (
+        Name(name) for formula in model.written.values() for name in names(formula) & notation.numbered
+    )
+    givens = lane.shared("formulas", numbers, lambda: list(_formulas(notation, hidden, lane)))
+    if not model.starts:
+        return [*givens]
+    letters = lane.shared("starts", (), lambda: [notation.weight(name, 0) for name in model.starts])
+    starts = zip(letters, model.starts.values(), strict=True)
+    return [
+        *givens,
+        Given("Start", maths([f"{letter} {equals(lane.number(start))}" for letter, start in starts])),
+    ]
+
+
+def _formulas(notation: Notation, hidden: Collection[str], lane: Lane) -> Iterator[Given]:
     model = notation.model
 
     def line(left: str, name: str) -> str:
@@ -32,64 +49,64 @@ def model_givens(notation: Notation, hidden: Collection[str], lane: Lane) -> Ite
     if model.columns and not model.data:
         columns = maths([notation.latex(Name(name)) for name in model.columns])
         yield Given("Data", f"{columns}, for rows $i = 1$ to $n$")
-    if model.starts:
-        starts = [
-            f"{notation.weight(name, 0)} {equals(lane.number(start))}" for name, start in model.starts.items()
-        ]
-        yield Given("Start", maths(starts))
 
 
 def data_table(notation: Notation, lane: Lane) -> Table | None:
-    model = notation.model
-    if not model.data:
+    columns = notation.model.data
+    if not columns:
         return None
-    header = ("Row $i$", *(f"${notation.latex(Name(name))}$" for name in model.data))
-    cells = zip(*model.data.values(), strict=True)
-    rows = (
-        (str(row), *(f"${numeral(lane.number(cell))}$" for cell in found))
-        for row, found in enumerate(cells, 1)
+    header = lane.shared(
+        "header", (), lambda: ("Row $i$", *(f"${notation.latex(Name(name))}$" for name in columns))
     )
-    return Table(header, tuple(rows))
+    rows = enumerate(zip(*lane.columns.values(), strict=True), 1)
+    return Table(header, tuple((str(row), *[f"${numeral(cell)}$" for cell in cells]) for row, cells in rows))
 
 
-def method_givens(
-    method: Method, notation: Notation, hidden: Collection[str], fields: Mapping[str, str], lane: Lane
-) -> Iterator[Given]:
-    """`fields` has the LaTeX for each earlier answer that a setting may use."""
+def method_givens(method: Method, notation: Notation, hidden: Collection[str], lane: Lane) -> list[Given]:
+    rule = lane.shared((id(method), "rule"), (), lambda: _rule(method, notation, "rule" in hidden))
+    return [
+        rule,
+        *lane.shared(
+            (id(method), "settings"),
+            method.settings.values(),
+            lambda: list(_settings(method, notation, lane)),
+        ),
+    ]
+
+
+def _rule(method: Method, notation: Notation, hidden: bool) -> Given:
     title = " ".join(filter(None, (method.optimizer.title, method.form.note)))
     state = method.optimizer.state
-    if "rule" in hidden:
-        yield Given(
+    if hidden:
+        return Given(
             "Optimizer",
-            title + (f", with {listed([f'${name}$' for name in state])} starting at 0" if state else ""),
+            title + f", with {listed([f'${name}$' for name in state])} starting at 0" * bool(state),
         )
-    else:
-        text = f"{title}: {maths(notation.rule(method))}"
-        if state:
-            text += f", starting from ${' = '.join(f'{name}_0' for name in state)} = 0$"
-        if len(weights := notation.model.weights) > 1:
-            letters = ", ".join(map(name_to_latex, weights))
-            text += rf". Here $\theta = ({letters})$, and each line is worked for every weight at once"
-        yield Given("Update rule", text)
-    if method.settings:
-        settings = [
-            _setting(name, formula, notation, fields, lane) for name, formula in method.settings.items()
-        ]
+    text = f"{title}: {maths(notation.rule(method))}"
+    if state:
+        text += f", starting from ${' = '.join(f'{name}_0' for name in state)} = 0$"
+    if len(weights := notation.model.weights) > 1:
+        letters = ", ".join(map(name_to_latex, weights))
+        text += rf". Here $\theta = ({letters})$, and each line is worked for every weight at once"
+    return Given("Update rule", text)
 
+
+def _settings(method: Method, notation: Notation, lane: Lane) -> Iterator[Given]:
+    if method.settings:
+        settings = [_setting(name, formula, notation, lane) for name, formula in method.settings.items()]
         yield Given(
-            "Settings",
-            maths(settings) + (", where $t$ is the number of updates made so far" if method.decays else ""),
+            "Settings", maths(settings) + ", where $t$ is the number of updates made so far" * method.decays
         )
     if method.batches:
         yield Given("Batches", _batches(method))
 
 
-def _setting(
-    name: str, formula: Expression, notation: Notation, fields: Mapping[str, str], lane: Lane
-) -> str:
+def _setting(name: str, formula: Expression, notation: Notation, lane: Lane) -> str:
     letter = notation.setting(name)
     decays = UPDATES_MADE in names(formula)
-    if not decays and not names(formula) & fields.keys():
+    earlier = names(formula) - {*notation.model.parameters, *notation.model.columns, ROW_COUNT, UPDATES_MADE}
+    fields = dict.fromkeys(earlier, r"\text{(your earlier answer)}")
+    if not decays and not fields:
         return f"{letter} {equals(lane.number(formula))}"
     shown = numbers_in(formula, notation.model.parameters, lane)
     latex = to_latex(shown, notation.model.columns, {**fields, UPDATES_MADE: "t"})

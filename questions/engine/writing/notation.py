@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from questions.engine.batch import Lane
 from questions.engine.descent.method import Method
@@ -23,11 +23,15 @@ from questions.engine.expressions.vocabulary import split_name
 from questions.engine.model import Model
 from questions.engine.numerals import for_display
 
+SPECIAL = r"[$\\{}_^%&#~]"
 
+
+@lru_cache(maxsize=4096)
 def numeral(number: Fraction | None) -> str:
     return r"\text{undefined}" if number is None else to_latex(Number(for_display(number)))
 
 
+@lru_cache(maxsize=4096)
 def equals(number: Fraction | None) -> str:
     """`= 0.7`, or `≈ 6.683772` where the number had to be rounded."""
     sign = "=" if number is None or for_display(number) == number else r"\approx"
@@ -38,33 +42,32 @@ def updates(count: int) -> str:
     return "1 update" if count == 1 else f"{count} updates"
 
 
+def label_in_latex(label: str) -> str:
+    """An author's label, which is Markdown: its words become \\text."""
+    pieces = enumerate(label.split("$"))
+    return "".join(
+        piece if place % 2 else rf"\text{{{re.sub(SPECIAL, ' ', piece)}}}" for place, piece in pieces if piece
+    )
+
+
+def label_in_words(label: str) -> str:
+    return " ".join(re.sub(SPECIAL, " ", label).split())
+
+
 def numbers_in(formula: Expression, letters: Iterable[str], lane: Lane) -> Expression:
     """The formula with this variant's numbers in place of `letters`, tidied."""
     values = {name: lane.number(Name(name)) or 0 for name in names(formula).intersection(letters)}
     return simplify(substitute(formula, values)) if values else formula
 
 
-def kept_as_letters(parameters: Iterable[str], prompt: str) -> frozenset[str]:
-    """The parameters that the prompt introduces by name, as in `$x = {{ x }}$`."""
-
-    def introduced(name: str) -> bool:
-        written = "|".join(
-            map(re.escape, {name, name_to_latex(name), re.sub("[{}]", "", name_to_latex(name))})
-        )
-        return bool(re.search(rf"(?<![\w\\])(?:{written})\$?\s*=\s*\$?\{{\{{\s*{name}\s*\}}\}}", prompt))
-
-    return frozenset(filter(introduced, parameters))
-
-
 @dataclass(frozen=True)
 class Notation:
     model: Model
     rate: str  # LaTeX
-    lettered: frozenset[str]  # parameters that stay letters in the loss
 
     @cached_property
     def numbered(self) -> frozenset[str]:
-        return frozenset(self.model.parameters) - self.lettered
+        return frozenset(self.model.parameters) - self.model.lettered
 
     @cached_property
     def _step_above(self) -> bool:

@@ -1,6 +1,7 @@
 """Which parameters a student can read off the page."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable
 
 from questions.engine.expressions import (
     Add,
@@ -11,6 +12,7 @@ from questions.engine.expressions import (
     Negate,
     Number,
     children,
+    name_to_latex,
     names,
 )
 
@@ -30,6 +32,18 @@ def stated(formula: Expression, parameters: Collection[str]) -> frozenset[str]:
         if len(numbers) > 1:
             inside = tuple(part for part in inside if part not in numbers)
     return frozenset().union(*(stated(part, parameters) for part in inside))
+
+
+def kept_as_letters(parameters: Iterable[str], prompt: str) -> frozenset[str]:
+    """The parameters that the prompt introduces by name, as in `$x = {{ x }}$`."""
+
+    def introduced(name: str) -> bool:
+        written = "|".join(
+            map(re.escape, {name, name_to_latex(name), re.sub("[{}]", "", name_to_latex(name))})
+        )
+        return bool(re.search(rf"(?<![\w\\])(?:{written})\$?\s*=\s*\$?\{{\{{\s*{name}\s*\}}\}}", prompt))
+
+    return frozenset(filter(introduced, parameters))
 
 
 def _only_divides(part: Expression, whole: Expression) -> bool:

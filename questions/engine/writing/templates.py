@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from questions.engine.batch import Lane
 from questions.engine.errors import QuestionError
-from questions.engine.expressions import Expression, Number, to_latex, to_text
+from questions.engine.expressions import Expression, Number, to_text
 from questions.engine.numerals import UNDEFINED, for_display
+from questions.engine.writing.notation import numeral
 
 SLOT = re.compile(r"\{\{([^{}]*)\}\}")
 CODE = re.compile(r"```.*?(?:```|\Z)|`[^`]*(?:`|\Z)", re.DOTALL)
@@ -29,7 +30,7 @@ class Slot:
         value = lane.number(self.formula)
         if value is None:
             return UNDEFINED
-        text = (to_latex if self.in_maths else to_text)(Number(for_display(value)))
+        text = numeral(value) if self.in_maths else to_text(Number(for_display(value)))
         # Without brackets, these would read as `w - -3` and `-3^2`.
         if (value < 0 and self.follows_operator) or (self.is_base and not text.replace(".", "").isdigit()):
             text = f"({text})"

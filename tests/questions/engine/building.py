@@ -1,5 +1,6 @@
 """Small questions, written in a line."""
 
+import re
 from fractions import Fraction
 
 from questions.engine import dump_spec, load_question
@@ -25,6 +26,9 @@ ONE_SAMPLE = {
     "prompt": "It sees $x = {{ x }}$ and $y = {{ y }}$.",
 }
 SAMPLE_NUMBERS = {"w0": "0.5", "x": "4", "y": "3", "eta": "0.05"}
+UNTIDY = re.compile(
+    r"\+ -|- -|(?<![\d.^{])1 \\(cdot|times) (?!10\^)|\d\.\d{13}|\b(nan|inf|None|undefined)\b|#"
+)
 
 
 def part(ask, name="p", **settings):
@@ -56,3 +60,14 @@ def status(found, text, field="p"):
 def statuses(found, answers):
     fields = found.mark(answers).fields
     return [fields[name].status for name in answers]
+
+
+def untidy(found):
+    """The maths on a variant's sheet or in its solution that no teacher would write."""
+    sheet = found.sheet
+    givens = [*sheet.givens, *(given for each in sheet.parts for given in each.givens)]
+    texts = [sheet.prompt, *(given.text for given in givens), *(each.prompt for each in sheet.parts)]
+    texts += [step for each in found.solution() for step in each.steps]
+    return [
+        text for text in texts if text.count("$") % 2 or any(map(UNTIDY.search, re.split(r"\$+", text)[1::2]))
+    ]

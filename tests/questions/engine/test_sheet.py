@@ -108,7 +108,7 @@ def test_a_traces_table_gives_the_start_and_holds_each_field_once():
 def test_a_solution_shows_the_substitution_the_arithmetic_and_the_conclusion():
     [solution] = variant(ONE_SAMPLE, part("update")).solution()
     assert solution.steps[-3:] == (
-        r"$$g_{0} = (0.5 \times 4 - 3) \times 4 = -1 \times 4 = -4$$",
+        r"$$g_{0} = (0.5 \times 4 - 3) \times 4 = -4$$",
         r"$$w_{1} = 0.5 - 0.05 \times (-4) = 0.5 + 0.2 = 0.7$$",
         "So $w_{1} = 0.7$.",
     )
@@ -127,3 +127,37 @@ def test_a_parameter_that_is_not_a_number_is_refused(change):
     numbers = {name: text for name, text in (SAMPLE_NUMBERS | change).items() if text}
     with pytest.raises(QuestionError, match=r"parameters\.x"):
         question(ONE_SAMPLE, part("update")).variant(numbers)
+
+
+def test_an_author_may_label_an_answer_and_say_why():
+    found = variant(
+        ONE_SAMPLE, part("number", answer="w*x", label="Guess $p$", why="It predicts ${{ x }}w$.")
+    )
+    [field] = found.sheet.parts[0].fields
+    assert (field.label, field.spoken_label) == (r"$\text{Guess }p$", "Guess p")
+    assert found.solution()[0].steps[:2] == ("It predicts $4w$.", r"$$\text{Guess }p = 0.5 \times 4 = 2$$")
+
+
+def test_a_completed_square_is_read_off_and_any_other_loss_is_differentiated():
+    assert "never negative" in variant(BOWL, part("minimum")).solution()[0].steps[0]
+    assert "Differentiate" in variant(BOWL, part("minimum"), loss="w^2 + (w - 2)^2").solution()[0].steps[0]
+
+
+def test_a_solution_uses_the_definitions_and_writes_relus_slope_as_a_switch():
+    model = {"define": {"h": "relu(2*a)"}, "loss": "(b*h - 1)^2", "weights": {"a": 1, "b": 3}}
+    steps = "\n".join(variant(model, part("slope")).solution()[0].steps)
+    assert r"\mathbf{1}[2a > 0]" in steps
+    assert "2(bh - 1)h" in steps
+    assert "sign" not in steps
+
+
+def test_variants_of_one_pool_share_only_what_they_agree_on():
+    asked = question(
+        ONE_SAMPLE,
+        part("trace", steps=2, decimals="x"),
+        part("number", "k", answer="n"),
+        prompt="{{ n }}",
+        data={"z": ["y", 1]},
+    )
+    sets = [SAMPLE_NUMBERS | change for change in ({}, {"x": "2"}, {"y": "1"}, {"w0": "1"}, {"eta": "0.01"})]
+    assert [found.sheet for found in asked.solve(sets)] == [asked.variant(numbers).sheet for numbers in sets]

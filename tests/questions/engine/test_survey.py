@@ -161,3 +161,10 @@ def test_a_question_without_a_fair_variant_is_refused_with_the_rule(model, asked
     with pytest.raises(QuestionError, match=cause) as refusal:
         question(model, asked).variants(10)
     assert refusal.value.key == key
+
+
+def test_a_huge_key_is_served_only_in_a_form_that_the_marker_reads():
+    parameters = {"parameters": {"base": [7, 10], "k": [2, 2600, 19_000, 30_000]}}
+    variants = question(parameters, part("number", answer="base^k", absolute=0)).variants(9)
+    assert len(variants) >= 4
+    assert {found.mark(found.key).score for found in variants} == {1}

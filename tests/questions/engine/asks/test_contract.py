@@ -2,14 +2,13 @@
 
 import dataclasses
 import json
-import re
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import pytest
 
 from questions.engine import ASKS
-from tests.questions.engine.building import part, question
+from tests.questions.engine.building import part, question, untidy
 
 MODEL = {
     "parameters": {
@@ -58,10 +57,6 @@ GOLDEN = {
     "formula": ("14/3*(w - 25/14)^2 + 5/42", "5/42 + (14/3)(w - 25/14)^2", "(14w^2 - 50w + 45)/3"),
     "choice": ("b", "b", "a"),
 }
-UNTIDY = re.compile(
-    r"\+ -|- -|(?<![\d.^{])1 \\(cdot|times) (?!10\^)|\d\.\d{13}|\b(nan|inf|None|undefined)\b|#"
-)
-
 every_ask = pytest.mark.parametrize("code", ASKS)
 
 
@@ -137,11 +132,10 @@ def test_nothing_depends_on_the_batch_that_solved_it(code):
 
 
 @every_ask
-def test_solutions_are_tidy(code):
+def test_sheets_and_solutions_are_tidy(code):
     for found in pool(code)[:3]:
-        [solution] = found.solution()
-        assert solution.steps
-        assert not [step for step in solution.steps if UNTIDY.search(step) or step.count("$") % 2]
+        assert found.solution()[0].steps
+        assert untidy(found) == []
 
 
 @every_ask

@@ -63,6 +63,10 @@ def test_plain_words_mean_what_they_look_like():
     ]
 
 
+def test_a_question_mark_needs_no_quotes():
+    assert read_spec("a: {prompt: Why? Say., b: 1}") == {"a": {"prompt": "Why? Say.", "b": 1}}
+
+
 def test_aliases_and_merges_work():
     assert read_spec("a: &x {k: 1, j: 2}\nb: {<<: *x, j: 3}")["b"] == {"k": 1, "j": 3}
 
@@ -85,9 +89,9 @@ def test_dumping_loses_nothing(spec):
         ("prompt: {{ x }}", "prompt", "quotes"),
         ('prompt: "$\\frac12$"', "prompt", "single quotes"),
         ('prompt: "$\\sigma$"', "", "single quotes"),
-        ('a: "\\ud800"', "a", "aren't text"),
+        ('a: "\\ud800"', "", "character itself"),
         ("a: !!python/object/apply:os.getcwd []", "a", "tags"),
-        ("a: " + "[" * 520, "", "nested"),
+        ("a: " + "[" * 100_000, "", "nest"),
         ("a: &a [*a]", "a" + ".0" * 12, "nested"),
         ("a: " + "x" * 300_000, "", "longer"),
         ("a: é".encode("cp1252"), "", "UTF-8"),
