@@ -138,10 +138,15 @@ class AccountAdmin(AdministratorsAdmin[User]):
 
 @admin.register(AccessAttempt)
 class FailedSignInAdmin(AdministratorsAdmin[AccessAttempt]):
-    list_display = ["username", "failures_since_start", "attempt_time", "ip_address", "user_agent"]
+    list_display = ["guesser", "failures_since_start", "attempt_time", "ip_address", "user_agent"]
     list_display_links = None
     search_fields = ["username"]
     actions = ["forget"]
+
+    @admin.display(description="account", ordering="username")
+    def guesser(self, tries: AccessAttempt) -> str:
+        account, kind, _ = tries.username.rsplit(" ", 2)
+        return f"{account}, from {'a known' if kind == 'known' else 'a new'} browser"
 
     @admin.action(description="Forget these tries, which ends their pause")
     def forget(self, request: HttpRequest, tries: QuerySet[AccessAttempt]) -> None:

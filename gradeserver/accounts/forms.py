@@ -85,7 +85,7 @@ class NewAccountForm(NewPasswordForm):
         self.user.username = User._meta.get_field("username").clean(self.cleaned_data["username"], None)
         if User.objects.named([self.user.username]).exists():
             raise ValidationError(TAKEN)
-        return self.user.username
+        return str(self.user.username)
 
 
 class JoinForm(PlainLabels, forms.ModelForm[Membership]):

@@ -67,7 +67,7 @@ def counted_by(*args: object) -> list[str]:
     return ["username"]
 
 
-class Limits(AxesDatabaseHandler):  # type: ignore[misc]
+class Limits(AxesDatabaseHandler):
     def get_failures(self, request: HttpRequest, credentials: dict[str, Any] | None = None) -> int:
         own: int = super().get_failures(request, credentials)
         account, kind, _ = guesser(request, credentials).rsplit(" ", 2)

@@ -115,7 +115,7 @@ def _change(each: Match, before: Collection[str], after: Collection[str]) -> Cha
     for name in DETAILS:
         if _is_news(entry, member, name):
             setattr(member, name, getattr(entry, name))
-            changed.append(str(Membership._meta.get_field(name).verbose_name))
+            changed.append(name.replace("_id", " ID").replace("_", " "))
     if entry.lms_ids.items() - member.lms_ids.items():
         member.lms_ids |= entry.lms_ids
         changed.append("LMS ids")

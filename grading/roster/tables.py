@@ -20,7 +20,9 @@ from .columns import HEADER_WITHIN, recognised
 
 MOST_BYTES = 10 * 1024 * 1024
 MOST_UNPACKED_BYTES = 30 * 1024 * 1024
+MOST_ELEMENTS = 750_000  # about 350,000 cells
 MOST_ROWS = 20_000
+LONGEST_LINE = 1_000_000
 MOST_COLUMNS = 100  # a gradebook may have more, but who is who comes first
 MOST_SHEETS = 10
 
@@ -72,7 +74,7 @@ def _text_rows(text: str) -> list[Row]:
             return -1, 0
         return _header_width(top), sum(map(len, top))
 
-    if text.count("\n") > MAX_ROW:
+    if max(map(text.count, "\r\n")) > MAX_ROW or max(map(len, text.splitlines()), default=0) > LONGEST_LINE:
         raise too_long()
     delimiter = max(",;\t|", key=fit)
     try:
@@ -96,11 +98,7 @@ def _with_quotes_closed(table: Iterable[list[str]], delimiter: str) -> Iterator[
 def _workbook_rows(content: bytes) -> list[Row]:
     """The first sheet that has a class list's headings, or else the first that has anything."""
     try:
-        with ZipFile(io.BytesIO(content)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
-                raise unreadable(
-                    f"This workbook unpacks to over {MOST_UNPACKED_BYTES >> 20} MB. Save it as CSV."
-                )
+        _check_size(content)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we don't read
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
         first: list[Row] = []
@@ -116,9 +114,25 @@ def _workbook_rows(content: bytes) -> list[Row]:
         raise unreadable("This isn't an Excel workbook that we can open. Save it as .xlsx or CSV.") from error
 
 
+def _check_size(content: bytes) -> None:
+    """A small workbook can unpack to gigabytes, and each XML element takes far more memory than its text."""
+    with ZipFile(io.BytesIO(content)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
+            raise unreadable(f"This workbook unpacks to over {MOST_UNPACKED_BYTES >> 20} MB. Save it as CSV.")
+        elements = 0
+        for part in archive.infolist():
+            with archive.open(part) as file:
+                xml = file.read(part.file_size)  # never more than it declares
+            elements += xml.count(b"<") - xml.count(b"</")
+    if elements > MOST_ELEMENTS:
+        raise unreadable("This workbook has too many cells. Delete its columns of marks, or save it as CSV.")
+
+
 def _sheet_cells(sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs write a wrong size
-    for row in sheet.iter_rows(max_col=MOST_COLUMNS):
+    for number, row in enumerate(sheet.iter_rows(max_col=MOST_COLUMNS)):
+        if number > 5 * MOST_ROWS:  # empty ones too
+            raise too_long()
         yield [] if len(set(map(id, row))) == 1 else [_shown(cell) for cell in row]  # one blank, repeated
 
 
@@ -140,7 +154,7 @@ def _filled(table: Iterable[list[str]]) -> list[Row]:
     for number, raw in enumerate(table, start=1):
         if any(raw) and any(cells := [cell and _clean(cell) for cell in raw[: MOST_ROWS + 1]]):
             rows.append(Row(number, cells))
-        if len(rows) > MOST_ROWS + HEADER_WITHIN or number > MAX_ROW:
+        if len(rows) > MOST_ROWS + HEADER_WITHIN:
             raise too_long()
     return rows
 

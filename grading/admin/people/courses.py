@@ -19,15 +19,13 @@ from ..scoped import ScopedAdmin, View, user_of
 from .importing import import_page
 
 
-def zone_choices() -> list[tuple[str, str]]:
-    return [(name, name.replace("_", " ")) for name in time_zones()]
-
-
 class CourseForm(forms.ModelForm[Course]):
     class Meta:
         model = Course
         fields = ["title", "time_zone"]
-        widgets = {"time_zone": forms.Select(choices=zone_choices)}
+        widgets = {
+            "time_zone": forms.Select(choices=[(name, name.replace("_", " ")) for name in time_zones()])
+        }
 
     class Media:
         js = ["grading/people.js"]

@@ -1,6 +1,5 @@
 """The filters beside a class list."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
@@ -19,14 +18,13 @@ class CourseFilter(admin.SimpleListFilter):
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         """Once a course is chosen, the page is that course's, and offers no others."""
-        courses = [] if chosen_course(request) else Course.objects.for_staff(user_of(request)).order_by("-pk")
+        if chosen_course(request):
+            return []
+        courses = Course.objects.for_staff(user_of(request)).order_by("-pk")
         return [(str(course.pk), course.title) for course in courses]
 
     def has_output(self) -> bool:
         return True  # or Django wouldn't apply it
-
-    def choices(self, changelist: Any) -> Iterator[Any]:
-        return super().choices(changelist) if self.lookup_choices else iter(())
 
     @property
     def template(self) -> str:  # type: ignore[override]

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from gradeserver.accounts import ownership, visits
 from gradeserver.accounts.models import SignInLink, User
-from grading.courses import change_member, create_course
+from grading.courses import accounts_for, change_member, create_course, enrol
 from grading.errors import RefusedError
-from grading.models import Course
+from grading.models import Course, Membership
 from questions.publishing import default_bank
 from tests.support.school import PASSWORD
 
@@ -90,7 +90,7 @@ def test_no_teacher_opens_an_administrator_an_invited_teacher_or_a_bank_editor(s
         assert link_from(school.teacher.user, member) is None
 
 
-def test_class_wide_and_earlier_links_do_not_open_an_account_that_is_then_invited(school, kim, administrator):
+def test_an_earlier_link_does_not_open_an_account_that_is_then_invited(school, kim, administrator):
     link = link_from(school.teacher.user, kim)
     ownership.invite_teacher(administrator, "kim")
     assert choose(link, FIRST).response.status_code == 403
@@ -118,6 +118,13 @@ def test_another_teachers_course_opens_only_with_its_own_link_and_a_new_password
     assert (enters(kim), enters(there), is_in(owner), is_in(held)) == (True, True, True, False)
     for teacher, member in [(school.teacher, kim), (school.outsider, there)]:
         assert choose(link_from(teacher.user, member), FIRST).response.status_code == 403
+
+
+def test_a_link_used_while_a_class_list_is_being_imported_still_locks_the_new_place(school, kim):
+    [read_earlier] = accounts_for(["kim"])
+    choose(link_from(school.teacher.user, kim), FIRST)
+    [there] = enrol(school.outsider.user, school.outsider.course, [Membership(user=read_earlier)])
+    assert not enters(there)
 
 
 def test_a_link_tells_a_stranger_nothing_about_the_present_password(school):

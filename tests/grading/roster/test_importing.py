@@ -154,6 +154,6 @@ def test_a_large_class_takes_the_same_queries_as_a_small_one_in_larger_batches(s
         inserts = sum(query["sql"].startswith("INSERT") for query in queries)
         return len(queries) - inserts, inserts
 
-    (few, _), (many, inserts) = queries_for("a", 3), queries_for("b", 1500)
+    (few, _), (many, inserts) = queries_for("a", 3), queries_for("b", 1000)
     assert many == few
-    assert inserts < 100  # SQLite takes only so many values in one statement
+    assert inserts < 10  # SQLite takes only so many values in one statement

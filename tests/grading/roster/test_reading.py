@@ -149,6 +149,8 @@ REFUSED = {
     "at most 10 MB": lambda: b"a" * (MOST_BYTES + 1),
     "at most 20,000 rows": lambda: "a\n" * 30_000,
     "unpacks to over": lambda: archive(sheet=b" " * (31 << 20)),
+    "too many cells": lambda: archive(sheet=b"<c/>" * 800_000),
+    "Import it in parts": lambda: "," * 2_000_000,
     "workbook that we can open": lambda: workbook(CELLS)[:-200],
     "password-protected": lambda: b"\xd0\xcf\x11\xe0" + bytes(500),
     "Row 2 has a quotation mark": lambda: 'Username,Name\nada,"Ada\nalan,Alan\ngrace,"Grace"',
