@@ -1,8 +1,7 @@
-from celery import shared_task
-
+from .background import background_task
 from .preparing import prepare_next
 
 
-@shared_task(lane="bulk")
+@background_task("bulk")
 def prepare_versions() -> bool:
     return prepare_next()

@@ -3,12 +3,12 @@
 import logging
 from smtplib import SMTPDataError, SMTPRecipientsRefused
 
-from celery import shared_task
 from django.core import mail
 from django.core.mail.backends.base import BaseEmailBackend
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from questions.background import background_task
 from questions.claims import claim
 
 from .links import give_code
@@ -20,7 +20,7 @@ BATCH = 10
 MOST_TRIES = 6  # each waits twice as long as the last: an hour and a half in all
 
 
-@shared_task(lane="outgoing")
+@background_task("outgoing")
 def send_links() -> bool:
     waiting = SignInLink.objects.filter(mail=SignInLink.Mail.WAITING).order_by("pk")
     if not (claimed := claim(waiting, BATCH, seconds=180)):

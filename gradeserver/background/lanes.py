@@ -9,14 +9,16 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NoReturn, get_args
 
 from django.db import close_old_connections
+
+from questions.background import Lane
 
 if TYPE_CHECKING:
     from gradeserver.celery import BackgroundTask
 
-LANES = ("live", "bulk", "outgoing")
+LANES = get_args(Lane)
 SWEEP_SECONDS = 1.0
 
 logger = logging.getLogger(__name__)

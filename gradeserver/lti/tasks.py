@@ -1,13 +1,13 @@
-from celery import shared_task
+from questions.background import background_task
 
 from . import handshake, passback, turns
 
 
-@shared_task(lane="outgoing")
+@background_task("outgoing")
 def call_lms() -> bool:
     return passback.follow_results() | turns.take_turn()
 
 
-@shared_task(lane="bulk")
+@background_task("bulk")
 def prune_launches() -> bool:
     return handshake.prune()
