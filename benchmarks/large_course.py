@@ -141,12 +141,12 @@ def _answers(item, knows):
     return specs.update_answers(parameters, sign=-1 if knows else 1)
 
 
+def url(name, *records):
+    return reverse(f"admin:grading_{name}", args=[record.pk for record in records])
+
+
 def pages(large):
     """The address of each page whose cost could grow with the class, by name."""
-
-    def url(name, *records):
-        return reverse(f"admin:grading_{name}", args=[record.pk for record in records])
-
     course, first, student = large.course, large.assignments[0], large.students[0]
     waiting = Submission.objects.filter(awaiting_staff=True).earliest("pk")
     return {
@@ -164,4 +164,21 @@ def pages(large):
         "problem reports": url("problemreport_changelist"),
         "audit trail": url("auditrecord_changelist") + f"?course={course.pk}",
         "export form": url("attempt_export", course),
+    }
+
+
+def changes(large):
+    """The address and the data of each form whose work could grow with the class, by name."""
+    course, first, student = large.course, large.assignments[0], large.students[0]
+    export = {"layout": "plain", **{f"include_{each.pk}": "on" for each in large.assignments}}
+    extend = url("extension_add") + f"?assignment={first.pk}"
+    return {
+        "override a mark": (url("attempt_override", first, student), {"points": 5, "reason": "A slip"}),
+        "extend a student": (f"{extend}&member={student.pk}", {"days": 3}),
+        "extend a section": (extend, {"section": course.sections.first().pk, "days": 3}),
+        "drop a question": (url("regrade_begin", first.items.last()), {"repair": "dropped"}),
+        "export as CSV": (url("attempt_export", course), {**export, "file_type": "csv"}),
+        "export as xlsx": (url("attempt_export", course), {**export, "file_type": "xlsx"}),
+        "copy the course": (url("attempt_copy", course), {"title": "Next", "days": first.due_at.date()}),
+        "erase a student": (url("attempt_erase", student), {"username": student.user.username}),
     }

@@ -45,12 +45,11 @@ def cost_of(action) -> Cost:
 
 
 def measure(large) -> dict[str, Cost]:
-    from django.db import connection
+    from django.db import connection, transaction
     from django.test import Client
 
-    from benchmarks.large_course import pages
-    from grading.models import Export
-    from grading.reports.exports import queue_export, write_next
+    from benchmarks.large_course import changes, pages
+    from grading.reports.exports import write_next
 
     if connection.vendor == "postgresql":  # as its autovacuum would have by now
         connection.cursor().execute("ANALYZE")
@@ -60,12 +59,15 @@ def measure(large) -> dict[str, Cost]:
     def open_page(address):
         assert client.get(address).status_code == 200
 
-    def export(file_type):
-        queue_export(Export(course=large.course, file_type=file_type))
-        assert write_next()
+    @transaction.atomic
+    def change(address, data):
+        response = client.post(address, data)
+        assert response.status_code == 302 or response.streaming
+        write_next()  # a large export is the worker's
+        transaction.set_rollback(True)
 
     actions = {name: partial(open_page, address) for name, address in pages(large).items()}
-    actions |= {f"export as {file_type}": partial(export, file_type) for file_type in Export.FileType.values}
+    actions |= {name: partial(change, *request) for name, request in changes(large).items()}
     return {name: cost_of(action) for name, action in actions.items()}
 
 

@@ -96,9 +96,11 @@ def _follow(actor: User, extension: Extension, verb: str) -> None:
 
 def covered_by(extension: Extension) -> QuerySet[Membership]:
     students = Membership.objects.students()
-    if extension.section_id:
-        return students.filter(sections=extension.section_id)
-    return students.filter(pk__in=[extension.member_id])
+    return (
+        students.filter(pk=extension.member_id)
+        if extension.member_id
+        else students.filter(sections=extension.section_id)
+    )
 
 
 def solutions_open_to(assignment: Assignment, members: QuerySet[Membership]) -> int:

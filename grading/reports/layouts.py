@@ -14,7 +14,7 @@ from grading.models import Attempt, Export, Membership, Role
 from .gradebook import Column, Mark, Row
 from .spreadsheets import Cell
 
-PLACES = 4
+STEPS_IN_A_POINT = 10_000
 EXCUSED_FROM = "Excused from"
 
 Lines = Iterator[list[Cell]]
@@ -39,9 +39,9 @@ class Table:
             for title, column in zip(titles, self.columns, strict=True)
         ]
 
-    def has_any(self, **conditions: object) -> bool:
+    def anyone_excused(self) -> bool:
         attempts = Attempt.objects.filter(assignment__in=[column.assignment for column in self.columns])
-        return attempts.filter(member__role=Role.STUDENT, member__dropped=False, **conditions).exists()
+        return attempts.filter(member__role=Role.STUDENT, member__dropped=False, excused=True).exists()
 
     def uneven(self) -> list[int]:
         """The places of the columns in which some student's marks are out of another number."""
@@ -128,7 +128,7 @@ def _numbers_only(
     table: Table, header: Sequence[str], identity: Callable[[Membership], list[Cell]], excused_heading: str
 ) -> Lines:
     """For an LMS with no word for excused: the mark is left empty, and a column of text says which they are."""
-    anyone_excused = table.has_any(excused=True)
+    anyone_excused = table.anyone_excused()
     yield [*header, *([excused_heading] if anyone_excused else [])]
     for row in table.rows:
         excused = "; ".join(mark.column.assignment.title for mark in row.marks if mark.excused)
@@ -145,9 +145,7 @@ def _scaled(mark: Mark) -> Decimal | None:
 def _number(points: Fraction | None) -> Decimal | None:
     if points is None:
         return None
-    if points.denominator == 1:
-        return Decimal(points.numerator)
-    return Decimal(round(points * 10**PLACES)) / 10**PLACES
+    return Decimal(round(points * STEPS_IN_A_POINT)) / STEPS_IN_A_POINT
 
 
 def _sections(member: Membership) -> str:

@@ -74,7 +74,9 @@ class QuestionStatistics:
         """The usual sign of a wrong key or a misleading prompt."""
         if self.strong_score is None or self.answered < FEWEST_TO_JUDGE:
             return False
-        return self.strong_score < 0.5 or (self.discrimination or 0) <= CLEARLY_NEGATIVE
+        # In a small class, one slip on an easy question is enough to turn the correlation negative.
+        backwards = (self.discrimination or 0) <= CLEARLY_NEGATIVE
+        return self.strong_score < (0.75 if backwards else 0.5)
 
 
 @dataclass(slots=True)

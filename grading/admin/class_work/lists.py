@@ -1,7 +1,7 @@
 """The stock changelist as our lists use it: narrowed by `?course=` and `?assignment=`, with local times."""
 
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
@@ -20,13 +20,17 @@ def local_time(time: datetime, course: Course) -> str:
 class RecordList(ScopedAdmin[Record]):
     """Its records change only through use cases, on pages of its own."""
 
-    changed_by = "nobody"
+    changed_by: Literal["teacher", "staff", "nobody"] = "nobody"
     assignment_path: ClassVar[str] = "assignment"
     list_per_page = 50
-    sortable_by: Any = ()
-    ordering: Any = ["-pk"]
+    sortable_by = ()
+    ordering = ["-pk"]
     change_list_template = "admin/class_work/list.html"
     explanation = ""
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Only those that our links use. Django would take any, and some fail in the database."""
+        return lookup in ("course", "assignment", "show", "member__id__exact")
 
 
 class CourseFilter(admin.SimpleListFilter):

@@ -1,11 +1,13 @@
 """The pages about one student. Looking changes nothing, not even by dealing them their numbers."""
 
+from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -13,12 +15,12 @@ from django.urls import reverse
 from grading import adjustments
 from grading.admin.scoped import ScopedAdmin, user_of
 from grading.attempts import attempt_of
-from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Extension, Membership
+from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Membership, Override
 from grading.reports.gradebook import columns_of, given_assignments, rows_for
-from grading.reports.history import histories
+from grading.reports.history import ItemHistory, histories
 from grading.results import results_for
 from grading.standing import standing_of, standings
-from grading.total import total
+from grading.total import Work, total
 from grading.work import load_work
 from questions.templatetags.maths import points
 
@@ -52,19 +54,33 @@ def student(admin: ScopedAdmin[Any], request: HttpRequest, member_id: int) -> Ht
     )
 
 
+@dataclass(frozen=True, slots=True)
+class QuestionCard:
+    history: ItemHistory
+    earned: Fraction | None  # None in practice, or if the question was dropped
+    overridden: bool
+    tries_allowed: int | None
+
+
 def work(admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int, member_id: int) -> HttpResponse:
     assignment = find(request, Assignment, assignment_id)
     member = find_student(request, member_id, assignment.course)
     attempt = attempt_of(assignment, member)
     if request.method == "POST":
         return _act(request, attempt)
-    page = page_of(request, _items(attempt).values_list("pk", flat=True), ITEMS_ON_A_PAGE)
     standing = standing_of(attempt)
-    done = load_work([attempt])[0] if attempt.pk else None
-    by_item, overrides = (total(done).by_item, done.overrides) if done else ({}, {})
-    extensions = Extension.objects.filter(member=member) | Extension.objects.filter(
-        section__in=member.sections.all()
-    )
+    done = load_work([attempt])[0] if attempt.pk else Work(attempt, standing.terms, [])
+    earned = total(done).by_item
+    page = page_of(request, _items(attempt).values_list("pk", flat=True), ITEMS_ON_A_PAGE)
+    cards = []
+    for history in histories(_items(attempt).filter(pk__in=list(page))):
+        item = history.item
+        overridden = item.item_id in done.overrides
+        cards.append(
+            QuestionCard(history, earned.get(item.item_id), overridden, standing.tries_allowed(item))
+        )
+    overrides = Override.objects.filter(attempt__assignment=assignment, attempt__member=member)
+    extensions = assignment.extensions.filter(Q(member=member) | Q(section__in=member.sections.all()))
     return admin.page(
         request,
         "admin/class_work/work.html",
@@ -75,25 +91,10 @@ def work(admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int, memb
         standing=standing,
         result=results_for(assignment, [member])[0],
         page=page,
-        questions=[
-            (
-                each,
-                by_item.get(each.item.item_id),
-                each.item.item_id in overrides,
-                standing.tries_allowed(each.item),
-            )
-            for each in histories(_items(attempt).filter(pk__in=list(page)))
-        ],
-        overridden=None in overrides,
-        overrides=attempt.overrides.select_related("author", "item__version__question").order_by("pk")
-        if done
-        else [],
-        extensions=[
-            (each, adjustments.grants(each))
-            for each in extensions.filter(assignment=assignment).select_related(
-                "section", "assignment__course"
-            )
-        ],
+        cards=cards,
+        overridden=None in done.overrides,
+        overrides=overrides.select_related("author", "item__version__question").order_by("pk"),
+        extensions=[(each, adjustments.grants(each)) for each in extensions.select_related("section")],
     )
 
 

@@ -84,7 +84,7 @@ def test_the_work_page_shows_answers_keys_verdicts_and_drafts(school, teacher):
 
     for shown in [half_right(update)["next.w"], update.variant.key["next.w"], "Added the step", "&lt;b&gt;7"]:
         assert shown in page.text
-    [picked] = page.context["questions"][1][0].tries[0].answers
+    [picked] = page.context["cards"][1].history.tries[0].answers
     assert (picked.given.options, picked.key.options) == (("Along the gradient",), ("Against the gradient",))
 
 
@@ -100,7 +100,9 @@ def test_looking_at_a_student_writes_nothing(school, teacher):
                 url("attempt_override", assignment, member),
             ]:
                 assert client.get(address).status_code == 200
-    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    assert {query["sql"].split()[0] for query in queries} - {"DECLARE"} == {
+        "SELECT"
+    }  # DECLARE opens a cursor
     assert Attempt.objects.count() == 1
 
 

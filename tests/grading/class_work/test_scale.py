@@ -1,7 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.large_course import LargeCourse, pages
+from benchmarks.large_course import LargeCourse, pages, url
 from grading.models import Export, Regrade
 from grading.regrades import preview_regrade
 from grading.reports.exports import export_marks
@@ -9,11 +9,8 @@ from questions.publishing import add_version
 from tests.support import specs
 from tests.support.school import work
 
-from .conftest import url
-
 
 def queries_of(action):
-    action()  # fills the caches of questions and their variants
     with CaptureQueriesContext(connection) as queries:
         action()
     return len(queries)
@@ -40,6 +37,7 @@ def test_query_counts_stay_flat_as_the_class_grows(db, client):
             for layout in Export.Layout.values
         }
 
+    client.get(pages(large)["a student's data"])  # fills the caches of questions and their variants
     few = counts()
     large.grow_to(15)
     assert large.course.members.students().count() == 15

@@ -2,10 +2,13 @@ from statistics import correlation
 
 import pytest
 
+from grading.answers import as_shown
 from grading.courses import change_member
 from grading.reports.statistics import question_statistics
+from grading.submissions import submit
 from tests.support import specs
 from tests.support.answering import answer, choose, half_right, right, wrong
+from tests.support.school import work
 
 
 def test_scores_mistakes_and_wrong_answers_count_each_student_once(school, teacher):
@@ -64,7 +67,8 @@ def test_a_question_that_strong_students_fail_is_flagged_and_a_hard_one_is_not(s
         items = school.start(assignment, school.add_student(f"s{n}"))
         # Three ordinary questions, one that only the strongest pass, and one that only the weakest do.
         for item, passes in zip(items, [n >= 2, n >= 4, n >= 6, n >= 9, n < 2], strict=True):
-            choose(item, "right" if passes else "zero")
+            submit(item, as_shown(item, {"way": "right" if passes else "zero"}))
+    work()
 
     flags = [each.strong_students_fail for each in question_statistics(assignment)]
 
