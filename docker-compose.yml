@@ -10,6 +10,7 @@ x-gradeserver: &gradeserver
     GRADESERVER_URL: ${GRADESERVER_URL:-}
     GRADESERVER_METRICS_TOKEN: ${GRADESERVER_METRICS_TOKEN:-}
     EMAIL_URL: ${EMAIL_URL:-}
+    EMAIL_FROM: ${EMAIL_FROM:-}
   volumes:
     - home:/data
   depends_on:

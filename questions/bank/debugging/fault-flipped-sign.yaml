@@ -18,7 +18,12 @@ prompt: |
       w = w + {{ eta }} * grad
   ```
 parts:
-  - {name: first, ask: number, prompt: "As it is written, what is `w` after one pass?", answer: w0 + eta*2*(w0*x - y)*x}
+  - name: first
+    ask: number
+    prompt: "As it is written, what is `w` after one pass?"
+    answer: w0 + eta*2*(w0*x - y)*x
+    label: '$w$'
+    why: 'The loop finds the gradient $2(wx - y)x$ correctly, and then adds the step.'
   - name: fix
     ask: choice
     prompt: Which change mends it?

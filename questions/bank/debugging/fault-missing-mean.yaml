@@ -28,3 +28,5 @@ parts:
     ask: number
     prompt: What learning rate would a correct loop need, to take the same steps as this one on the larger data set?
     answer: eta*rows
+    label: '$\eta$'
+    why: 'The sum is ${{ rows }}$ times the mean, which has the same effect as ${{ rows }}$ times the rate.'

@@ -18,11 +18,18 @@ prompt: |
       w -= {{ eta }} * grad
   ```
 parts:
-  - {name: first, ask: number, prompt: "What is `w` after the first epoch?", answer: eta*(y1 + 2*y2)}
+  - name: first
+    ask: number
+    prompt: "What is `w` after the first epoch?"
+    answer: eta*(y1 + 2*y2)
+    label: '$w$'
+    why: 'At $w = 0$ the two examples add up to a gradient of ${{ -(y1 + 2*y2) }}$.'
   - name: second
     ask: number
     prompt: "As it is written, what is `w` after the second?"
     answer: first - eta*(5*first - 2*(y1 + 2*y2))
+    label: '$w$'
+    why: 'The new gradient is $5w - {{ y1 + 2*y2 }}$, and the loop adds it to the old one.'
   - name: fix
     ask: choice
     prompt: Which change mends it?

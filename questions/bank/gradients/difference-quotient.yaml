@@ -16,4 +16,5 @@ parts:
     prompt: 'Simplify $\dfrac{L(w+h) - L(w)}{h}$ until no $h$ is left in a denominator.'
     answer: (L(w + h) - L)/h
     form: expanded
+    why: 'Every term of $L(w+h) - L(w)$ has a factor $h$, which cancels.'
   - {name: limit, ask: gradient, prompt: 'Now let $h \to 0$.'}

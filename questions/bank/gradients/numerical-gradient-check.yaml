@@ -15,4 +15,5 @@ parts:
     ask: number
     prompt: 'Find the central difference $\dfrac{L(w+h) - L(w-h)}{2h}$.'
     answer: (L(w + h) - L(w - h))/(2*h)
+    why: 'Find the loss a little to each side, and divide the rise by the distance between them.'
   - {name: exact, ask: slope, prompt: Find the exact gradient there.}

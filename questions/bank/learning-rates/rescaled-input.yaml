@@ -17,3 +17,5 @@ parts:
     prompt: The input is now measured in smaller units, so that $x$ becomes ${{ k*x }}$. Find the new bound.
     answer: bound/k^2
     figures: 2
+    label: '$\eta_{\max}$'
+    why: 'The curvature is $2x^2$, so ${{ k }}$ times the input divides the bound by ${{ k }}^2$.'

@@ -14,8 +14,20 @@ loss: sum((w*x - y)^2)
 weights: [w]
 prompt: Two lines $wx$ are proposed for this data, with $w = {{ p }}$ and $w = {{ q }}$.
 parts:
-  - {name: first, ask: number, prompt: "Find $L({{ p }})$.", answer: L(p), absolute: 0}
-  - {name: second, ask: number, prompt: "Find $L({{ q }})$.", answer: L(q), absolute: 0}
+  - name: first
+    ask: number
+    prompt: "Find $L({{ p }})$."
+    answer: L(p)
+    absolute: 0
+    label: '$L({{ p }})$'
+    why: 'Put $w = {{ p }}$ into each squared error, and add them.'
+  - name: second
+    ask: number
+    prompt: "Find $L({{ q }})$."
+    answer: L(q)
+    absolute: 0
+    label: '$L({{ q }})$'
+    why: 'Do the same with $w = {{ q }}$.'
   - name: better
     ask: choice
     prompt: Which line fits better?

@@ -18,4 +18,5 @@ parts:
     prompt: Write $L$ in the form $A(w - B)^2 + C$.
     answer: L
     form: completed_square
+    label: '$L(w)$'
   - {name: least, ask: minimum}

@@ -15,6 +15,11 @@ prompt: |
   A classifier gives the probability $p$ that the label is 1, where $\sigma(z) = 1/(1 + e^{-z})$.
   It sees $x = {{ x }}$ with label $y = {{ y }}$.
 parts:
-  - {name: chance, ask: number, prompt: Find $p$ at the start., answer: p, decimals: 3}
+  - name: chance
+    ask: number
+    prompt: Find $p$ at the start.
+    answer: p
+    decimals: 3
+    label: '$p$'
   - {name: g, ask: slope, decimals: 3}
   - {name: next, ask: update, decimals: 3}

@@ -18,3 +18,4 @@ parts:
     prompt: The steps grow towards a fixed length. Find it, as a positive number.
     answer: eta*g/(1 - beta)
     hints: [The velocity stops changing when one more update leaves it the same.]
+    why: 'The velocity settles where $v = \beta v - \eta g$, so its size is $\eta g/(1 - \beta)$.'

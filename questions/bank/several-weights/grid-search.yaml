@@ -13,8 +13,11 @@ parts:
     prompt: How many combinations are there? You may write a power, such as `10^6`.
     answer: 10^count
     absolute: 0
+    why: 'Each weight multiplies the number of combinations by 10.'
   - name: power
     ask: number
     prompt: A computer tests $10^{ {{ speed }} }$ of them a second, and needs $10^k$ seconds. Find $k$.
     answer: count - speed
     absolute: 0
+    label: '$k$'
+    why: 'Dividing one power of 10 by another subtracts their exponents.'

@@ -14,4 +14,9 @@ optimizer: {name: gd, lr: eta}
 prompt: Each update multiplies the distance to the minimum by the same number, so there is no need to do them all.
 parts:
   - {name: r, ask: ratio}
-  - {name: later, ask: number, prompt: Find $w$ after 10 updates., answer: c + (w0 - c)*r^10}
+  - name: later
+    ask: number
+    prompt: Find $w$ after 10 updates.
+    answer: c + (w0 - c)*r^10
+    label: '$w_{10}$'
+    why: 'The minimum is at ${{ c }}$, and ten updates multiply the error $w - {{ c }}$ by $r^{10}$.'

@@ -15,4 +15,8 @@ optimizer: {name: gd, lr: eta}
 prompt: Take one step of gradient descent, and see what it does to the loss.
 parts:
   - {name: next, ask: update}
-  - {name: after, ask: number, prompt: Find the loss at the new weight., answer: L(next.w)}
+  - name: after
+    ask: number
+    prompt: Find the loss at the new weight.
+    answer: L(next.w)
+    label: '$L(w_1)$'

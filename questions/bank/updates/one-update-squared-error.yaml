@@ -15,4 +15,9 @@ prompt: A model predicts $wx$. It sees $x = {{ x }}$, $y = {{ y }}$, and starts 
 parts:
   - {name: g, ask: slope}
   - {name: next, ask: update, decimals: 3}
-  - {name: guess, ask: number, prompt: "What does the model now predict for this $x$?", answer: next.w*x}
+  - name: guess
+    ask: number
+    prompt: "What does the model now predict for this $x$?"
+    answer: next.w*x
+    label: '$w_1 x$'
+    why: 'The prediction is the new weight times $x$.'

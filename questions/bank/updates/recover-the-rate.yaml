@@ -14,4 +14,10 @@ weights: {w: w0}
 prompt: One update of gradient descent moved the weight from ${{ w0 }}$ to ${{ w1 }}$.
 parts:
   - {name: g, ask: slope}
-  - {name: used, ask: number, prompt: Find the learning rate., answer: (w0 - w1)/g.w, decimals: 3}
+  - name: used
+    ask: number
+    prompt: Find the learning rate.
+    answer: (w0 - w1)/g.w
+    decimals: 3
+    label: '$\eta$'
+    why: 'The rule $w_1 = w_0 - \eta g$ gives $\eta = (w_0 - w_1)/g$.'

@@ -16,3 +16,5 @@ parts:
     prompt: Write the new weight in the form $Aw + B$.
     answer: w - eta*diff(L, w)
     form: expanded
+    label: '$w_{t+1}$'
+    why: 'The new weight is $w$ minus the rate times the gradient.'
