@@ -17,7 +17,6 @@ from .caller import Caller, Record
 from .errors import LengthRequiredError, TooLargeError
 from .models import Scope
 from .paging import Filters, Pages
-from .wire import AlwaysJSON
 
 ANY_SCOPE = tuple(Scope)
 Row = TypeVar("Row", bound=models.Model)
@@ -26,7 +25,6 @@ Row = TypeVar("Row", bound=models.Model)
 class Endpoint(GenericAPIView[Any]):
     """A token needs one of `reads` to GET, and one of `writes` for anything else."""
 
-    content_negotiation_class = AlwaysJSON
     reads: tuple[Scope, ...] = (Scope.READ, Scope.MANAGE)
     writes: tuple[Scope, ...] = (Scope.MANAGE,)
     heavy_methods: tuple[

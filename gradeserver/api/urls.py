@@ -1,14 +1,14 @@
 from django.urls import include, path, re_path
 from django.views.generic import TemplateView
-from drf_spectacular.views import SpectacularAPIView
 
+from .reference import Schema
 from .unknown import unknown
 
 app_name = "api"
 
 urlpatterns = [
     path("v1/", include("gradeserver.api.v1.urls")),
-    path("schema/", SpectacularAPIView.as_view(throttle_classes=[]), name="schema"),
+    path("schema/", Schema.as_view(), name="schema"),
     path("docs/", TemplateView.as_view(template_name="api/docs.html"), name="docs"),
     re_path("", unknown, name="unknown"),
 ]

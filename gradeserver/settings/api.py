@@ -8,6 +8,7 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["gradeserver.api.rates.CallsPerMinute"],
     "DEFAULT_PARSER_CLASSES": ["gradeserver.api.wire.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["gradeserver.api.wire.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "gradeserver.api.wire.AlwaysJSON",
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "gradeserver.api.schema.AutoSchema",
     "EXCEPTION_HANDLER": "gradeserver.api.errors.error_reply",
@@ -34,7 +35,5 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1/",
     "COMPONENT_SPLIT_REQUEST": True,
-    "SERVE_INCLUDE_SCHEMA": False,
-    "SERVE_AUTHENTICATION": [],
     "POSTPROCESSING_HOOKS": [],  # choices stay beside their fields, and need no names
 }

@@ -120,7 +120,10 @@ class OneMember(MemberEndpoint):
 
     def patch(self, request: Request, id: int) -> Response:
         """Change a member. Set `dropped` to take them off the class list; their work is kept."""
-        member, changes = self.to_change(Membership), self.details(MemberSerializer)
+        member = self.to_view(Membership)
+        if request.data.keys() != {"time_factor"}:  # an assistant may give extra time, and nothing else
+            self.to_change(Membership)
+        changes = self.details(MemberSerializer)
         sections = changes.pop("sections", None)
         return self.reply(change_member(self.caller.user, assign(member, changes), sections))
 

@@ -283,3 +283,9 @@ def test_a_sign_in_link_is_made_only_by_a_token_with_all_of_a_teachers_rights(sc
     Api.limited(school.teacher, *Scope).post(address, status=403)
     teacher.post(f"members/{school.teacher.pk}/sign-in-link/", status=403)
     assert 'type="password"' in client.get(teacher.post(address, status=201)["url"], follow=True).text
+
+
+def test_an_assistant_gives_extra_time_and_changes_nothing_else_about_a_member(school, assistant):
+    member = f"members/{school.student.pk}/"
+    assert assistant.patch(member, {"time_factor": 1.5})["time_factor"] == 1.5
+    assistant.patch(member, {"time_factor": 1.5, "role": "teacher"}, 403)
