@@ -61,7 +61,8 @@ def read_context(spec: QuestionSpec) -> Context:
             if not any("optimizer" in part for part in spec.parts):
                 raise
     on_sheet = [*model.starts.values(), *(cell for cells in model.data.values() for cell in cells)]
-    on_sheet += model.written.values() if "loss" not in spec.hide else ()
+    for formula in model.written.values() if "loss" not in spec.hide else ():
+        context.show(formula, model.lettered)
     for formula in (*on_sheet, *(context.method.settings.values() if context.method else ())):
         context.show(formula)
     return context

@@ -104,7 +104,9 @@ class ComputedAsk(Ask[S]):
             if self.precision(name).kind == "range":
                 yield self.flaw("the answer is outside `range`", (key < low) | (key > high), fatal=True)
             yield self.flaw("the answer is too large or too long to work by hand", self.unwieldy(batch, name))
-            yield self.flaw("0 would pass for an answer that isn't 0", (low <= 0) & (high >= 0) & (key != 0))
+            yield self.flaw(
+                "0 would pass for an answer that isn't 0", (low <= 0) & (high >= 0) & (exact_keys != 0)
+            )
 
     def unwieldy(self, batch: Batch, name: str) -> Mask:
         size = np.abs(batch.rough.values[key_name(name)])

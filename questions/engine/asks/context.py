@@ -143,9 +143,9 @@ class Context:
     def value(self, text: str, key: str, **options: Any) -> Expression:
         return self.at_start(self.formula(text, key, **options), key)
 
-    def show(self, formula: Expression) -> Expression:
-        """Note that the sheet shows this formula, with its numbers put in and worked out."""
-        self.shown |= stated(formula, self.model.parameters)
+    def show(self, formula: Expression, letters: frozenset[str] = frozenset()) -> Expression:
+        """Note that the sheet shows this formula, with numbers put in for all but `letters`, and worked out."""
+        self.shown |= stated(formula, set(self.model.parameters) - letters)
         return formula
 
     def template(self, text: str, key: str, on_sheet: bool = True) -> Template:

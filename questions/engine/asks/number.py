@@ -21,6 +21,7 @@ from questions.engine.expressions import (
     to_text,
     walk,
 )
+from questions.engine.expressions.characters import MAX_LENGTH
 from questions.engine.mistakes import Work
 from questions.engine.numerals import KEPT
 from questions.engine.screening import Flaw
@@ -31,7 +32,7 @@ from questions.engine.writing.notation import label_in_latex, label_in_words
 
 LARGEST_COUNT = 1e12  # a whole number that a calculator still shows in full
 ROUND_FIGURES = 3  # so few that the number is written as 2.5×10^30
-LONGEST_KEY = 1200  # digits that can still be typed
+LONGEST_KEY = MAX_LENGTH - 2  # digits that can still be typed
 BEYOND_DECIMALS = 20  # powers of ten past which a key may have more figures than the batch holds
 
 
@@ -52,7 +53,7 @@ class NumberAsk(RunAsk[NumberSpec]):
         place = f"{self.key}.answer"
         self.answer = self.using(self.context.formula(self.spec.answer, place))
         self.context.at_start(self.answer, place)
-        self.has_power = any(isinstance(node, Power) for node in walk(self.answer))
+        self.has_power = any(isinstance(node, Power) and names(node.exponent) for node in walk(self.answer))
         super().prepare()
         if not names(self.context.resolved(self.answer, {})) & set(self.model.weights):
             self.work = Work.NONE
@@ -73,8 +74,7 @@ class NumberAsk(RunAsk[NumberSpec]):
                 batch.rough.evaluate(self.context.at_start(part, self.key)) for part in children(self.answer)
             ]
             fair |= np.all(parts == np.round(parts), axis=0)
-        if self.precision(name).kind in ("figures", "relative") and self.has_power:
-            fair |= True
+        fair |= self.has_power and self.precision(name).kind in ("figures", "relative")
         return super().unwieldy(batch, name) & ~fair
 
     def flaws(self, batch: Batch) -> Iterator[Flaw]:

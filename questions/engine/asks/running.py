@@ -43,7 +43,12 @@ def read_steps(ask: Ask[Any], text: str, least: int, most: int = MAX_STEPS) -> A
     nodes = (node for gradient in model.gradients.values() for node in walk(gradient))
     size = max(model.rows, 1) * sum(CALL_COST if isinstance(node, Call) else 1 for node in nodes)
     steps = ask.amount(
-        text, "steps", least=least, most=min(most, max(3, MAX_WORK // max(size, 1))), whole=True
+        text,
+        "steps",
+        shown="steps" in ask.seen_settings,
+        least=least,
+        most=min(most, max(3, MAX_WORK // max(size, 1))),
+        whole=True,
     )
     if ask.context.used_by(steps.formula):
         raise QuestionError(

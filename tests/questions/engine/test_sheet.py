@@ -73,6 +73,7 @@ def test_the_loss_keeps_the_letters_that_the_prompt_introduces():
         ({"loss": "1/2*a*w^2 + d"}, "ad"),
         ({"loss": "a*w^2 - 2*a*c*w"}, "a"),
         ({"loss": "a*(w - c)^2", "hide": ["loss"], "prompt": "{{ a }} and {{ 2*c }}"}, "a"),
+        ({"loss": "a*c*w^2", "prompt": "$c = {{ c }}$"}, "ac"),
         ({"weights": {"w": "c + d"}}, ""),
         ({"weights": {"w": "c"}, "optimizer": {"lr": "a/(1 + t)"}}, "ac"),
         ({"data": {"y": ["a", "c + d"]}}, "a"),

@@ -168,3 +168,9 @@ def test_a_huge_key_is_served_only_in_a_form_that_the_marker_reads():
     variants = question(parameters, part("number", answer="base^k", absolute=0)).variants(9)
     assert len(variants) >= 4
     assert {found.mark(found.key).score for found in variants} == {1}
+
+
+@pytest.mark.parametrize("small", ["0.004", "10^-400"])
+def test_a_key_for_which_zero_would_pass_is_not_served(small):
+    variants = question({"parameters": {"k": [small, 0, 1]}}, part("number", answer="k")).variants(9)
+    assert sorted(found.key["p"] for found in variants) == ["0", "1"]
