@@ -34,6 +34,19 @@ SPECTACULAR_SETTINGS = {
     ),
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1/",
+    "CAMELIZE_NAMES": True,  # Swagger UI can't link to an operation with an underscore in its name
+    "TAGS": [
+        {"name": name}
+        for name in (
+            "courses",
+            "members",
+            "questions",
+            "assignments",
+            "attempts",
+            "attempt-items",
+            "submissions",
+        )
+    ],
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": [],  # choices stay beside their fields, and need no names
 }

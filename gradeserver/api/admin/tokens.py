@@ -52,8 +52,8 @@ class TokenForm(forms.ModelForm[Token]):
 class TokenAdmin(PagedAdmin[Token]):
     """A token is made and revoked, and never changed. Teachers see all of their courses' tokens."""
 
-    list_display = ["name", "reach", "user", "may", "expiry", "state"]
-    fields = ["name", "reach", "user", "may", "bank", "expiry", "state"]
+    list_display = ["name", "state", "reach", "holder", "may", "expiry"]
+    fields = ["state", "reach", "holder", "may", "edits", "expiry"]
     ordering = ["-pk"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Token]:
@@ -95,6 +95,14 @@ class TokenAdmin(PagedAdmin[Token]):
     def reach(self, token: Token) -> str:
         return str(token.course or "All of its user's")
 
+    @admin.display(description="user")
+    def holder(self, token: Token) -> str:
+        return token.user.username
+
+    @admin.display(description="bank")
+    def edits(self, token: Token) -> str:
+        return str(token.bank or "None") if token.course_id else "All of its user's"
+
     def may(self, token: Token) -> str:
         return ", ".join(scope.replace("_", " ") for scope in Scope if scope in token.scopes).capitalize()
 
@@ -102,7 +110,9 @@ class TokenAdmin(PagedAdmin[Token]):
     def expiry(self, token: Token) -> str:
         if token.expires_at is None:
             return "Never"
-        return date_format(timezone.localtime(token.expires_at, token.course.zone if token.course else None))
+        return date_format(
+            timezone.localtime(token.expires_at, token.course.zone if token.course else None), "j M Y"
+        )
 
     def state(self, token: Token) -> str:
         reason = why_unusable(token)

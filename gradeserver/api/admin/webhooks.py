@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -43,6 +44,9 @@ class WebhookForm(forms.ModelForm[Webhook]):
         widget=forms.URLInput({"class": "vURLField"}),
     )
 
+    class Media:
+        css = {"all": ["api/admin.css"]}
+
     def clean_url(self) -> str:
         url = urlsplit(self.cleaned_data["url"])
         if url.scheme != "https" and not (url.scheme == "http" and settings.WEBHOOKS_ALLOW_PRIVATE):
@@ -63,7 +67,7 @@ class WebhookForm(forms.ModelForm[Webhook]):
 @admin.register(Webhook)
 class WebhookAdmin(TeachersAdmin[Webhook]):
     form = WebhookForm
-    list_display = ["url", "course", "state", "log"]
+    list_display = ["url", "state", "course", "log"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Webhook]:
         working = Exists(Webhook.objects.working().filter(pk=OuterRef("pk")))
@@ -124,17 +128,16 @@ class WebhookAdmin(TeachersAdmin[Webhook]):
 @admin.register(Delivery)
 class DeliveryAdmin(TeachersAdmin[Delivery]):
     changed_by = "nobody"
-    list_display = ["made", "about", "webhook", "progress", "tries", "outcome"]
+    list_display = ["about", "progress", "made", "webhook", "tries", "outcome"]
     list_filter = ["state", "webhook"]
     fields = [
         "webhook",
-        "about",
         "made",
         "progress",
         "tries",
-        "tried_at",
+        "last_tried",
         "outcome",
-        "next_try_at",
+        "next_try",
         "message_id",
         "message",
     ]
@@ -160,12 +163,16 @@ class DeliveryAdmin(TeachersAdmin[Delivery]):
 
     @admin.display(ordering="pk")
     def made(self, delivery: Delivery) -> str:
-        return date_format(
-            timezone.localtime(delivery.created_at, delivery.webhook.course.zone), "j M Y, H:i:s"
-        )
+        return _time(delivery, delivery.created_at)
+
+    def last_tried(self, delivery: Delivery) -> str:
+        return _time(delivery, delivery.tried_at)
+
+    def next_try(self, delivery: Delivery) -> str:
+        return _time(delivery, delivery.next_try_at)
 
     def about(self, delivery: Delivery) -> str:
-        return str(delivery.attempt or "A test")
+        return str(delivery)
 
     @admin.display(description="state")
     def progress(self, delivery: Delivery) -> str:
@@ -178,8 +185,15 @@ class DeliveryAdmin(TeachersAdmin[Delivery]):
 
     def message(self, delivery: Delivery) -> str:
         return format_html(
-            "<pre>{}</pre>", json.dumps(json.loads(delivery.body), indent=2, ensure_ascii=False)
+            '<pre class="scroll">{}</pre>',
+            json.dumps(json.loads(delivery.body), indent=2, ensure_ascii=False),
         )
+
+
+def _time(delivery: Delivery, time: datetime | None) -> str:
+    return (
+        date_format(timezone.localtime(time, delivery.webhook.course.zone), "j M Y, H:i:s") if time else "–"
+    )
 
 
 def _log_of(webhook: Webhook) -> str:

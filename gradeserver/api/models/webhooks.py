@@ -94,4 +94,4 @@ class Delivery(InCourse):
         ]
 
     def __str__(self) -> str:
-        return self.message_id
+        return str(self.attempt or "A test")

@@ -74,7 +74,13 @@ def typed_answers(sent: Any) -> dict[str, str]:
     return {name: "" if answer is None else str(answer) for name, answer in sent.items()}
 
 
-@extend_schema_field({"type": "object", "additionalProperties": {"type": ["string", "number", "null"]}})
+@extend_schema_field(
+    {
+        "type": "object",
+        "additionalProperties": {"type": ["string", "number", "null"]},
+        "examples": [{"grad.w": "6(w - 5)", "next.w": "3.8"}],
+    }
+)
 class Answers(serializers.Field[dict[str, str], Any, Any, Any]):
     def to_internal_value(self, data: Any) -> dict[str, str]:
         return typed_answers(data)
