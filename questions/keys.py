@@ -33,6 +33,6 @@ def answer_text(variant: engine.Variant, field: Field, answer: str) -> str:
         picked = [each.strip() for each in answer.split(",")]
         return "; ".join(f"**{letter}.** {option.text}" for letter, option in lettered if option.id in picked)
     if field.kind == "text":
-        return answer
+        return "; ".join(variant.question.rubric(field.name))
     latex = variant.read({field.name: answer})[field.name].latex
     return f"${latex}$" if latex else answer

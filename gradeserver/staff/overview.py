@@ -15,6 +15,7 @@ from django.utils import timezone
 from gradeserver.accounts.models import User
 from gradeserver.api.models import Delivery
 from gradeserver.api.webhooks.sending import failing
+from gradeserver.lti.models import Delivery as LmsDelivery
 from grading.courses import NO_WAY_IN
 from grading.models import Assignment, Course, Membership, ProblemReport, Regrade, Submission
 from grading.staff_marks import stuck, to_mark
@@ -114,9 +115,14 @@ def _unreleased(user: User) -> Iterator[Notice]:
 
 
 def _deliveries(user: User) -> Iterator[Notice]:
-    if count := failing(Delivery.objects.for_teacher(user)).count():
-        text = f"{count:,} total{pluralize(count)} that couldn't be sent"
-        yield Notice(text, "Webhooks", reverse("admin:api_delivery_changelist"), is_fault=True)
+    to_lms = LmsDelivery.objects.filter(link__assignment__in=Assignment.objects.for_teacher(user))
+    for failed, place, page in [
+        (to_lms.filter(due_at__isnull=False, state=LmsDelivery.State.FAILED), "Your LMS", "lti_lmscourse"),
+        (failing(Delivery.objects.for_teacher(user)), "Webhooks", "api_delivery"),
+    ]:
+        if count := failed.count():
+            text = f"{count:,} total{pluralize(count)} that couldn't be sent"
+            yield Notice(text, place, reverse(f"admin:{page}_changelist"), is_fault=True)
 
 
 def _courses(user: User) -> list[CourseCard]:

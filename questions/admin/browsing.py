@@ -53,7 +53,7 @@ class BrowseForm(forms.Form):
         found = found.filter(**{name: asked[name] for name in ("difficulty", "bank") if asked.get(name)})
         ranks = [When(difficulty=word, then=rank) for rank, word in enumerate(difficulties())]
         order = Case(When(bank__shipped=False, then=-F("pk")), *ranks, output_field=BigIntegerField())
-        ordered = found.select_related("bank", "newest").defer("newest__source").order_by(order, "pk")
+        ordered = found.select_related("bank", "newest").order_by(order, "pk")
         return Paginator(ordered, PAGE_SIZE).get_page(self.data.get("page"))
 
 

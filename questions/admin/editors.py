@@ -78,7 +78,7 @@ class FormEditor(forms.Form):
         self.lists = {"parts"}
         self.about, self.numbers = self._add(layout.about()), self._add(layout.numbers())
         self.model = Group("", self._add(layout.model()), self._add(layout.rarer()))
-        settings = self._optimizer("optimizer", "–")
+        settings = self._optimizer("optimizer", "Not stated (plain descent)")
         rare = [each for each in settings if each.name in ("optimizer.weight_decay", "optimizer.batches")]
         self.optimizer = [each for each in settings if each not in rare]
         self.model.rest.extend(rare)

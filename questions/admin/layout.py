@@ -89,7 +89,10 @@ def optimizer(name: str, unnamed: str) -> Boxes:
 
 def part(ask: str) -> tuple[Boxes, Boxes]:
     """A part's main boxes, and those that few questions need."""
-    asks = {code: kind.description.replace("`", "") for code, kind in ASKS.items()}
+    asks = {
+        code: f"{_label(code)}: {kind.description[0].lower()}{kind.description[1:]}".replace("`", "")
+        for code, kind in ASKS.items()
+    }
     main: Boxes = {
         "ask": Pick("What to ask for", asks, reshapes=True),
         "prompt": Prose("Wording", "Optional. Most parts word themselves."),
@@ -103,7 +106,10 @@ def part(ask: str) -> tuple[Boxes, Boxes]:
             (rest if key in ToleranceSpec.model_fields and key != "decimals" else main)[key] = _box(
                 key, found
             )
-    return main, rest | {"hints": Lines("Hints", "One on each line.")}
+    return main, rest | {
+        "hints": Lines("Hints", "One on each line."),
+        "why": Prose("Explanation", "Added to the worked solution."),
+    }
 
 
 def row(kind: type[BaseModel]) -> Boxes:

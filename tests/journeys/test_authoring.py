@@ -75,10 +75,10 @@ def test_questions_are_found_previewed_ordered_and_grouped_for_a_gate_exam(schoo
     expect(page.get_by_role("button", name="Start the exam")).to_be_visible()
 
     exam = Assignment.objects.get(mode="exam", negative_marking=True, published=False)
-    assert [(str(item), item.group and item.group.pick) for item in exam.items.all()] == [
-        ("Which way descent moves", None),
-        ("Why squares", 1),
-        ("A product", 1),
+    assert [(str(item), item.tries, item.group and item.group.pick) for item in exam.items.all()] == [
+        ("Which way descent moves", 1, None),
+        ("Why squares", 3, 1),
+        ("A product", 3, 1),
     ]
 
 

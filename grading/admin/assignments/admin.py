@@ -109,7 +109,12 @@ class AssignmentAdmin(ScopedAdmin[Assignment]):
                 return redirect("assignment", assignment.pk)
             messages.success(request, done)
             return redirect("admin:grading_assignment_change", assignment.pk)
-        context |= {"form": editor.form, "table": editor.table, "browse": BrowseForm(user)}
+        context |= {
+            "form": editor.form,
+            "table": editor.table,
+            "stamp": editor.stamp,
+            "browse": BrowseForm(user),
+        }
         return self.page(request, "admin/assignments/edit.html", title, **context)
 
     def delete_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:

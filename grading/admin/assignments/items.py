@@ -48,7 +48,7 @@ class ItemTable:
 
     def __init__(self, assignment: Assignment, user: User, data: QueryDict | None) -> None:
         self.assignment, self.user, self.data = assignment, user, data
-        stored = {str(group.pk): group for group in assignment.groups.all()} if assignment.pk else {}
+        stored = {str(group.pk): group for group in assignment.groups.order_by("pk")} if assignment.pk else {}
         names = {group.name for group in stored.values()}
         spare = {
             key: ItemGroup(name=name) for key in ascii_uppercase if (name := f"Group {key}") not in names
@@ -95,6 +95,10 @@ class ItemTable:
             is_visible=Exists(Question.objects.visible_to(self.user).filter(versions=OuterRef("version"))),
         )
         return list(items.defer("version__source", "version__question__newest__source"))
+
+    def as_stored(self) -> list[object]:
+        picks = {key: group.pick for key, group in self.groups.items()}
+        return [picks, *((item.pk, item.points, item.tries, item.group_id) for item in self._stored)]
 
     def is_valid(self) -> bool:
         if not all([self.picks.is_valid(), *(row.is_valid() for row in self.rows)]):

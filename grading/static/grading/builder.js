@@ -5,13 +5,14 @@ const items = document.getElementById("items");
 
 const rowOf = (question) => items.querySelector(`[data-question="${question}"]`);
 
-function add({ add: question, title, sample }) {
+function add({ add: question, title, sample, tries }) {
   const html = document.getElementById("blank-row").innerHTML.replaceAll("__row__", `new${question}`);
   items.insertAdjacentHTML("beforeend", html);
   const row = items.lastElementChild;
   row.dataset.question = row.querySelector("[name$=-question]").value = question;
   row.querySelector("summary").textContent = title;
   row.querySelector("details").dataset.sample = sample;
+  if (tries) row.querySelector("[name$=-tries]").value = tries;
 }
 
 function remove(row) {

@@ -119,12 +119,14 @@ def test_a_question_that_a_student_has_is_not_removed_and_returns_to_the_page(te
     assert send(page, "assignment").status_code == 302
 
 
-def test_a_stale_page_keeps_a_question_that_was_added_meanwhile(teacher, school):
+def test_a_stale_page_asks_before_it_saves_and_keeps_a_question_that_was_added_meanwhile(teacher, school):
     assignment = school.assignment(specs.CHOICE)
     stale = teacher.get(url_of(assignment))
     change(teacher, assignment, new_rows(school.question(specs.EXPLAIN)))
-    send(stale, "assignment", title="Renamed")
-    assert assignment.items.count() == 2
+    asking = send(stale, "assignment", title="Renamed")
+    assert "changed since you opened" in asking.text
+    send(asking, "assignment")
+    assert Assignment.objects.get(title="Renamed").items.count() == 2
 
 
 def test_only_an_undealt_question_moves_to_its_newest_version(teacher, school):
