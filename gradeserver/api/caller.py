@@ -34,6 +34,11 @@ class Caller:
     def is_teacher(self) -> bool:
         return self.user.can_create_courses or teaches(self.token)
 
+    @property
+    def only_acts(self) -> bool:
+        """Such a token sees no more than a student, so not even its own user's previews."""
+        return self.scopes == {Scope.ACT}
+
     def require(self, *scopes: Scope) -> None:
         """Any one of them."""
         if self.scopes.isdisjoint(scopes):
@@ -59,7 +64,7 @@ class Caller:
         rows = (
             Assignment.objects.all() if self.user.is_superuser else Assignment.objects.for_member(self.user)
         )
-        return self._limited(rows.filter(published=True) if self.scopes == {Scope.ACT} else rows)
+        return self._limited(rows.filter(published=True) if self.only_acts else rows)
 
     def students_acted_for(self) -> QuerySet[Membership]:
         return self.taught(Membership) & Membership.objects.students().usable()
@@ -108,7 +113,8 @@ class Caller:
         return Question.objects.filter(bank__in=self.banks()).select_related("newest")
 
     def _own_work(self, model: type[Record]) -> CourseRows[Record]:
-        return self._limited(cast("WorkRows[Record]", rows_of(model)).owned_by(self.user))
+        own = self._limited(cast("WorkRows[Record]", rows_of(model)).owned_by(self.user))
+        return own.none() if self.only_acts else own
 
     def _limited(self, rows: Rows) -> Rows:
         return rows.in_course(self.course_id) if self.course_id else rows

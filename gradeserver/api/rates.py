@@ -33,7 +33,7 @@ class CallsPerMinute(BaseThrottle):
         minute, self.elapsed = divmod(time(), MINUTE)
         counts = counts_in(int(minute))
         counts[kind, caller.token.pk] += 1
-        return counts[kind, caller.token.pk] <= settings.API_CALLS_PER_MINUTE[kind]
+        return counts[kind, caller.token.pk] <= int(settings.API_CALLS_PER_MINUTE[kind])
 
     def wait(self) -> float:
         return MINUTE - self.elapsed

@@ -27,7 +27,7 @@ class AutoSchema(openapi.AutoSchema):
 
     view: Any
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         text = super().get_description()
         if self.method == "GET" and hasattr(self.view, "filters"):
             text = self.view.__doc__ or ""
@@ -73,7 +73,6 @@ class TypedReply(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
             ref_template="#/components/schemas/{model}", mode="serialization"
         )
         for name, inner in schema.pop("$defs", {}).items():
-            auto_schema.registry.register_on_missing(
-                ResolvedComponent(name, ResolvedComponent.SCHEMA, inner, name)
-            )
+            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, inner, name)  # type: ignore[no-untyped-call]
+            auto_schema.registry.register_on_missing(component)
         return schema

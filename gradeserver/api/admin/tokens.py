@@ -5,7 +5,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
@@ -33,8 +33,8 @@ class TokenForm(forms.ModelForm[Token]):
         model = Token
         fields = ["name", "course", "read_results", "manage", "act_for_students", "bank"]
 
-    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, instance=Token(user=user), **kwargs)
+    def __init__(self, user: User, sent: QueryDict | None, course: str | None) -> None:
+        super().__init__(sent, instance=Token(user=user), initial={"course": course})
         fields: dict[str, Any] = self.fields
         fields["course"].queryset = Course.objects.for_teacher(user).order_by("title")
         fields["bank"].queryset = Bank.objects.editable_by(user).order_by("name")
@@ -76,7 +76,7 @@ class TokenAdmin(PagedAdmin[Token]):
         if not self.has_add_permission(request):
             raise PermissionDenied
         sent = request.POST if request.method == "POST" else None
-        form = TokenForm(user_of(request), sent, initial={"course": request.GET.get("course")})
+        form = TokenForm(user_of(request), sent, request.GET.get("course"))
         if not form.is_valid():
             return self.page(request, "admin/api/token/new.html", "New API token", form=form)
         # Shown in this reply and never redirected to, so that it reaches no cookie or session.

@@ -56,8 +56,9 @@ class AssignmentEndpoint(Endpoint):
     def present(self, page: Sequence[Assignment]) -> list[dict[str, Any]]:
         items = AssignmentItem.objects.select_related("version__question").defer("version__source")
         prefetch_related_objects(page, Prefetch("items", items))
-        acts_only = self.caller.scopes == {Scope.ACT}
-        staffed = set() if acts_only else set(self.caller.staffed(Course).values_list("pk", flat=True))
+        staffed = (
+            set() if self.caller.only_acts else set(self.caller.staffed(Course).values_list("pk", flat=True))
+        )
         shown = []
         for assignment, data in zip(page, self.get_serializer(page, many=True).data, strict=True):
             if Scope.MANAGE not in self.caller.scopes:

@@ -125,15 +125,16 @@ _student = CallerQuery(
 class Working(Endpoint):
     """A call on a member's work."""
 
-    reads, writes = (Scope.READ, Scope.ACT), (Scope.ACT,)
+    reads: tuple[Scope, ...] = (Scope.READ, Scope.ACT)
+    writes = (Scope.ACT,)
 
     def assignment_and_member(self, username: str | None) -> tuple[Assignment, Membership]:
         caller = self.caller
         assignment = found(_assignment.first(caller, id=self.kwargs["id"]))
         if username is None or username == caller.user.folded_username:
-            if own := _own_place.first(caller, course=assignment.course_id):
+            if not caller.only_acts and (own := _own_place.first(caller, course=assignment.course_id)):
                 return assignment, own
-            raise ValidationError({"student": "You aren't in this course, so name the student to act for."})
+            raise ValidationError({"student": "Name the student to act for."})
         member = _student.first(caller, course=assignment.course_id, username=username)
         if member is None:
             if not caller.taught(Course).filter(pk=assignment.course_id).exists():
@@ -221,7 +222,7 @@ class Practise(Working):
     @extend_schema(request=PractiseSerializer, responses={201: DealtItem})
     def post(self, request: Request, id: int) -> Response:
         """Deal another practice question, with fresh numbers."""
-        standing, wanted = standing_of(self.attempt_to_do()), self.body(PractiseSerializer).get("item")
+        standing, wanted = standing_of(self.attempt_to_do()), self.body(PractiseSerializer).get("item", 0)
         item = AssignmentItem.objects.filter(assignment=standing.attempt.assignment_id, pk=wanted).first()
         if wanted and item is None:
             raise ValidationError({"item": "The assignment has no item with that id."})

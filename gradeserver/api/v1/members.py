@@ -121,7 +121,7 @@ class OneMember(MemberEndpoint):
     def patch(self, request: Request, id: int) -> Response:
         """Change a member. Set `dropped` to take them off the class list; their work is kept."""
         member = self.to_view(Membership)
-        if request.data.keys() != {"time_factor"}:  # an assistant may give extra time, and nothing else
+        if set(request.data) != {"time_factor"}:  # an assistant may give extra time, and nothing else
             self.to_change(Membership)
         changes = self.details(MemberSerializer)
         sections = changes.pop("sections", None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any, NotRequired
+from typing import Any, NotRequired, cast
 
 from django.core.exceptions import ValidationError
 from django.db.models import OuterRef, QuerySet, Subquery
@@ -19,6 +19,7 @@ from grading.models import AttemptItem, Grade, Submission
 from grading.practice import require_offered
 from grading.standing import Standing, standing_of, standings
 from grading.submissions import submit
+from questions.engine.limits import MAX_FIELDS
 from questions.engine.results import Result, Status
 
 from ..caller_query import CallerQuery
@@ -29,7 +30,6 @@ from ..paging import Filters
 from .attempts import Working
 
 LONGEST_KEY = 255
-MOST_FIELDS = 2000
 WITH_ITEM = ("item", "attempt__assignment", "attempt__member")
 
 
@@ -67,8 +67,10 @@ class SubmittedAnswers(TypedDict):
 
 def typed_answers(sent: Any) -> dict[str, str]:
     """A number stands for its text, and null for an empty box."""
-    if not isinstance(sent, dict) or len(sent) > MOST_FIELDS:
+    if not isinstance(sent, dict):
         raise serializers.ValidationError("Give an object from each field's name to its answer.")
+    if len(sent) > MAX_FIELDS:
+        raise serializers.ValidationError(f"No question has more than {MAX_FIELDS} fields.")
     if faulty := [name for name, answer in sent.items() if isinstance(answer, bool | list | dict)]:
         raise serializers.ValidationError({name: ["Give a string or a number."] for name in faulty})
     return {name: "" if answer is None else str(answer) for name, answer in sent.items()}
@@ -92,9 +94,10 @@ class AnswersSerializer(Body):
 
 def answers_in(request: Request) -> dict[str, str]:
     """What `AnswersSerializer` gives, without the cost of building one."""
-    refuse_unknown(request.data, AnswersSerializer._declared_fields)
+    body = cast("dict[str, Any]", request.data)  # the parser allows nothing else
+    refuse_unknown(body, AnswersSerializer._declared_fields)
     try:
-        return typed_answers(request.data.get("answers"))
+        return typed_answers(body.get("answers"))
     except serializers.ValidationError as error:
         by_field = error.detail if isinstance(error.detail, dict) else {"answers": error.detail}
         raise serializers.ValidationError(by_field) from None

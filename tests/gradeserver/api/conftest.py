@@ -1,6 +1,7 @@
 import pytest
 
 from gradeserver.api.rates import counts_in
+from questions import preparing
 
 from .calling import Api
 from .receiver import Receiver
@@ -9,6 +10,12 @@ from .receiver import Receiver
 @pytest.fixture(autouse=True)
 def _forget_calls():
     counts_in.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def _small_pools(monkeypatch):
+    """Making variants would otherwise take most of these tests' time."""
+    monkeypatch.setattr(preparing, "POOL_SIZE", 30)
 
 
 @pytest.fixture

@@ -265,3 +265,12 @@ def test_a_reported_problem_reaches_staff(school, student, assistant):
     assert (problem["item"], problem["text"]) == (item["id"], "Two look right")
     assistant.patch(f"problems/{problem['id']}/", {"resolved": True})
     assert assistant.list("problems/?resolved=false") == []
+
+
+def test_a_token_that_only_acts_cannot_read_an_unopened_exam_as_its_teachers_preview(school, teacher, clock):
+    exam = school.assignment(specs.CHOICE, mode="exam", opens_at=clock.now + timedelta(days=1))
+    acting, start = Api.limited(school.teacher, Scope.ACT), f"assignments/{exam.pk}/attempts/"
+    assert acting.post(start, {"student": "student"}, 409)["code"] == "not_open"
+    for body in ({}, {"student": "teacher"}):
+        assert "student" in acting.post(start, body, 400)["fields"]
+    acting.get(f"attempts/{teacher.post(start)['id']}/", 404)
