@@ -15,10 +15,14 @@ from grading.models import AuditRecord, Membership
 
 from .models import Access, Participant
 
+USERNAME_PREFIX = "lms-"
+
 
 def new_accounts(registration_id: int, subs: Sequence[str]) -> dict[str, User]:
     """Their names say nothing. One taken from an email address would let its holder into a later class list."""
-    accounts = dict(zip(subs, accounts_for([f"lms-{secrets.token_hex(6)}" for _ in subs]), strict=True))
+    accounts = dict(
+        zip(subs, accounts_for([USERNAME_PREFIX + secrets.token_hex(6) for _ in subs]), strict=True)
+    )
     Access.objects.bulk_create(
         Access(registration_id=registration_id, sub=sub, user=accounts[sub]) for sub in subs
     )
@@ -50,9 +54,13 @@ def admit(participant: Participant) -> bool:
         return participant.confirmed and _give_entry(participant)
 
 
+def holds(registration_id: int, sub: str, user_id: int | None) -> bool:
+    held = Access.objects.filter(registration=registration_id, sub=sub)
+    return user_id is not None and held.filter(user=user_id).exists()
+
+
 def _holds_account(participant: Participant) -> bool:
-    registration, user = participant.lms_course.registration_id, participant.member.user_id
-    return Access.objects.filter(registration=registration, sub=participant.sub, user=user).exists()
+    return holds(participant.lms_course.registration_id, participant.sub, participant.member.user_id)
 
 
 def _give_entry(participant: Participant) -> bool:
@@ -83,6 +91,13 @@ def _move_to_new_account(participant: Participant) -> bool:
     member.save(update_fields=["user", "locked"])
     AuditRecord.write(None, member.course_id, "Given an account of its own by a launch from the LMS", member)
     return True
+
+
+def name_account(user: User, participant: Participant) -> None:
+    """For the site's menus, since a made-up username means nothing to its holder."""
+    if participant.name and not user.get_full_name() and user.username.startswith(USERNAME_PREFIX):
+        user.first_name, user.last_name = participant.given_name, participant.family_name
+        user.save(update_fields=["first_name", "last_name"])
 
 
 def invite(user: User) -> None:

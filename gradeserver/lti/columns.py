@@ -1,7 +1,7 @@
 """The gradebook column of an activity whose launch named none."""
 
 from itertools import islice
-from typing import Final
+from typing import Any, Final
 
 from pylti1p3.assignments_grades import AssignmentsGradesService
 from pylti1p3.lineitem import LineItem
@@ -33,7 +33,9 @@ def column_for(assignment: Assignment) -> LineItem | None:
 def find_column(link: Link, connector: Connector) -> bool:
     """Find or make the link's column, and save its address. Returns whether it has one now."""
     lms_course = link.lms_course
-    scopes = [scope for scope in (COLUMNS_SCOPE, READ_COLUMNS_SCOPE) if scope in lms_course.grade_scopes]
+    scopes: list[Any] = [
+        scope for scope in (COLUMNS_SCOPE, READ_COLUMNS_SCOPE) if scope in lms_course.grade_scopes
+    ]
     wanted = link.assignment and column_for(link.assignment)
     if not (wanted and scopes and lms_course.columns_url):
         return False

@@ -7,7 +7,6 @@ collide with the usual cookies wherever a browser sends both, as it does when th
 from collections.abc import Callable, Iterable
 from http.cookies import SimpleCookie
 
-from csp.decorators import csp_replace
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.http import HttpRequest, HttpResponse
@@ -15,7 +14,8 @@ from django.shortcuts import resolve_url
 from django.template.loader import render_to_string
 
 PREFIX = "lti_"
-ORIGINS = "lti_origins"  # in the session
+# A signed cookie, since reading the session could cost a query, and a new password empties it.
+ORIGINS = "lti_origins"
 
 
 def frame_middleware(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -33,12 +33,17 @@ def frame_middleware(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[H
                 request.COOKIES[name] = request.COOKIES[PREFIX + name]
         response = view(request)
         signed_out = session_cookie in response.cookies and not response.cookies[session_cookie].value
-        if not hasattr(response, "xframe_options_exempt") and (origins := request.session.get(ORIGINS)):
+        if not hasattr(response, "xframe_options_exempt") and (origins := frame_origins(request)):
             allow_framing(response, origins)
+        if signed_out and ORIGINS not in response.cookies:
+            response.delete_cookie(ORIGINS)
 
         cookies, response = response.cookies, _unless_signed_out(request, response)
         response.cookies = SimpleCookie()
         for name, cookie in cookies.items():
+            if name == session_cookie and cookie.value:
+                # Signing out of the LMS doesn't reach us, so closing the browser ends it.
+                cookie.update({"max-age": "", "expires": ""})
             name = PREFIX + name if name in swapped else name
             cookie.set(name, cookie.value, cookie.coded_value)
             # Python knows `Partitioned` only from 3.14.
@@ -51,9 +56,21 @@ def frame_middleware(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[H
     return middleware
 
 
+def frame_origins(request: HttpRequest) -> list[str]:
+    return (request.get_signed_cookie(ORIGINS, default="") or "").split()
+
+
+def keep_origins(response: HttpResponse, origins: Iterable[str]) -> HttpResponse:
+    """Let these frame the session's pages from now on."""
+    response.set_signed_cookie(ORIGINS, " ".join(sorted(origins)), httponly=True)
+    return response
+
+
 def allow_framing(response: HttpResponse, origins: Iterable[str], **directives: list[str]) -> HttpResponse:
-    response.xframe_options_exempt = True  # type: ignore[attr-defined]
-    csp_replace({"frame-ancestors": list(origins), **directives})(lambda: response)()
+    # What Django's and django-csp's view decorators set, for a policy that is known only once the view has run.
+    vars(response).update(
+        xframe_options_exempt=True, _csp_replace={"frame-ancestors": list(origins), **directives}
+    )
     return response
 
 
@@ -71,6 +88,8 @@ def _unless_signed_out(request: HttpRequest, response: HttpResponse) -> HttpResp
         and response["Location"].startswith(resolve_url(settings.LOGIN_URL))
     ):
         return notice(
-            "You are signed out", "Open the activity again from your course. Your work is saved.", 403
+            "You are signed out",
+            "Open the activity again from your course. What you submitted is saved.",
+            403,
         )
     return response

@@ -150,9 +150,8 @@ def tie(
 def expect_link(lms_course: LmsCourse, assignment: Assignment) -> None:
     """A teacher has picked it. Its grades can then flow even if students come by another way."""
     lock_course(lms_course.course)
-    link, new = lms_course.links.get_or_create(assignment=assignment, resource_link_id="")
-    if new:
-        passback.start_link(link)
+    if not lms_course.links.filter(assignment=assignment).exists():
+        passback.start_link(lms_course.links.create(assignment=assignment))
 
 
 def _save(record: LmsCourse | Link, changes: dict[str, Any]) -> None:

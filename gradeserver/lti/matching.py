@@ -1,6 +1,5 @@
 """Which member of the course each person from the LMS is. Launches and class lists both come through here."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
@@ -10,14 +9,13 @@ from django.utils import timezone
 
 from gradeserver.accounts.models import User
 from grading.courses import change_member, enrol, lock_course
-from grading.models import AuditRecord, Membership, Role
+from grading.models import AuditRecord, Membership
 
 from .access import new_accounts, usual_accounts
+from .class_list import DETAILS, ClassList
 from .messages import Person
 from .models import Access, LmsCourse, Participant
 from .passback import resend_member
-
-DETAILS = ["given_name", "family_name", "email", "student_id"]
 
 
 def match(lms_course: LmsCourse, people: Sequence[Person]) -> list[Participant]:
@@ -85,7 +83,7 @@ def remove(participant: Participant) -> None:
 
 
 def _add(lms_course: LmsCourse, people: Sequence[Person]) -> list[Participant]:
-    class_list = _ClassList(lms_course, people)
+    class_list = ClassList(lms_course, people)
     participants = [
         Participant(
             lms_course=lms_course,
@@ -122,71 +120,6 @@ def _enrol(lms_course: LmsCourse, participants: Sequence[Participant], taken: Co
     ]
     for each, member in zip(participants, enrol(None, lms_course.course, members), strict=True):
         each.member, each.confirmed = member, True
-
-
-def _clues(given_name: str, family_name: str, email: str, student_id: str) -> list[tuple[str, str]]:
-    """The best first. A name counts in any order, since lists split names differently."""
-    name = " ".join(sorted(f"{given_name} {family_name}".replace(",", " ").split()))
-    clues = [("id", student_id), ("email", email), ("name", name)]
-    return [(kind, text.casefold()) for kind, text in clues if text]
-
-
-class _ClassList:
-    """The course's members, by what could tell that one of them is a newcomer from the LMS."""
-
-    def __init__(self, lms_course: LmsCourse, people: Sequence[Person]) -> None:
-        self.accounts: dict[int, int] = {}
-        self.entries: dict[tuple[bool, tuple[str, str]], list[int]] = defaultdict(list)
-        members = lms_course.course.members.order_by("dropped", "pk")
-        for pk, user, username, role, given, family, email, student_id in members.values_list(
-            "pk", "user", "user__username", "role", "given_name", "family_name", "email", "student_id"
-        ):
-            self.accounts[user] = pk
-            for clue in {*_clues(given, family, email, student_id), ("email", username.casefold())}:
-                self.entries[role == Role.STUDENT, clue].append(pk)
-
-        same_lms = Participant.objects.matched().filter(lms_course__registration=lms_course.registration_id)
-        placed = list(
-            same_lms.filter(member__in=members).values_list("sub", "member", "active", "lms_course")
-        )
-        self.taken = {member for _, member, _, _ in placed}
-        self.taken_here = {member for _, member, _, place in placed if place == lms_course.pk}
-        self.left = self.taken - {member for _, member, active, _ in placed if active}
-        # The member whose account a person already uses. A locked one needs more than that.
-        held = Access.objects.filter(
-            registration=lms_course.registration_id,
-            sub__in=[person.sub for person in people],
-            user__in=members.filter(locked=False).values("user"),
-        )
-        self.known = {
-            sub: self.accounts[user] for sub, user in held.order_by("pk").values_list("sub", "user")
-        }
-        self.known |= {sub: member for sub, member, _, _ in placed}
-        self.claimed_ids = Counter(person.details["student_id"].casefold() for person in people)
-
-    def recognise(self, participant: Participant) -> bool:
-        """Match by the LMS's own id, or by a student ID that only one person has on each side."""
-        student_id = participant.student_id.casefold()
-        same_id = self.entries.get((True, ("id", student_id)), []) if participant.role == Role.STUDENT else []
-        if (member := self.known.get(participant.sub)) is None or member in self.taken_here:
-            if len(same_id) != 1 or self.claimed_ids[student_id] != 1 or same_id[0] in self.taken:
-                return False
-            member = same_id[0]
-        participant.member_id, participant.confirmed = member, True
-        self.taken.add(member)
-        self.taken_here.add(member)
-        return True
-
-    def suggest(self, participant: Participant) -> bool:
-        """Find a likely member, for a teacher to confirm. People can edit their own name and email in an LMS."""
-        for clue in _clues(*(getattr(participant, name) for name in DETAILS)):
-            entries = self.entries.get((participant.role == Role.STUDENT, clue), [])
-            free = [member for member in entries if member not in self.taken]
-            # A student ID that is taken may have been taken by the wrong person.
-            if likely := free or (entries if clue[0] == "id" else []):
-                participant.member_id = likely[0]
-                return True
-        return False
 
 
 @transaction.atomic

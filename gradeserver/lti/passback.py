@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from grading.feed import changed_since
+from grading.feed import number_changes
 from grading.models import Assignment, Attempt, FeedCounter, Membership, Role
 from grading.results import CHUNK
 from grading.standing import Standing
@@ -30,34 +30,35 @@ def failing_deliveries() -> int:
 
 def follow_results() -> bool:
     """Returns whether more may be waiting. With nothing to do it is one read, and with no link there is no row."""
+    # The last number, and not "is there a later one?", which PostgreSQL may answer by reading the whole table.
+    newest = Attempt.objects.exclude(sequence=None).order_by("-sequence").values("sequence")[:1]
     waiting = FeedPosition.objects.values_list(
+        "last",
+        Subquery(newest),
         Exists(Attempt.objects.filter(sequence=None)),
-        Exists(Attempt.objects.filter(sequence__gt=OuterRef("last"))),
         Exists(Link.objects.filter(review_at__lte=timezone.now())),
     )
-    unnumbered, unread, reviews = waiting.first() or (False, False, False)
+    read, last, unnumbered, reviews = waiting.first() or (0, 0, False, False)
     if reviews:
         _review_held()
-    return (unnumbered or unread) and _read_feed()
+    if not unnumbered and read >= (last or 0):
+        return False
+    return number_changes() | _read_feed()
 
 
+@transaction.atomic
 def _read_feed() -> bool:
-    changed_since(0, Attempt.objects.none())  # numbers the changes, which needs a transaction of its own
-    with transaction.atomic():
-        position = FeedPosition.objects.select_for_update().get()
-        changes = Attempt.objects.filter(sequence__gt=position.last).order_by("sequence")
-        rows = list(changes.values_list("sequence", "pk", "assignment", "member__role")[:CHUNK])
-        attempts = defaultdict(list)
-        for _, attempt, assignment, role in rows:
-            if role == Role.STUDENT:
-                attempts[assignment].append(attempt)
-        for link in Link.objects.filter(assignment__in=attempts, sends_grades=True).select_related(
-            "lms_course"
-        ):
-            _queue(link, attempts[link.assignment_id])
-        if rows:
-            position.last = rows[-1][0]
-            position.save()
+    position = FeedPosition.objects.select_for_update().get()
+    changes = Attempt.objects.filter(sequence__gt=position.last).order_by("sequence")
+    rows = list(changes.values_list("sequence", "pk", "assignment", "member__role")[:CHUNK])
+    attempts: dict[int | None, list[int]] = defaultdict(list)
+    for sequence, attempt, assignment, role in rows:
+        position.last = sequence or 0
+        if role == Role.STUDENT:
+            attempts[assignment].append(attempt)
+    for link in Link.objects.filter(assignment__in=attempts, sends_grades=True).select_related("lms_course"):
+        _queue(link, attempts[link.assignment_id])
+    position.save()
     return len(rows) == CHUNK
 
 

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
-from typing import Any, Self
+from typing import Any, Self, cast
 from urllib.parse import urlsplit
 
 import pydantic
@@ -98,11 +98,11 @@ def register(code: str, configuration_url: str, token: str, addresses: Addresses
         )
     try:
         with calling():
-            registration: Registration = _Exchange(link.name, configuration_url, token, addresses).register()
+            registration = _Exchange(link.name, configuration_url, token, addresses).register()
     except (CallError, RefusedError) as error:
         link.save()  # so that it serves once the cause is mended
         raise RefusedError("failed", str(error)) from error
-    return registration
+    return cast(Registration, registration)
 
 
 class _Platform(Message):

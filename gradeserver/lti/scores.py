@@ -50,7 +50,7 @@ def send_due(registration: Registration, connector: Connector, until: float) -> 
         {each.link_id for each in deliveries}
     )
     matched = Participant.objects.matched().filter(
-        active=True, member__dropped=False, member__in={each.attempt.member_id for each in deliveries}
+        active=True, member__in={each.attempt.member_id for each in deliveries}
     )
     subs = {(place, member): sub for place, member, sub in matched.values_list("lms_course", "member", "sub")}
 

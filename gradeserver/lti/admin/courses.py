@@ -122,8 +122,8 @@ class LmsCourseAdmin(ScopedAdmin[LmsCourse]):
         problems = link.deliveries.filter(
             attempt__member=OuterRef("pk"), state__in=[State.FAILED, State.UNMATCHED]
         )
-        students = lms_course.course.members.students().select_related("user").alias(problem=Exists(problems))
-        page = _page(request, students.order_by("-problem", "family_name", "given_name", "pk"))
+        students = lms_course.course.members.students().select_related("user")
+        page = _page(request, students.order_by(Exists(problems).desc(), "family_name", "given_name", "pk"))
         found = link.deliveries.filter(attempt__member__in=list(page)).select_related("attempt")
         deliveries = {each.attempt.member_id: each for each in found}
         rows = [

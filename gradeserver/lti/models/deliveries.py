@@ -41,7 +41,13 @@ class Delivery(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["link", "attempt"], name="one_delivery_each")]
-        indexes = [models.Index(fields=["registration", "due_at"], name="deliveries_due")]
+        indexes = [
+            models.Index(
+                fields=["registration", "due_at"],
+                condition=models.Q(due_at__isnull=False),
+                name="deliveries_due",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.get_state_display()

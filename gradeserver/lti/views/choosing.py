@@ -15,7 +15,7 @@ from questions.sets import ready_made_sets
 from .. import linking
 from ..calls import library_registration
 from ..columns import column_for
-from ..frames import ORIGINS, allow_framing
+from ..frames import allow_framing, frame_origins
 from ..handshake import AGAIN
 from ..messages import Launch
 from ..models import LmsCourse
@@ -80,5 +80,5 @@ def _return_to_lms(
     )
     claims = {name: value for name, value in reply.get_message_jwt([resource]).items() if value is not None}
     context = {"url": launch.deep_link_url, "token": reply.encode_jwt(claims), "title": resource.get_title()}  # type: ignore[no-untyped-call]
-    origins = request.session[ORIGINS]
+    origins = sorted({*frame_origins(request), *launch.origins})
     return allow_framing(render(request, "lti/return.html", context), origins, **{"form-action": origins})

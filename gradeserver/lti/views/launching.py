@@ -2,12 +2,13 @@
 
 from urllib.parse import urlencode
 
+from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.decorators.csrf import csrf_exempt
 
 from grading.errors import RefusedError
 
-from .. import handshake
+from .. import access, handshake
 from ..frames import notice
 from ..messages import clean_text
 from ..registering import Addresses
@@ -59,6 +60,10 @@ def launch(request: HttpRequest) -> HttpResponse:
     if not (token := request.POST.get("id_token")):
         raise RefusedError("malformed", f"This address is for an LMS to open. {handshake.AGAIN}")
     launched, nonce = handshake.finish(request.POST.get("state", ""), token, request.COOKIES)
+    # Whoever used this browser before may be someone else. The same person's other tabs must go on working.
+    if not access.holds(launched.registration_id, launched.person.sub, request.user.pk):
+        request.session.flush()
+        request.user = AnonymousUser()
     response = proceed(request, Visit(launched))
     response.delete_cookie(handshake.cookie_name(nonce), path="/lti/")
     return response

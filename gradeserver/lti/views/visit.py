@@ -15,13 +15,12 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.cache import never_cache
 
-from gradeserver.accounts.models import User
 from gradeserver.accounts.visits import offer_unlock
 from grading.errors import RefusedError
 from grading.models import Role
 
 from .. import access, linking, matching, roster
-from ..frames import ORIGINS, notice
+from ..frames import frame_origins, keep_origins, notice
 from ..handshake import AGAIN, enabled_registration
 from ..messages import Launch
 from ..models import Link, LmsCourse, Participant
@@ -72,33 +71,34 @@ def explains_refusals(view: View) -> View:
 def proceed(request: HttpRequest, visit: Visit) -> HttpResponse:
     """Go as far as the launch can: to its assignment, or to the page that asks for what is missing."""
     launch = visit.launch
+    origins = launch.origins | enabled_registration(launch.registration_id).origins
+    if request.user.is_authenticated:
+        origins.update(frame_origins(request))
     participant = participant_of(launch)
     if participant is None or not access.admit(participant):
-        _begin_session(request, launch, None)
-        return redirect(visit.wait_at(request, "join" if participant else "set_up"))
+        return keep_origins(redirect(visit.wait_at(request, "join" if participant else "set_up")), origins)
 
     member = participant.member
     if member.dropped or not member.user.is_active:
         raise RefusedError(
             "dropped", "You have been taken off this course's class list here. Ask your teacher."
         )
-    _begin_session(request, launch, member.user)
-    if member.role == participant.role == Role.TEACHER:
-        access.invite(member.user)
-
-    may_choose = member.role == Role.TEACHER
     link = None if launch.deep_link_url else linking.link_of(participant.lms_course, launch)
-    if link is None and may_choose:
-        page = visit.wait_at(request, "choose")
-    elif launch.deep_link_url:
+    is_teacher = member.role == Role.TEACHER
+    if launch.deep_link_url and not is_teacher:
         raise RefusedError("not_teacher", "Only a teacher of the course can choose what an activity opens.")
-    elif link and link.assignment and not link.assignment.published and member.is_student:
+    if link and link.assignment and not link.assignment.published and member.is_student:
         raise RefusedError("unpublished", "Your teacher hasn't published this assignment yet.")
-    else:
-        page = page_of(link)
-        if may_choose:
-            tell_teacher(request, participant.lms_course)
-    return redirect(offer_unlock(request, member, page) if member.locked else page)
+
+    if request.user != member.user:  # signing in again would void the forms in their other tabs
+        login(request, member.user, backend="django.contrib.auth.backends.ModelBackend")
+    access.name_account(member.user, participant)
+    if is_teacher and participant.role == Role.TEACHER:
+        access.invite(member.user)
+    if is_teacher and link:
+        _tell_teacher(request, participant.lms_course)
+    page = visit.wait_at(request, "choose") if is_teacher and link is None else page_of(link)
+    return keep_origins(redirect(offer_unlock(request, member, page) if member.locked else page), origins)
 
 
 def participant_of(launch: Launch) -> Participant | None:
@@ -133,26 +133,13 @@ def participant_of(launch: Launch) -> Participant | None:
     return matching.match(lms_course, [person])[0]
 
 
-def _begin_session(request: HttpRequest, launch: Launch, user: User | None) -> None:
-    """Nothing of an earlier person's session is kept. The same person's is, or their other tabs would break."""
-    if user is None or request.user != user:
-        request.session.flush()
-        request.session.set_expiry(0)  # signing out of the LMS doesn't reach us, but closing the browser does
-        if user:
-            login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    known = request.session.get(ORIGINS, [])
-    origins = sorted({*known, *launch.origins, *enabled_registration(launch.registration_id).origins})
-    if origins != known:
-        request.session[ORIGINS] = origins
-
-
 def page_of(link: Link | None) -> str:
     return (
         reverse("assignment", args=[link.assignment_id]) if link and link.assignment_id else reverse("home")
     )
 
 
-def tell_teacher(request: HttpRequest, lms_course: LmsCourse) -> None:
+def _tell_teacher(request: HttpRequest, lms_course: LmsCourse) -> None:
     page = reverse("admin:lti_lmscourse_change", args=[lms_course.pk])
     if count := lms_course.participants.waiting().count():
         who = "1 person" if count == 1 else f"{count} people"

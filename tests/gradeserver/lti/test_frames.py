@@ -8,6 +8,7 @@ def test_an_lti_session_may_be_framed_by_its_own_lms_alone(linked):
     assert f"frame-ancestors {linked.lms.url}" in student.page["Content-Security-Policy"].split("; ")
     assert "X-Frame-Options" not in student.page
     assert "sessionid" not in student.cookies
+    assert student.cookies["lti_sessionid"]["max-age"] == student.cookies["lti_sessionid"]["expires"] == ""
     for name in ("lti_sessionid", "lti_csrftoken"):
         assert student.cookies[name].OutputString().endswith("SameSite=None; Partitioned; Secure")
 

@@ -59,7 +59,7 @@ def test_a_student_lands_on_the_assignment_and_is_the_same_person_next_time(link
     assert student.launch(linked.activity).path == f"/assignments/{linked.assignment.pk}/"
     member = linked.member("s1")
     assert (member.role, member.name, member.student_id) == ("student", "Sample Student", "")
-    assert not member.user.is_staff
+    assert (member.user.is_staff, member.user.get_full_name()) == (False, "Sample Student")
     assert linked.visit("s1", name="New Name", email="new@example.test").user == member.user
     assert linked.member("s1").name == "New Name"
 
@@ -194,6 +194,18 @@ def test_an_unknown_or_disabled_lms_is_refused_at_the_door(lms, client):
 def test_an_unpublished_assignment_says_so(linked, student):
     type(linked.assignment).objects.update(published=False)
     assert "hasn&#x27;t published" in student.launch(linked.activity).text
+
+
+def test_a_refused_launch_ends_another_persons_session_but_not_ones_own(linked, student):
+    assert student.launch(linked.activity).launch().user
+    student.person = linked.lms.add("s2")
+    assert "Only a teacher" in student.launch().text
+    assert student.user is None
+
+
+def test_another_launch_leaves_the_forms_in_other_tabs_working(linked, student):
+    token = student.launch(linked.activity).cookies["lti_csrftoken"].value
+    assert student.launch(linked.activity).cookies["lti_csrftoken"].value == token
 
 
 def test_the_next_person_in_the_same_browser_never_gets_the_last_ones_session(linked, student):

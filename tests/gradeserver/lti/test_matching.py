@@ -5,6 +5,7 @@ import pytest
 from gradeserver.accounts import ownership
 from gradeserver.accounts.models import User
 from grading.courses import add_member, change_member
+from grading.roster.importing import import_roster
 from tests.support.school import PASSWORD
 
 from .visitor import Visitor
@@ -54,6 +55,21 @@ def test_a_student_id_claims_an_unused_entry(linked, listed):
     assert linked.school.course.members.count() == before
 
 
+def test_a_class_list_imported_later_finds_those_who_have_launched(linked):
+    by_id, by_email = (
+        linked.visit("s1", student_id="00123").user,
+        linked.visit("s2", email="b@example.test").user,
+    )
+    course, before = linked.school.course, linked.school.course.members.count()
+    rows = b"Username,Name,Student ID,Email\nada,Ada Sample,00123,\nbo,Bo Sample,456,b@example.test\n"
+    import_roster(linked.school.teacher.user, course, rows)
+    assert course.members.count() == before
+    assert (course.members.get(given_name="Ada").user, course.members.get(student_id="456").user) == (
+        by_id,
+        by_email,
+    )
+
+
 def test_a_student_id_claims_nothing_in_another_course(linked):
     elsewhere = add_elsewhere(linked.school, "ada", student_id="9", email="ada@example.test")
     assert linked.visit("s1", student_id="9", email="ada@example.test").user not in (elsewhere.user, None)
@@ -100,7 +116,8 @@ def test_a_teachers_word_does_not_open_an_account_in_use(linked):
     student = linked.visit("s1")
     rematch(linked, "s1", linked.school.classmate)
     assert linked.member("s1") == linked.school.classmate
-    assert student.launch(linked.activity).user is None
+    assert "Sign in once" in student.launch(linked.activity).text
+    assert linked.visit("s1").user is None
 
 
 def test_a_second_person_with_the_same_id_waits_and_the_teacher_can_put_it_right(linked, listed):
@@ -147,6 +164,7 @@ def test_a_locked_entry_with_a_password_is_opened_by_choosing_a_new_one(linked, 
 
     owner = visit_elsewhere(linked, "s2", student_id="00123").sign_in("jose")
     owner.send(new_password1="another long sample", new_password2="another long sample")
+    assert f"frame-ancestors {linked.lms.url}" in owner.page["Content-Security-Policy"]
     assert owner.user.memberships.usable().filter(pk=later.pk).exists()
     assert linked.visit("s1").user is None
 
@@ -159,6 +177,21 @@ def test_taking_an_account_back_ends_a_claim(linked, listed):
 
 def test_one_person_keeps_one_account_across_courses(linked):
     assert visit_elsewhere(linked, "s1").user == linked.visit("s1").user
+
+
+def test_two_lms_courses_share_one_member_who_stays_while_in_either(linked):
+    lms, user = linked.lms, linked.visit("s1").user
+    linked.visit("s2")
+    lms.context_id = "section-2"
+    linked.teacher.launch(linked.activity).send(link="", course=linked.school.course.pk)
+    assert linked.visit("s1").user == user
+    linked.sync()
+
+    lms.context_id = "course-1"
+    del lms.people["s1"]
+    linked.sync()
+    assert not linked.lms_course.participants.get(sub="s1").active
+    assert not user.memberships.get().dropped
 
 
 def test_linking_a_course_again_brings_everyone_back(linked, listed):
