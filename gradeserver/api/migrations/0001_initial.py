@@ -29,7 +29,7 @@ class Migration(migrations.Migration):
                 (
                     "name",
                     models.CharField(
-                        help_text="What will use it. The audit log shows this name.", max_length=100
+                        help_text="What will use it. The audit trail shows this name.", max_length=100
                     ),
                 ),
                 ("digest", models.CharField(editable=False, max_length=64, unique=True)),
@@ -104,7 +104,6 @@ class Migration(migrations.Migration):
                 (
                     "url",
                     models.URLField(
-                        help_text="Each changed total is posted here.",
                         max_length=1000,
                         verbose_name="address",
                     ),

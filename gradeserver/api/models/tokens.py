@@ -24,7 +24,7 @@ class Token(InCourse):
     course_path = "course"
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="api_tokens")
-    name = models.CharField(max_length=100, help_text="What will use it. The audit log shows this name.")
+    name = models.CharField(max_length=100, help_text="What will use it. The audit trail shows this name.")
     digest = models.CharField(max_length=64, unique=True, editable=False)
     # Recovering an account changes its password, which must shut out whoever made tokens in it meanwhile.
     password_digest = models.CharField(max_length=64, editable=False)

@@ -35,7 +35,7 @@ class Webhook(InCourse, Claimable):
     course_path = "course"
 
     course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="webhooks")
-    url = models.URLField("address", max_length=1000, help_text="Each changed total is posted here.")
+    url = models.URLField("address", max_length=1000)
     secret = models.CharField("signing secret", max_length=60, default=new_secret, editable=False)
     active = models.BooleanField(
         default=True, help_text="Switched on again, it catches up on what it missed."
@@ -55,7 +55,7 @@ class Webhook(InCourse, Claimable):
 
     @property
     def host(self) -> str:
-        """The rest of the address may hold a secret, so the audit log has only this."""
+        """The rest of the address may hold a secret, so the audit trail has only this."""
         return urlsplit(self.url).hostname or ""
 
 
