@@ -16,7 +16,9 @@ ITEM_STRIDE = 7919
 Row = TypeVar("Row")
 
 _SEEN = Compiled(
-    lambda: AttemptItem.objects.filter(attempt__member__user=Slot("user")).values_list("variant__fingerprint", flat=True)
+    lambda: AttemptItem.objects.filter(attempt__member__user=Slot("user")).values_list(
+        "variant__fingerprint", flat=True
+    )
 )
 
 
@@ -30,7 +32,8 @@ def deal(attempt: Attempt, items: Sequence[AssignmentItem], round: int = 0) -> l
     for item in items:
         if not pools.is_ready(item.version_id):
             raise RefusedError(
-                "preparing", "The questions are still being prepared. If this lasts a minute, tell your teacher."
+                "preparing",
+                "The questions are still being prepared. If this lasts a minute, tell your teacher.",
             )
         pool = pools.pool_of(item.version_id)
         start = attempt.member.seat + item.pk * ITEM_STRIDE + round

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
+from types import MappingProxyType
 
 from questions import engine, pools
 from questions.engine.results import Result, Status
@@ -14,14 +15,11 @@ def mark(
     answers: Mapping[str, str],
     version_id: int,
     variant_id: int,
-    earlier: Grade | None = None,
+    by_staff: Mapping[str, Result] = MappingProxyType({}),
 ) -> Grade:
-    """An unsaved grade for stored answers under a version. What staff marked in `earlier` stands."""
+    """An unsaved grade for stored answers under a version. What staff marked stands."""
     results = pools.solved(version_id, variant_id).mark(answers).fields
-    staff_fields = earlier.staff_fields if earlier else []
-    if earlier and staff_fields:
-        results = {**results, **{name: earlier.results[name] for name in staff_fields}}
-    return grade_from(submission_id, version_id, results, staff_fields)
+    return grade_from(submission_id, version_id, {**results, **by_staff}, by_staff)
 
 
 def grade_from(

@@ -1,33 +1,35 @@
-"""A worker's side of a regrade: a slice of attempts at a time, so memory stays flat and live work gets its turn."""
+"""A worker's side of a regrade: a slice of attempts at a time, so that memory stays flat."""
 
 import logging
+import time
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from datetime import timedelta
+from itertools import accumulate
+from typing import Any
 
 from django.db import DatabaseError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
+from django.utils import timezone
 
 from questions.claims import claim
 from questions.models import QuestionVersion
 
-from .grades import grade_from, mark, record
-from .models import Attempt, Grade, Regrade, RegradeChange
+from .grades import record
+from .models import Attempt, AttemptItem, Regrade, RegradeChange, RegradeDraft, Role, Submission
+from .remarking import Change, drafts_of, due_changes, find_changes, grade_counts
 from .results import lock_attempts, refresh
 from .total import Work, total
 from .work import load_work
 
-SLICE = 60
+# A slice ends at whichever comes first. Applying one holds SQLite's only write lock.
+SLICE_ATTEMPTS, SLICE_ANSWERS = 150, 1000
+BUSY_SLICE_ANSWERS = 200
+BUSY_FOR = timedelta(seconds=2)
 State = Regrade.State
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    attempt_id: int
-    item_id: int
-    old: Grade
-    new: Grade
 
 
 def walk_next() -> bool:
@@ -36,8 +38,9 @@ def walk_next() -> bool:
     ready = running.exclude(version__state=QuestionVersion.State.PREPARING)
     claimed = claim(ready.order_by("pk"), count=1, seconds=10)
     for regrade in running.filter(pk__in=claimed).select_related("version"):
+        busy, began = _students_are_submitting(), time.monotonic()
         try:
-            _walk(regrade)
+            _walk(regrade, BUSY_SLICE_ANSWERS if busy else SLICE_ANSWERS)
         except DatabaseError:
             raise
         except Exception as error:
@@ -45,111 +48,87 @@ def walk_next() -> bool:
             # A half-applied regrade can't just stop: its claim runs out, and it is tried again.
             state = State.FAILED if regrade.state == State.PREPARING else regrade.state
             running.filter(pk=regrade.pk).update(state=state, error=f"The engine failed: {error!r}"[:1000])
+        if busy:  # leave them the database and the core for at least half of the time
+            time.sleep(time.monotonic() - began)
     return bool(claimed)
 
 
-def _walk(regrade: Regrade) -> None:
+def _students_are_submitting() -> bool:
+    latest = Submission.objects.order_by("-pk").values_list("arrived_at", flat=True).first()
+    return latest is not None and timezone.now() - latest < BUSY_FOR
+
+
+def _walk(regrade: Regrade, answers: int) -> None:
     # Matches only while no other worker has taken this slice.
     place = Regrade.objects.filter(
         pk=regrade.pk, state=regrade.state, undoing=regrade.undoing, last_attempt=regrade.last_attempt
     )
+    progress: dict[str, Any] = {"claims": 0, "claimed_until": None, "error": ""}
     if regrade.version.state == QuestionVersion.State.FAILED:
         place.update(state=State.FAILED, error=regrade.version.error)
-        return
-    onward = Attempt.objects.filter(assignment=regrade.assignment_id, pk__gt=regrade.last_attempt).order_by(
-        "pk"
-    )
-    ids = list(onward.values_list("pk", flat=True)[:SLICE])
-    progress = {"claims": 0, "claimed_until": None, "error": ""}
-    if not ids:
+    elif ids := _next_slice(regrade, answers):
+        step = _preview if regrade.state == State.PREPARING else _apply
+        step(regrade, ids, place, progress | {"last_attempt": ids[-1], "walked": regrade.walked + len(ids)})
+    else:
         applied = State.UNDONE if regrade.undoing else State.APPLIED
         place.update(state=State.PREVIEWED if regrade.state == State.PREPARING else applied, **progress)
-        return
-    progress |= {"last_attempt": ids[-1], "walked": regrade.walked + len(ids)}
-
-    if regrade.state == State.PREPARING:
-        moves, unchanged = _preview(regrade, ids)
-        raised = sum(move.after > move.before for move in moves)
-        with transaction.atomic():
-            if place.update(
-                raised=F("raised") + raised,
-                lowered=F("lowered") + len(moves) - raised,
-                unchanged=F("unchanged") + unchanged,
-                **progress,
-            ):
-                RegradeChange.objects.bulk_create(moves)
-        return
-
-    # Marking is the slow part, so it is done before taking any lock, and again only if a grade came meanwhile.
-    grades = _grades(regrade, ids)
-    changes = _changes(regrade, grades)
-    with transaction.atomic():
-        attempts = lock_attempts(ids)
-        if place.update(**progress):
-            if _grade_rows(regrade, ids).count() != len(grades):
-                changes = _changes(regrade, _grades(regrade, ids))
-            if not (regrade.allow_lower or regrade.undoing):
-                changes = [change for change in changes if not _is_lower(change)]
-            record([change.new for change in changes])
-            touched = {change.attempt_id for change in changes}
-            refresh([attempt for attempt in attempts if attempt.pk in touched])
 
 
-def _preview(regrade: Regrade, ids: list[int]) -> tuple[list[RegradeChange], int]:
-    attempts = Attempt.objects.filter(pk__in=ids, member__role="student", started_at__isnull=False)
-    students = list(attempts.select_related("member").prefetch_related("assignment"))
-    changes: dict[int, list[Change]] = {}
-    for change in _changes(regrade, _grades(regrade, ids)):
-        changes.setdefault(change.attempt_id, []).append(change)
+def _next_slice(regrade: Regrade, answers: int) -> list[int]:
+    dealt = AttemptItem.objects.filter(attempt=OuterRef("pk"), item__in=regrade.pinned).values("attempt")
+    onward = Attempt.objects.filter(assignment=regrade.assignment_id, pk__gt=regrade.last_attempt)
+    first = Attempt.objects.filter(pk__in=onward.order_by("pk")[:SLICE_ATTEMPTS]).order_by("pk")
+    tries = dict(first.values_list("pk", Subquery(dealt.annotate(tries=Sum("tries_used")).values("tries"))))
+    so_far = accumulate((each or 0 for each in tries.values()), initial=0)
+    return [pk for pk, before in zip(tries, so_far, strict=False) if before < answers]
+
+
+def _preview(regrade: Regrade, ids: list[int], place: QuerySet[Regrade], progress: dict[str, Any]) -> None:
+    counts = grade_counts(regrade, ids)
+    changes = find_changes(regrade, ids)
+    by_attempt = defaultdict(list)
+    for change in changes:
+        by_attempt[change.attempt_id].append(change)
+    started = Attempt.objects.filter(pk__in=ids, member__role=Role.STUDENT, started_at__isnull=False)
+    students = list(started.select_related("member").prefetch_related("assignment"))
     moves = []
-    for work in load_work([attempt for attempt in students if attempt.pk in changes]):
-        before, after = total(work).points, total(_with(work, changes[work.attempt.pk])).points
+    for work in load_work([attempt for attempt in students if attempt.pk in by_attempt]):
+        before, after = total(work).points, total(_with(work, by_attempt[work.attempt.pk])).points
         if before != after:
             moves.append(RegradeChange(regrade=regrade, attempt=work.attempt, before=before, after=after))
-    return moves, len(students) - len(moves)
+    raised, drafts = sum(move.after > move.before for move in moves), drafts_of(regrade, counts, changes)
+    with transaction.atomic():
+        if place.update(
+            raised=F("raised") + raised,
+            lowered=F("lowered") + len(moves) - raised,
+            unchanged=F("unchanged") + len(students) - len(moves),
+            **progress,
+        ):
+            RegradeChange.objects.bulk_create(moves)
+            RegradeDraft.objects.bulk_create(drafts)
 
 
 def _with(work: Work, changes: Sequence[Change]) -> Work:
     tries = {item_id: dict(each) for item_id, each in work.tries.items()}
     for change in changes:
-        known, new = tries[change.item_id], change.new
+        known, new = tries[change.item_id], change.grade
         known[new.submission_id] = known[new.submission_id].regraded(new.kind, new.score, new.wrong_choices)
     return replace(work, tries=tries)
 
 
-def _grade_rows(regrade: Regrade, ids: list[int]) -> QuerySet[Grade]:
-    return Grade.objects.filter(submission__item__attempt__in=ids, submission__item__item__in=regrade.pinned)
-
-
-def _grades(regrade: Regrade, ids: list[int]) -> list[Grade]:
-    """Every grade of the question's submissions in these attempts, oldest first."""
-    return list(_grade_rows(regrade, ids).select_related("submission__item").order_by("pk"))
-
-
-def _changes(regrade: Regrade, grades: Sequence[Grade]) -> list[Change]:
-    histories: dict[int, list[Grade]] = {}
-    for grade in grades:
-        histories.setdefault(grade.submission_id, []).append(grade)
-    changes = []
-    for history in histories.values():
-        old, submission = history[-1], history[-1].submission
-        item = submission.item
-        if not regrade.undoing:
-            new = mark(submission.pk, submission.answers, regrade.version_id, item.variant_id, old)
-        elif old.regrade_id == regrade.pk and old.kind == Grade.Kind.REGRADE:
-            before = history[-2]
-            new = grade_from(submission.pk, before.version_id, before.results, before.staff_fields)
-            new.engine_version = before.engine_version
-        elif old.version_id == regrade.version_id != (restored := regrade.pinned[str(item.item_id)]):
-            new = mark(submission.pk, submission.answers, restored, item.variant_id, old)  # it came after applying
-        else:
-            continue
-        if (new.score, new.wrong_choices, new.fields) != (old.score, old.wrong_choices, old.fields):
-            new.kind, new.regrade_id = Grade.Kind.UNDO if regrade.undoing else Grade.Kind.REGRADE, regrade.pk
-            changes.append(Change(item.attempt_id, item.item_id, old, new))
-    return changes
-
-
-def _is_lower(change: Change) -> bool:
-    old, new = change.old, change.new
-    return new.score < old.score or (new.score == old.score and new.wrong_choices > old.wrong_choices)
+def _apply(regrade: Regrade, ids: list[int], place: QuerySet[Regrade], progress: dict[str, Any]) -> None:
+    # The slow part is done before taking any lock, and again only if a grade came meanwhile.
+    counts = grade_counts(regrade, ids)
+    changes = due_changes(regrade, counts)
+    with transaction.atomic():
+        attempts = lock_attempts(ids)
+        if not place.update(**progress):
+            return
+        if (now := grade_counts(regrade, ids)) != counts:
+            changes = due_changes(regrade, now)
+        if not (regrade.allow_lower or regrade.undoing):
+            changes = [change for change in changes if not change.is_lower]
+        record([change.grade for change in changes])
+        touched = {change.attempt_id for change in changes}
+        refresh([attempt for attempt in attempts if attempt.pk in touched])
+        regrade.drafts.filter(attempt__in=ids).delete()

@@ -12,7 +12,7 @@ from questions.models import Question
 
 from . import tasks
 from .errors import RefusedError
-from .models import Assignment, AssignmentItem, AuditRecord, Regrade
+from .models import Assignment, AssignmentItem, AuditRecord, Regrade, RegradeDraft
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -32,6 +32,8 @@ def preview_regrade(assignment: Assignment, question: Question) -> Regrade:
     for version_id in set(pinned.values()):
         if obstacle := engine.regrade_obstacle(pools.question_of(version_id), corrected):
             regrade.state, regrade.error = State.FAILED, obstacle
+    # An earlier preview can still be applied without its drafts, by marking again.
+    RegradeDraft.objects.filter(regrade__assignment=assignment, regrade__version__question=question).delete()
     regrade.save()
     tasks.walk_regrades.delay()
     return regrade

@@ -1,7 +1,7 @@
 """The one function that turns an attempt's grades into points, for pages, exports, the API and the LMS alike."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
 from random import Random
@@ -26,7 +26,7 @@ class Try:
     def regraded(self, kind: str, score: Fraction, wrong_choices: Fraction) -> "Try":
         raised = kind == Grade.Kind.REGRADE and score > self.score
         vindicated = kind != Grade.Kind.UNDO and (self.vindicated or raised)
-        return replace(self, score=score, wrong_choices=wrong_choices, vindicated=vindicated)
+        return Try(self.arrived_at, score, wrong_choices, vindicated)
 
 
 @dataclass(frozen=True, slots=True)

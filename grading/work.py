@@ -9,7 +9,6 @@ from .models import AssignmentItem, Attempt, AttemptItem, Grade, Override
 from .terms import load_terms
 from .total import Try, Work, chosen_items
 
-
 _ITEMS = AssignmentItem.objects.select_related("group")
 _ITEMS_OF_ONE = Compiled(lambda: _ITEMS.filter(assignment=Slot("assignment")))
 

@@ -6,7 +6,8 @@ from hypothesis import settings as hypothesis_settings
 from questions import pools
 
 pytest_plugins = [
-    "tests.support.clock", "tests.support.school",
+    "tests.support.clock",
+    "tests.support.school",
     "tests.support.services",
     "tests.support.sites",
     "tests.support.browser",

@@ -97,6 +97,7 @@ class School:
                     mark(each.pk, each.answers, each.item.item.version_id, each.item.variant_id)
                     for each in submissions
                 )
+            AttemptItem.objects.filter(attempt__assignment=assignment).update(tries_used=count // len(items))
             recompute(assignment)
         return assignment, question
 

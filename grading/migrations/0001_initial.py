@@ -770,6 +770,40 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="RegradeDraft",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "grades",
+                    models.PositiveIntegerField(
+                        help_text="How many it had. With any more, this draft is stale."
+                    ),
+                ),
+                ("engine_version", models.CharField(max_length=20)),
+                ("changes", models.JSONField()),
+                (
+                    "attempt",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="grading.attempt"
+                    ),
+                ),
+                (
+                    "regrade",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="drafts",
+                        to="grading.regrade",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Section",
             fields=[
                 (
@@ -1060,6 +1094,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="attempt",
             constraint=models.UniqueConstraint(fields=("assignment", "member"), name="one_attempt_each"),
+        ),
+        migrations.AddConstraint(
+            model_name="regradedraft",
+            constraint=models.UniqueConstraint(fields=("regrade", "attempt"), name="one_regrade_draft_each"),
         ),
         migrations.AddConstraint(
             model_name="section",

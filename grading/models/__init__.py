@@ -4,7 +4,7 @@ from .audit import AuditRecord
 from .courses import Course, Membership, Role, Section
 from .exports import Export
 from .grades import Grade, Override, Submission
-from .regrades import Regrade, RegradeChange
+from .regrades import Regrade, RegradeChange, RegradeDraft
 
 __all__ = [
     "Assignment",
@@ -24,6 +24,7 @@ __all__ = [
     "ProblemReport",
     "Regrade",
     "RegradeChange",
+    "RegradeDraft",
     "Role",
     "Section",
     "Submission",

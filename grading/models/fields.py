@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models
 
-_read = lru_cache(4096)(Fraction)
+read_fraction = lru_cache(4096)(Fraction)
 
 
 def validate_year(time: datetime) -> None:
@@ -25,7 +25,7 @@ class FractionField(models.Field[Any, Any]):
         return self.to_python(value)
 
     def to_python(self, value: Any) -> Fraction | None:
-        return None if value is None else _read(value)
+        return None if value is None else read_fraction(value)
 
     def get_prep_value(self, value: Any) -> str | None:
         return None if value is None else str(value)

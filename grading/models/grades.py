@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from fractions import Fraction
 from typing import Any, Self
 
 from django.conf import settings
@@ -16,7 +15,7 @@ from questions.models import QuestionVersion
 from .access import InCourse, WorkRows
 from .assignments import AssignmentItem
 from .attempts import Attempt, AttemptItem
-from .fields import FractionField
+from .fields import FractionField, read_fraction
 
 
 class Submission(InCourse, Claimable):
@@ -104,15 +103,19 @@ class Grade(InCourse):
 
     @property
     def results(self) -> dict[str, Result]:
+        return self.restore(self.fields)
+
+    @staticmethod
+    def restore(stored: Mapping[str, Mapping[str, Any]]) -> dict[str, Result]:
         return {
             name: Result(
                 Status(field["status"]),
                 field.get("message", ""),
                 tuple(field.get("mistakes", ())),
                 field.get("reveal", ""),
-                Fraction(field.get("part_credit", 0)),
+                read_fraction(field.get("part_credit", 0)),
             )
-            for name, field in self.fields.items()
+            for name, field in stored.items()
         }
 
     @staticmethod

@@ -57,3 +57,19 @@ class RegradeChange(InCourse):
 
     def __str__(self) -> str:
         return f"{self.before} to {self.after}"
+
+
+class RegradeDraft(models.Model):
+    """The new grades that the preview found for one attempt, kept until they are applied."""
+
+    regrade = models.ForeignKey(Regrade, on_delete=models.CASCADE, related_name="drafts", db_index=False)
+    attempt = models.ForeignKey(Attempt, on_delete=models.CASCADE, related_name="+")
+    grades = models.PositiveIntegerField(help_text="How many it had. With any more, this draft is stale.")
+    engine_version = models.CharField(max_length=20)
+    changes = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["regrade", "attempt"], name="one_regrade_draft_each")]
+
+    def __str__(self) -> str:
+        return f"Draft of {self.regrade}"

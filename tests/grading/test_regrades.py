@@ -36,7 +36,7 @@ def finished(regrade):
 @pytest.fixture
 def answered(school, monkeypatch):
     """An assignment with a wrong key; one student was right, one matched the key, and one neither."""
-    monkeypatch.setattr(regrade_walk, "SLICE", 2)
+    monkeypatch.setattr(regrade_walk, "SLICE_ATTEMPTS", 2)
     assignment = school.assignment(FAULTY)
     members = [school.student, school.classmate, school.add_student("third")]
     items = [school.start(assignment, member)[0] for member in members]
