@@ -10,6 +10,7 @@ from django.test import Client
 from django.utils import timezone
 
 from gradeserver.accounts.models import User
+from gradeserver.accounts.sessions import BACKEND
 from gradeserver.api.tokens import issue_full_token
 from grading.answers import as_shown
 from grading.assignments import create_assignment
@@ -137,5 +138,5 @@ def multiply_history(times: int) -> None:
 
 def _cookie(member: Membership) -> str:
     client = Client()
-    client.force_login(member.user, backend="django.contrib.auth.backends.ModelBackend")
+    client.force_login(member.user, backend=BACKEND)
     return f"sessionid={client.cookies['sessionid'].value}"

@@ -9,6 +9,7 @@ from grading.models import Membership
 
 from .guessing import remember_browser
 from .models import User
+from .sessions import BACKEND
 
 UNLOCK_OFFER = "unlock_offer"
 
@@ -21,7 +22,7 @@ def landing_page(user: User) -> str:
 
 
 def sign_in(request: HttpRequest, user: User, next_url: str = "") -> HttpResponse:
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend=BACKEND)
     for title in user.memberships.filter(locked=True, dropped=False).values_list("course__title", flat=True):
         messages.info(
             request, f"You have been added to {title}. To enter, ask its teacher for your sign-in link."

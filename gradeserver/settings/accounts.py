@@ -8,7 +8,8 @@ from django.core.exceptions import ImproperlyConfigured
 from .environment import env, public_address
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "gradeserver.accounts.sessions.AccountBackend"]
+SESSION_ENGINE = "gradeserver.accounts.sessions"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "/login/"
 
 PASSWORD_HASHERS = ["gradeserver.accounts.hashers.ClassroomHasher"]

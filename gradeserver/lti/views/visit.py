@@ -15,6 +15,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.cache import never_cache
 
+from gradeserver.accounts.sessions import BACKEND
 from gradeserver.accounts.visits import offer_unlock
 from grading.errors import RefusedError
 from grading.models import Role
@@ -91,7 +92,7 @@ def proceed(request: HttpRequest, visit: Visit) -> HttpResponse:
         raise RefusedError("unpublished", "Your teacher hasn't published this assignment yet.")
 
     if request.user != member.user:  # signing in again would void the forms in their other tabs
-        login(request, member.user, backend="django.contrib.auth.backends.ModelBackend")
+        login(request, member.user, backend=BACKEND)
     access.name_account(member.user, participant)
     if is_teacher and participant.role == Role.TEACHER:
         access.invite(member.user)

@@ -6,6 +6,7 @@ from django.test import Client
 from django.urls import reverse
 
 from gradeserver.accounts.models import User
+from gradeserver.accounts.sessions import BACKEND
 from grading.courses import add_member, set_join_link
 from tests.support.school import PASSWORD
 
@@ -14,7 +15,7 @@ FIRST, SECOND = "plum orchard ladder", "violet harbour kettle"
 
 def signed_in(user):
     client = Client()
-    client.force_login(User.objects.get(pk=user.pk), "django.contrib.auth.backends.ModelBackend")
+    client.force_login(User.objects.get(pk=user.pk), BACKEND)
     return client
 
 

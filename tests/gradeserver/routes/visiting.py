@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 from django.db import connection, transaction
 from django.test import Client
 
+from gradeserver.accounts.sessions import BACKEND
 from tests.gradeserver.api.calling import Api
 
 SIGN_IN = ("/login/?", "/admin/login/?")
@@ -31,7 +32,7 @@ class Visitor:
         self.client = Client(raise_request_exception=False)
         self.headers = {}
         if user:
-            self.client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+            self.client.force_login(user, BACKEND)
             self.headers = {"Authorization": f"Bearer {Api.of(user).token}"}
 
     def visit(self, method, address):
