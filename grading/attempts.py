@@ -13,9 +13,9 @@ from .dealing import deal, in_page_order
 from .drafts import collect_drafts
 from .errors import RefusedError
 from .exams import require_no_exam
-from .models import Assignment, Attempt, AttemptItem, AuditRecord, Membership
+from .models import Assignment, AssignmentItem, Attempt, AttemptItem, AuditRecord, Membership
 from .practice import offered
-from .results import CHUNK, lock_attempts, refresh, settle
+from .results import CHUNK, KEPT_FIELDS, hold_unchanged, lock_attempts, refresh, settle
 from .standing import Standing, standing_of, standings
 from .total import Work, chosen_items
 from .work import items_in
@@ -81,24 +81,37 @@ def _with_items(standing: Standing, start: bool, audit: AuditRecord | None = Non
 
     if new or starting or attempt.pk is None:
         try:
-            with transaction.atomic():
-                if attempt.pk is None:
-                    attempt.started_at = standing.now if start else None
-                    settle(Work(attempt, standing.terms, chosen))
-                    attempt.save()
-                elif starting:
-                    Attempt.objects.filter(pk=attempt.pk, started_at=None).update(started_at=standing.now)
-                    refresh(lock_attempts([attempt.pk]))
-                    attempt.refresh_from_db()
-                AttemptItem.objects.bulk_create(new)
-                if audit:
-                    audit.save()
+            _save(standing, start, chosen, new, audit)
         except IntegrityError:  # a double click: the other request got there first
             attempt.pk = Attempt.objects.get(assignment=attempt.assignment_id, member=attempt.member_id).pk
             attempt.refresh_from_db()
             return _with_items(standing, start)
     shown = {item.pk for item in available}
     return in_page_order(attempt, [each for each in held + new if each.item_id in shown])
+
+
+@transaction.atomic
+def _save(
+    standing: Standing,
+    start: bool,
+    chosen: list[AssignmentItem],
+    new: list[AttemptItem],
+    audit: AuditRecord | None,
+) -> None:
+    attempt, settled = standing.attempt, False
+    if attempt.pk is None:
+        attempt.started_at = standing.now if start else None
+        settle(Work(attempt, standing.terms, chosen))
+        settled = hold_unchanged(attempt.assignment)
+        attempt.save()
+    elif start:
+        Attempt.objects.filter(pk=attempt.pk, started_at=None).update(started_at=standing.now)
+    AttemptItem.objects.bulk_create(new)
+    if not settled:
+        refresh(lock_attempts([attempt.pk]))
+        attempt.refresh_from_db(fields=["started_at", *KEPT_FIELDS])
+    if audit:
+        audit.save()
 
 
 @transaction.atomic

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
+
+from questions.models import new_seed
 
 from .models import Assignment, Attempt, Membership, Submission
 from .terms import load_terms, terms_for
@@ -76,6 +78,17 @@ def settle(work: Work) -> bool:
     return before != [getattr(attempt, name) for name in KEPT_FIELDS]
 
 
+def hold_unchanged(assignment: Assignment) -> bool:
+    """Keep `recompute` waiting until this transaction ends, and say whether none has run since it was loaded.
+
+    It can't see an attempt that isn't committed yet. The lock is shared, so students don't wait for each other.
+    """
+    lock = " FOR SHARE" if connection.features.has_select_for_update else ""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT stamp FROM {Assignment._meta.db_table} WHERE id = %s{lock}", [assignment.pk])
+        return bool(cursor.fetchone() == (assignment.stamp,))
+
+
 @transaction.atomic
 def recompute(assignment: Assignment, members: Collection[Membership] | None = None) -> None:
     """Follow a change to the assignment's points, dates or extensions, for these members or for all."""
@@ -92,8 +105,9 @@ def recompute(assignment: Assignment, members: Collection[Membership] | None = N
     )
     terms = [terms_for(stored), *load_terms((stored, member) for member in favoured)]
     stored.last_close_at = max((each.closes_at for each in terms if each.closes_at), default=None)
-    stored.save(update_fields=["extended", "last_close_at"])
-    assignment.extended, assignment.last_close_at = stored.extended, stored.last_close_at
+    stored.stamp = new_seed()
+    stored.save(update_fields=["extended", "last_close_at", "stamp"])
+    assignment.refresh_from_db(fields=["extended", "last_close_at", "stamp"])
 
     attempts = stored.attempts.all() if members is None else stored.attempts.filter(member__in=members)
     for chunk in chunks(attempts.order_by("pk").values_list("pk", flat=True)):

@@ -20,13 +20,16 @@ class Try:
     arrived_at: datetime
     score: Fraction
     wrong_choices: Fraction
-    # A regrade found it better than the student had been told, so their later tries can't cost them it.
-    vindicated: bool = False
+    told: Fraction | None = None  # its score before any regrade
 
     def regraded(self, kind: str, score: Fraction, wrong_choices: Fraction) -> "Try":
-        raised = kind == Grade.Kind.REGRADE and score > self.score
-        vindicated = kind != Grade.Kind.UNDO and (self.vindicated or raised)
-        return Try(self.arrived_at, score, wrong_choices, vindicated)
+        told = self.score if self.told is None and kind == Grade.Kind.REGRADE else self.told
+        return Try(self.arrived_at, score, wrong_choices, told)
+
+    @property
+    def vindicated(self) -> bool:
+        """It was better than the student had been told, so their later tries can't cost them it."""
+        return self.told is not None and self.score > self.told
 
 
 @dataclass(frozen=True, slots=True)

@@ -164,6 +164,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "stamp",
+                    models.BigIntegerField(
+                        default=0, editable=False, help_text="New after each such change."
+                    ),
+                ),
+                (
                     "extended",
                     models.BooleanField(
                         default=False, editable=False, help_text="Whether it has any extension."
@@ -219,6 +225,12 @@ class Migration(migrations.Migration):
                         editable=False,
                         help_text="Empty while the join link is off.",
                         max_length=64,
+                    ),
+                ),
+                (
+                    "joined",
+                    models.PositiveIntegerField(
+                        default=0, editable=False, help_text="By the present join link."
                     ),
                 ),
                 (
@@ -291,6 +303,18 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="items",
                         to="grading.assignment",
+                    ),
+                ),
+                (
+                    "correction",
+                    models.ForeignKey(
+                        blank=True,
+                        editable=False,
+                        help_text="A copy made to correct it, by a teacher who can't edit its own question.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="questions.question",
                     ),
                 ),
                 (

@@ -9,7 +9,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 
-from questions.models import QuestionVersion
+from questions.models import Question, QuestionVersion
+from questions.tries import USUAL_TRIES
 
 from .access import CourseRows, InCourse
 from .courses import Course, Membership, Section
@@ -111,6 +112,7 @@ class Assignment(InCourse):
     last_close_at = models.DateTimeField(
         null=True, editable=False, help_text="Counting extensions and extra time."
     )
+    stamp = models.BigIntegerField(default=0, editable=False, help_text="New after each such change.")
     extended = models.BooleanField(default=False, editable=False, help_text="Whether it has any extension.")
 
     objects = AssignmentRows.as_manager()
@@ -177,7 +179,7 @@ class AssignmentItem(InCourse):
     tries = models.PositiveSmallIntegerField(
         null=True,
         blank=True,
-        default=3,
+        default=USUAL_TRIES,
         validators=[MinValueValidator(1), MaxValueValidator(10_000)],
         help_text="Empty for no limit.",
     )
@@ -185,6 +187,15 @@ class AssignmentItem(InCourse):
         "ItemGroup", null=True, blank=True, on_delete=models.SET_NULL, related_name="items"
     )
     repair = models.CharField(max_length=10, choices=Repair, blank=True)
+    correction = models.ForeignKey(
+        Question,
+        null=True,
+        blank=True,
+        editable=False,
+        on_delete=models.SET_NULL,
+        related_name="+",
+        help_text="A copy made to correct it, by a teacher who can't edit its own question.",
+    )
 
     objects = CourseRows["AssignmentItem"].as_manager()
 
@@ -193,6 +204,11 @@ class AssignmentItem(InCourse):
 
     def __str__(self) -> str:
         return self.version.question.title
+
+    @property
+    def latest_question(self) -> Question:
+        """The question whose newest version a regrade would move it to."""
+        return self.correction or self.version.question
 
 
 class ItemGroup(InCourse):

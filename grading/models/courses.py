@@ -42,6 +42,7 @@ class Course(InCourse):
         editable=False,
         help_text="Empty while the join link is off.",
     )
+    joined = models.PositiveIntegerField(default=0, editable=False, help_text="By the present join link.")
     sample = models.BooleanField(default=False, editable=False, help_text="Made by `gradeserver demo`.")
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -153,3 +153,19 @@ def test_undoing_a_regrade_for_a_mended_engine_restores_the_old_grades_and_lower
     undo_regrade(school.teacher.user, regrade)
     work()
     assert [grade.score for grade in Grade.objects.counting().order_by("submission")] == [0, 1]
+
+
+def test_undoing_a_second_regrade_keeps_what_the_first_gave_back(school):
+    second = '  - {name: q, ask: number, answer: "%s"}\n'
+    assignment = school.assignment(FAULTY + second % "a + 1", counts="last")
+    [item] = school.start(assignment)
+    answer(item, {**product(item), "q": item.variant.parameters["a"]})
+    answer(item, product(item, off=5))
+    for source, expected in [(MENDED + second % "a + 1", 5), (MENDED + second % "a", 10)]:
+        regrade = previewed(assignment, source)
+        apply_regrade(school.teacher.user, regrade)
+        finished(regrade)
+        assert points(item) == expected
+    undo_regrade(school.teacher.user, regrade)
+    work()
+    assert points(item) == 5

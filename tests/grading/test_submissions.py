@@ -1,15 +1,17 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
-from django.db import connection
+from django.db import connection, transaction
 
 from grading import queue
 from grading.answers import sheet_for
+from grading.assignments import changing
+from grading.attempts import start_attempt
 from grading.errors import RefusedError
 from grading.feed import changed_since
-from grading.models import Attempt, Grade, Submission
+from grading.models import Assignment, Attempt, Grade, Submission
 from grading.results import results_for
 from tests.support import specs
 from tests.support.answering import answer, fresh, half_right, points, right, wrong
@@ -150,3 +152,17 @@ def test_grading_a_batch_takes_the_same_queries_whatever_its_size(school, django
     with django_assert_max_num_queries(18):
         queue.grade_new()
     assert Grade.objects.count() == 30
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_start_during_a_teachers_change_gets_the_changed_total_and_clock(school):
+    assignment = school.assignment(mode="exam")
+    as_loaded = Assignment.objects.get(pk=assignment.pk)
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        with changing(school.teacher.user, assignment):
+            assignment.items.update(points=4)
+            Assignment.objects.update(time_limit=30)
+        starting = pool.submit(at_once, 1, lambda _: start_attempt(as_loaded, school.student))
+        wait([starting], timeout=0.5)
+    attempt = Attempt.objects.get()
+    assert (attempt.max_points, attempt.ends_at) == (4, attempt.started_at + timedelta(minutes=30))

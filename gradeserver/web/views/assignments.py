@@ -17,7 +17,7 @@ from grading.previews import discard_preview
 from grading.progress import attempt_progress
 from grading.standing import Standing
 from grading.total import chosen_items, max_points
-from grading.work import load_items
+from grading.work import items_in
 
 from ..clock import seconds_left
 from .finding import SignedInRequest, View, find_standing, student_page
@@ -83,7 +83,7 @@ def practise(request: SignedInRequest, pk: int) -> HttpResponse:
     standing = _started(request, pk)
     item = None
     if wanted := request.POST.get("item"):
-        item = next((each for each in load_items([pk])[pk] if str(each.pk) == wanted), None)
+        item = next((each for each in items_in(pk) if str(each.pk) == wanted), None)
         if item is None:
             raise Http404
     return redirect("question", practise_again(standing, item).pk)
@@ -114,7 +114,7 @@ def _started(request: SignedInRequest, pk: int) -> Standing:
 def _cover(request: SignedInRequest, standing: Standing, code_problem: str = "") -> HttpResponse:
     """All that is shown before the start: the terms, and nothing of the questions."""
     attempt = standing.attempt
-    items = chosen_items(load_items([attempt.assignment_id])[attempt.assignment_id])
+    items = chosen_items(items_in(attempt.assignment_id))
     context = {
         **_about(standing),
         "question_count": len(items),

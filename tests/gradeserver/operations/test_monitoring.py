@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 from prometheus_client.parser import text_string_to_metric_families
 
 from gradeserver.operations.logs import HideSecrets
+from grading.models import Grade
 from tests.support.answering import answer, right
 from tests.support.school import work
 
@@ -25,6 +26,7 @@ def test_metrics_and_the_workers_check_show_what_waits(school, client, settings,
     with pytest.raises(CommandError, match="no worker"):
         call_command("worker", "--check")
     work()
+    Grade.objects.update(created_at=clock.now)
     call_command("worker", "--check")
     assert scrape(client).items() >= {"queue_depth": 0, "grading_seconds": 90, "failed_deliveries": 0}.items()
 
