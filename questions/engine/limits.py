@@ -12,6 +12,7 @@ MAX_STEPS = 1000
 MAX_TRACE_STEPS = 50
 MAX_FORMULA_SIZE = 3000  # numbers, letters and operations, once definitions are put in
 MAX_WORK = 100_000  # operations in one part's run: updates x rows x the size of the gradient
+MAX_ROW_WORK = 4000  # operations on one row in one update, where a run is followed to its end
 MAX_VARIANTS = 10_000
 MAX_DRAWS = 50_000  # sets of numbers tried against `require`
 MAX_CANDIDATES = 20_000  # of those, how many are solved and screened

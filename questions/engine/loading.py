@@ -1,19 +1,19 @@
 """From a question file to a `Question`, or to the one thing that is wrong with it."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 from questions.engine.asks import ASKS
 from questions.engine.asks.ask import Ask
 from questions.engine.asks.context import Context
-from questions.engine.batch import constant, exact
 from questions.engine.descent.method import UnstatedError
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Scope, name_to_latex
 from questions.engine.limits import MAX_FIELDS
 from questions.engine.model import NAME, check_names, read_formula, read_model
-from questions.engine.parameters import read_parameters
+from questions.engine.parameters import Parameter, read_parameters, undrawn
 from questions.engine.question import Question
 from questions.engine.screening import Requirement
 from questions.engine.spec.schema import QuestionSpec
@@ -32,7 +32,7 @@ def load_question(text: str | bytes) -> Question:
         raise QuestionError("slug", "may hold only letters, digits, - and _, as in `one-update`")
     check_names(spec)
     parameters = read_parameters(spec.parameters)
-    context = read_context(spec)
+    context = read_context(spec, parameters)
     requirements = tuple(
         Requirement(f"require.{index}", text, context.value(text, f"require.{index}", conditions=True))
         for index, text in enumerate(spec.require)
@@ -45,14 +45,14 @@ def load_question(text: str | bytes) -> Question:
     return Question(spec, context, parameters, requirements, prompt, tuple(asks), _shares(asks))
 
 
-def read_context(spec: QuestionSpec) -> Context:
+def read_context(spec: QuestionSpec, parameters: Sequence[Parameter] = ()) -> Context:
     """Everything that the parts have in common."""
     model = read_model(spec)
     rate = spec.notation.lr.removeprefix("\\")
     if not NAME.fullmatch(rate):
         raise QuestionError("notation.lr", "must be a letter, such as `alpha` or `eta`")
     notation = Notation(model, name_to_latex(rate))
-    context = Context(spec, model, notation)
+    context = Context(spec, model, notation, undrawn(parameters))
     if spec.optimizer:
         try:
             context.method = context.read_method({"optimizer": spec.optimizer})
@@ -95,7 +95,9 @@ def _shares(asks: list[Ask[Any]]) -> dict[str, Fraction]:
     points: dict[str, Fraction] = {}
     for ask in asks:
         key = f"{ask.key}.points"
-        value = exact(constant(read_formula(ask.spec.points, Scope(author=True), key)))
+        value = ask.context.fixed(
+            read_formula(ask.spec.points, Scope(ask.model.parameters, author=True), key), key
+        )
         if value is None or not 0 <= value <= 1000:
             raise QuestionError(key, "must be a number from 0 to 1000")
         points |= dict.fromkeys(ask.fields, value / len(ask.fields))

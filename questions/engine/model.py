@@ -9,6 +9,7 @@ from itertools import islice
 from questions.engine.errors import InputError, QuestionError
 from questions.engine.expressions import (
     Aggregate,
+    Call,
     Expression,
     Name,
     Scope,
@@ -27,6 +28,7 @@ from questions.engine.writing.stating import kept_as_letters
 
 NAME = re.compile(r"[^\W\d_]\w{0,29}")
 KEYWORDS = ("and", "or", "not", "diff", "sum", "mean")
+CALL_COST = 30  # of a function such as exp, in operations
 
 
 def read_formula(text: str, scope: Scope, key: str) -> Expression:
@@ -89,6 +91,16 @@ class Model:
         present = names(self.loss) - (set(self.parameters) - self.lettered)
         return tuple(name for name in (*self.letters, *self.columns) if name in present)
 
+    @cached_property
+    def written_definitions(self) -> tuple[tuple[str, Expression], ...]:
+        return tuple((name, self.written[name]) for name in self.definitions)
+
+    @cached_property
+    def update_cost(self) -> int:
+        """Roughly how many operations it takes to work out every gradient once."""
+        nodes = (node for gradient in self.gradients.values() for node in walk(gradient))
+        return max(self.rows, 1) * sum(CALL_COST if isinstance(node, Call) else 1 for node in nodes) or 1
+
     def expanded(self, formula: Expression, key: str) -> Expression:
         """With the definitions put in."""
         formula = substitute(formula, self.definitions)
@@ -114,6 +126,8 @@ def check_names(spec: QuestionSpec) -> None:
         "define": spec.define,
     }  # fmt: skip
     taken = {(ROW_COUNT, ""): "the number of rows of `data`"} if spec.data else {}
+    if spec.loss is not None and "L" in spec.define:
+        raise QuestionError("define.L", "`L` already stands for the loss")
     for group, declared in groups.items():
         for name in declared:
             key = group if group == "symbols" else f"{group}.{name}"
@@ -143,11 +157,18 @@ def read_model(spec: QuestionSpec) -> Model:
     definitions: dict[str, Expression] = {}
 
     def read(name: str, text: str, key: str, per_row: bool = False) -> Expression:
-        so_far = Model(parameters, weights, base.symbols, base.columns, definitions=definitions)
+        so_far = Model(
+            parameters, weights, base.symbols, base.columns, written=written, definitions=definitions
+        )
+        scope = Scope(
+            so_far.letters,
+            so_far.per_row,
+            author=True,
+            definitions=so_far.written_definitions,
+            per_row=per_row,
+        )
         try:
-            written[name] = read_formula(
-                text, Scope(so_far.letters, so_far.per_row, author=True, per_row=per_row), key
-            )
+            written[name] = read_formula(text, scope, key)
         except QuestionError as error:
             advice = "" if weights else " A weight must be declared, as in `weights: {w: 2}`."
             raise QuestionError(key, error.cause + advice) from None

@@ -8,6 +8,7 @@ from functools import lru_cache
 KEPT = Context(prec=26, traps=[])
 TERMINATING = 22  # figures; a kept value with more is taken to go on for ever
 KEY_FIGURES = Context(prec=16, traps=[])
+LARGE = 5  # from this power of ten on, 16 figures stop short of the 10 decimal places that a part may ask for
 LARGEST_DENOMINATOR = 10**8
 UNDEFINED = "undefined"
 
@@ -28,13 +29,13 @@ def to_fraction(value: Decimal) -> Fraction:
 
 
 def decimal_text(value: Decimal) -> str:
-    """An ASCII decimal: in full if it terminates, and otherwise to 16 figures."""
+    """An ASCII decimal: in full if it terminates or is large, and otherwise to 16 figures."""
     if not value.is_finite():
         return UNDEFINED
     kept = KEPT.normalize(value)
     if not kept:
         return "0"
-    if not _terminates(kept):
+    if not _terminates(kept) and kept.adjusted() < LARGE:
         kept = KEY_FIGURES.plus(value)
     return format(kept, "f" if abs(kept.adjusted()) < 40 else "e")
 

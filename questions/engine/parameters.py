@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -24,15 +24,15 @@ from questions.engine.expressions import (
     Scope,
     names,
     parse,
+    substitute,
 )
-from questions.engine.limits import MAX_DRAWS
-from questions.engine.model import read_formula
+from questions.engine.limits import MAX_DRAWS, MAX_FORMULA_SIZE
+from questions.engine.model import read_formula, size_of
 from questions.engine.precise import NAN, WORKING, quietly
-from questions.engine.spec.schema import Formula, RangeSpec
+from questions.engine.spec.schema import FORMULA, Formula, RangeSpec
 from questions.engine.spec.validation import validate
 
 CHOICES = TypeAdapter(list[Formula])
-FORMULA = TypeAdapter(Formula)
 INDEX = "#"  # which of a range's values is drawn; no parameter can have this name
 MOST_VALUES = 10**12
 BLOCK = 1000
@@ -96,6 +96,18 @@ def _range(name: str, spec: RangeSpec, scope: Scope) -> Parameter:
     return Parameter(name, (Add((start, Multiply((step, Name(INDEX))))),), last_index)
 
 
+def undrawn(parameters: Sequence[Parameter]) -> dict[str, Expression]:
+    """Each parameter that has just one formula, in terms of the drawn ones."""
+    found: dict[str, Expression] = {}
+    for parameter in parameters:
+        if not parameter.is_drawn:
+            formula = substitute(parameter.choices[0], found)
+            # A chain of parameters can double in size at each link.
+            if size_of(formula) <= MAX_FORMULA_SIZE:
+                found[parameter.name] = formula
+    return found
+
+
 def combinations(parameters: Sequence[Parameter]) -> int | None:
     """How many sets of values there are, unless one range's length depends on another parameter."""
     if any(parameter.last_index and names(parameter.last_index) for parameter in parameters):
@@ -136,9 +148,9 @@ def draws(parameters: Sequence[Parameter], seed: int | str | None) -> Iterator[B
 
 
 def as_given(
-    parameters: Sequence[Parameter], sets: Sequence[Mapping[str, Any]], shown: frozenset[str]
+    parameters: Sequence[Parameter], sets: Sequence[Mapping[str, Any]], afresh: Container[str]
 ) -> Batch:
-    """Stored values. One that is neither drawn nor shown is worked out afresh, so that it can be corrected."""
+    """The given values, but for those in `afresh` and those left out, which are worked out from the rest."""
     batch = Batch(len(sets), {})
     for parameter in parameters:
         name = parameter.name
@@ -151,8 +163,7 @@ def as_given(
             with quietly():
                 # The text of an irrational value is rounded, and its formula gives the rest back.
                 same = (abs(own - values) * 10**15 <= abs(own)) & (own == own)
-            afresh = not parameter.is_drawn and name not in shown
-            values = np.where(same | absent | afresh, own, values)
+            values = np.where(same | absent | (name in afresh), own, values)
         batch = batch.given({name: values})
     return batch
 

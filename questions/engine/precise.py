@@ -53,7 +53,8 @@ def _cancelling(operation: Callable[[Any, Any], Any]) -> Callable[[Decimals, Dec
     def cancelling(left: Decimals, right: Decimals) -> Decimals:
         total = operation(left, right)
         noise = (_exponent(total) + CANCELLED < _exponent(left)) & (total == total)
-        return np.where(noise, np.array(NOUGHT), total) if noise.any() else total
+        # A 0 has an exponent too, which says nothing of its size.
+        return np.where(noise & (left != 0), np.array(NOUGHT), total) if noise.any() else total
 
     return cancelling
 

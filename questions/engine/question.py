@@ -1,6 +1,6 @@
 """A question, read and checked: it draws variants, and solves them a batch at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -72,15 +72,16 @@ class Question:
         return list(self.survey(count, seed).variants)
 
     def variant(self, parameters: Mapping[str, Any] | None = None) -> Variant:
-        return self.solve([parameters or {}])[0]
+        """The variant with these parameters, fair or not."""
+        return self._variants([parameters or {}], afresh=())[0]
 
     def solve(self, parameters: Sequence[Mapping[str, Any]]) -> list[Variant]:
-        """The variants with these parameters, fair or not."""
-        if not parameters:
-            return []
-        batch = self.solved(
-            self.with_data(as_given(self.parameters, parameters, frozenset(self.context.shown)))
-        )
+        """Stored variants. A value that was neither drawn nor shown follows the file, so it can be corrected."""
+        hidden = {each.name for each in self.parameters if not each.is_drawn} - self.context.shown
+        return self._variants(parameters, afresh=hidden) if parameters else []
+
+    def _variants(self, parameters: Sequence[Mapping[str, Any]], afresh: Container[str]) -> list[Variant]:
+        batch = self.solved(self.with_data(as_given(self.parameters, parameters, afresh)))
         return [Variant(self, Lane(batch, index)) for index in range(batch.size)]
 
     def with_data(self, batch: Batch) -> Batch:

@@ -28,11 +28,7 @@ def regrade_obstacle(old: Question, new: Question) -> str:
 
 def _seen(question: Question, original: Question) -> Iterator[tuple[str, object]]:
     """Whatever the students were shown by `original`, as `question` has it."""
-    model, hidden = question.context.model, original.spec.hide
-    derived: dict[str, Expression] = {}
-    for parameter in question.parameters:
-        if not parameter.is_drawn:
-            derived[parameter.name] = substitute(parameter.choices[0], derived)
+    model, undrawn, hidden = question.context.model, question.context.undrawn, original.spec.hide
 
     def plain(value: Any) -> Any:
         """Formulas are compared in terms of the drawn numbers, which are what is stored."""
@@ -43,7 +39,7 @@ def _seen(question: Question, original: Question) -> Iterator[tuple[str, object]
             return {name: plain(each) for name, each in value.items()}
         if isinstance(value, tuple):
             return tuple(map(plain, value))
-        return simplify(substitute(value, derived)) if isinstance(value, Expression) else value
+        return simplify(substitute(value, undrawn)) if isinstance(value, Expression) else value
 
     if "loss" not in hidden:
         yield "the loss", plain(model.loss or model.gradients)

@@ -25,10 +25,10 @@ from questions.engine.variant import Variant
 if TYPE_CHECKING:
     from questions.engine.question import Question
 
-SAMPLE = 500  # the fewest candidates from which to tell which mistakes count
-HOPELESS = (
-    3000  # candidates without one fair variant, after which no more are tried; SAMPLE if none had a key
-)
+SAMPLE = 500  # candidates from which to tell which mistakes count
+LEAST_SAMPLE = 30  # for a question so large that SAMPLE of it would take more than SAMPLE_WORK operations
+SAMPLE_WORK = 5_000_000
+HOPELESS = 6  # samples without one fair variant, after which no more are tried; one, if none had a key
 SPREAD_EFFORT = 8  # candidates for each variant, spent on finding the rarer answers
 LOPSIDED = 0.7
 
@@ -65,6 +65,8 @@ class _Sieve:
     def __init__(self, question: Question, seed: int | str | None) -> None:
         self.question = question
         self.is_fixed = combinations(question.parameters) == 1
+        cost = question.context.model.update_cost * sum(ask.effort for ask in question.asks)
+        self.sample = int(np.clip(SAMPLE_WORK // cost, LEAST_SAMPLE, SAMPLE))
         self.draws = draws(question.parameters, seed)
         self.waiting: list[Batch] = []  # drawn, and not yet looked at
         self.candidates = self.solved = 0
@@ -75,18 +77,18 @@ class _Sieve:
 
     def wants_more(self, count: int) -> bool:
         if not self.fair:
-            return self.solved < (HOPELESS if self.counted else SAMPLE)
+            return self.solved < self.sample * (HOPELESS if self.counted else 1)
         sizes = [len(found) for found in self.fair.values()]
         if sum(sizes) < count:
-            return self.solved < max(MAX_CANDIDATES, 2 * count)
+            return self.solved < max(MAX_CANDIDATES * self.sample // SAMPLE, 2 * count)
         evenly = sum(min(size, -(-count // len(sizes))) for size in sizes)
-        return evenly < 0.9 * count and self.solved < SPREAD_EFFORT * count
+        return evenly < 0.9 * count and self.solved < SPREAD_EFFORT * count * self.sample / SAMPLE
 
     def sift(self, count: int) -> bool:
         """Look at one more batch. False when there are no more candidates."""
         found = sum(map(len, self.fair.values()))
         lacking = (count - found) * (self.solved + 1) / (found + 1) if found < count else count
-        size = int(np.clip(1.25 * lacking, 100 if self.solved else SAMPLE, 5 * SAMPLE))
+        size = int(np.clip(1.25 * lacking, self.sample // 5 if self.solved else self.sample, 5 * self.sample))
         batch = self._meeting_requirements(size)
         if batch is None:
             return False
@@ -120,9 +122,10 @@ class _Sieve:
             drawn = self.waiting.pop() if self.waiting else next(self.draws, None)
             if drawn is None:
                 break
-            if drawn.size > lacking + 50:
-                self.waiting.append(drawn.take(range(lacking + 50, drawn.size)))
-                drawn = drawn.take(range(lacking + 50))
+            wanted = lacking + self.sample // 10
+            if drawn.size > wanted:
+                self.waiting.append(drawn.take(range(wanted, drawn.size)))
+                drawn = drawn.take(range(wanted))
             self.candidates += drawn.size
             drawn = self.question.with_data(drawn)
             flaws = [

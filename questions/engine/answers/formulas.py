@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from questions.engine.answers.comparison import Comparison, Difference
@@ -82,7 +82,9 @@ class FormulaKey:
         try:
             failure = self._failure(answer, work or Work())
         except WorkLimitError:
-            return UNSETTLED
+            if not self._holds_for_any_data(answer):
+                return UNSETTLED
+            failure = None
         if failure is not None:
             message, reveal = counterexample(*failure)
             return Result(Status.INCORRECT, message, reveal=reveal)
@@ -92,12 +94,16 @@ class FormulaKey:
             )
         return CORRECT
 
-    def matches(self, answer: Expression) -> bool:
-        """Whether the answer is shown to be equal, with no message made."""
+    def _holds_for_any_data(self, answer: Expression) -> bool:
+        """Many rows are too much work to compare, but a formula that is right for any data is right for these."""
         try:
-            return self.equals(answer, Work())
+            return bool(self.data) and self._symbolic.equals(answer, Work())
         except WorkLimitError:
             return False
+
+    @cached_property
+    def _symbolic(self) -> FormulaKey:
+        return FormulaKey(self.reference, self.scope, self.values, None, self.domain, self.definitions)
 
     def equals(self, answer: Expression, work: Work) -> bool:
         """Raises WorkLimitError if that can't be settled."""

@@ -52,6 +52,7 @@ _FRACTIONS = (
 _VULGAR = re.compile(f"([0-9]*)\\s*([{VULGAR_FRACTIONS}])")
 _SPACED_GROUPS = re.compile(r"(?:[1-9][0-9]{0,2}(?:[ '][0-9]{3})+|[0-9]+)(?:[.,](?:[0-9]{3} )*[0-9]+)?")
 _BRACKETED = re.compile(r"\(([^()]*)\)|\{([^{}]*)\}")
+_RAISED_POINT = re.compile("[0-9]·[0-9]")
 _ABOUT = re.compile(r"(?:[≈~≃≅∼]|\\approx)\s*")
 _REFUSALS = (
     (r"^[-+]?\s*(?:nan|inf|infinity|∞|\\infty|undefined)$", "is not a number. Give a finite value."),
@@ -136,7 +137,7 @@ def exact_setting(key: str, setting: Setting) -> Fraction:
 
 def _read(text: str) -> Expression:
     """The number in the shape that it was typed in."""
-    text = " ".join(plain_text(text).split())
+    typed, text = text, " ".join(plain_text(text).split())
     text = text[label_end(text) :].strip()
     if about := _ABOUT.match(text):
         text = text[about.end() :]
@@ -145,6 +146,8 @@ def _read(text: str) -> Expression:
         raise InputError("There is no number here.")
     if (found := _signed(text)) is not None:
         return found
+    if _RAISED_POINT.search(typed):
+        raise InputError(f"The dot in {quote(typed)} has two readings. For a decimal point, write `.`.")
     cause = next((cause for pattern, cause in _REFUSALS if re.search(pattern, text, re.IGNORECASE)), None)
     raise InputError(
         f"{quote(text)} {cause or 'is not a number. Write one such as `0.7`, `-31.5` or `2/15`.'}"

@@ -62,7 +62,7 @@ class Tolerance:
             return f"to {self.figures} significant figure{'s' * (self.figures > 1)}"
         if self.relative:
             return f"to within {number_text(self.relative * 100)}%"
-        margin = (self.range[1] - self.range[0]) / 2 if self.range else self.absolute
+        margin = _rounded_down((self.range[1] - self.range[0]) / 2) if self.range else self.absolute
         return f"to within {number_text(margin)}" if margin else "exactly"
 
     def roundings(self, value: Fraction) -> tuple[Fraction, ...]:
@@ -92,6 +92,14 @@ class Tolerance:
             return self.figures - 1 - magnitude(value)
         low, high = self.bounds(value)
         return -magnitude((high - low) / 2)
+
+
+def _rounded_down(margin: Fraction) -> Fraction:
+    """To 1, 2 or 5 times a power of ten. The exact width of [0.99·key, 1.01·key] would give the key away."""
+    if not margin:
+        return margin
+    unit = _TEN ** magnitude(margin)
+    return max(times * unit for times in (1, 2, 5) if times * unit <= margin)
 
 
 def magnitude(value: Fraction) -> int:

@@ -75,6 +75,7 @@ class Ask(ABC, Generic[S]):
     secrets = Secret.SHAPE
     rubric: tuple[str, ...] = ()
     formulas: Mapping[str, Expression] = {}  # the right answers, where they are formulas
+    effort = 1  # about how many updates it takes to solve one variant
     is_run = False  # whether the optimizer has any bearing on it
 
     def __init__(self, spec: S, key: str, context: Context) -> None:
@@ -86,7 +87,7 @@ class Ask(ABC, Generic[S]):
         self.own_hints = [
             context.template(text, f"{key}.hints.{index}") for index, text in enumerate(spec.hints)
         ]
-        self.why = context.template(spec.why, f"{key}.why", on_sheet=False)
+        self.why = context.template(spec.why, f"{key}.why", shows_parameters=False)
         self.require(*self.needs)
         self.prepare()
         if self.is_run or spec.optimizer:

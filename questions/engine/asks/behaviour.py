@@ -7,7 +7,7 @@ import numpy as np
 from questions.engine.asks.ask import CORRECT, NO_KEY, Ask, Script, Secret
 from questions.engine.asks.context import key_name
 from questions.engine.asks.rates import curvature_lines, ratio_lines
-from questions.engine.asks.running import KINK_STEPS, run_flaws
+from questions.engine.asks.running import KINK_STEPS, run_flaws, runs_to_its_end
 from questions.engine.batch import Arrays, Batch, Lane
 from questions.engine.descent.curvature import has_closed_form
 from questions.engine.descent.fate import UNSETTLED, Behaviour, fate, starts_at_rest
@@ -48,8 +48,7 @@ class BehaviourAsk(Ask[PartSpec]):
     )
 
     def prepare(self) -> None:
-        if not has_closed_form(self.descent):
-            self.require("start")
+        runs_to_its_end(self)
         self.derives = self.context.first_derivation()
 
     def solve(self, batch: Batch) -> Arrays:

@@ -57,8 +57,9 @@ class Choice(Ask[ChoiceSpec]):
             self.conditions[name] = SWITCHES.get(option.correct.lower()) or self._condition(
                 option.correct, f"{key}.correct"
             )
-            self.texts[name] = self.context.template(option.text, f"{key}.text")
-            self.whys[name] = self.context.template(option.why, f"{key}.why", on_sheet=False)
+            # A parameter's name, sent with its value, would point at the option that it fills.
+            self.texts[name] = self.context.template(option.text, f"{key}.text", shows_parameters=False)
+            self.whys[name] = self.context.template(option.why, f"{key}.why", shows_parameters=False)
         conditions = list(self.conditions.values())
         if set(conditions) == {ZERO}:
             raise QuestionError(f"{self.key}.options", "needs an option with `correct: true`")

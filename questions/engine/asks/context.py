@@ -5,18 +5,29 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from questions.engine.batch import Array, Batch, Mask, floats
+from questions.engine.batch import Array, Batch, Mask, constant, exact, floats
 from questions.engine.descent.method import UPDATES_MADE, Method, read_method
 from questions.engine.descent.optimizers import SETTINGS
 from questions.engine.errors import QuestionError
-from questions.engine.expressions import Expression, Name, Scope, names, substitute
+from questions.engine.expressions import (
+    Derivative,
+    Expression,
+    Name,
+    Scope,
+    differentiate,
+    map_children,
+    names,
+    substitute,
+    walk,
+)
 from questions.engine.expressions.tree import ROW_COUNT, ZERO
 from questions.engine.expressions.vocabulary import split_name
-from questions.engine.model import KEYWORDS, Model, read_formula
+from questions.engine.model import KEYWORDS, Model, read_formula, size_of
 from questions.engine.screening import Flaw
 from questions.engine.spec.schema import OptimizerSpec, QuestionSpec
 from questions.engine.writing.notation import Notation
@@ -25,6 +36,15 @@ from questions.engine.writing.templates import Template, read_template
 
 if TYPE_CHECKING:
     from questions.engine.asks.ask import Ask
+
+
+# Each `diff` multiplies a product's size, so a student's formula is followed through one only up to this size.
+LONGEST_DIFFERENTIATED = 80
+
+
+def _differentiated(formula: Expression) -> Expression:
+    node = map_children(formula, _differentiated)
+    return differentiate(node.body, node.name) if isinstance(node, Derivative) else node
 
 
 def key_name(field_name: str) -> str:
@@ -80,6 +100,7 @@ class Context:
     spec: QuestionSpec
     model: Model
     notation: Notation
+    undrawn: Mapping[str, Expression]  # the parameters that have just one formula
     earlier: dict[str, Ask[Any]] = field(default_factory=dict)  # the fields that a formula may use
     shown: set[str] = field(default_factory=set)  # parameters whose value is on the sheet
     templates: list[Template] = field(default_factory=list)
@@ -112,7 +133,9 @@ class Context:
             tuple(name for name in model.per_row if name not in extra),
             author=True,
             conditions=conditions,
-            loss=model.loss,
+            loss=model.loss and model.written["L"],
+            definitions=model.written_definitions,
+            unresolved=tuple(name for name in fields if self.earlier[name].formulas),
             weights=model.weights,
         )
         formula = model.expanded(read_formula(text, scope, key), key)
@@ -128,7 +151,12 @@ class Context:
             for ask in self.used_by(formula).values()
             for name, found in ask.formulas.items()
         }
-        return substitute(formula, {**right, **own}) if right else formula
+        if not right:
+            return formula
+        if any(isinstance(node, Derivative) for node in walk(formula)):
+            short = {name: found for name, found in own.items() if size_of(found) <= LONGEST_DIFFERENTIATED}
+            return _differentiated(substitute(formula, right | short))
+        return substitute(formula, {**right, **own})
 
     def at_start(self, formula: Expression, key: str) -> Expression:
         """As a formula of the parameters, the data and earlier numbers alone."""
@@ -143,15 +171,24 @@ class Context:
     def value(self, text: str, key: str, **options: Any) -> Expression:
         return self.at_start(self.formula(text, key, **options), key)
 
+    def fixed(self, formula: Expression, key: str) -> Fraction | None:
+        """The value of a setting that has to be the same in every variant."""
+        formula = substitute(formula, self.undrawn)
+        if drawn := names(formula):
+            raise QuestionError(
+                key, f"must be the same in every variant, so it can't depend on `{min(drawn)}`"
+            )
+        return exact(constant(formula))
+
     def show(self, formula: Expression, letters: frozenset[str] = frozenset()) -> Expression:
         """Note that the sheet shows this formula, with numbers put in for all but `letters`, and worked out."""
         self.shown |= stated(formula, set(self.model.parameters) - letters)
         return formula
 
-    def template(self, text: str, key: str, on_sheet: bool = True) -> Template:
+    def template(self, text: str, key: str, shows_parameters: bool = True) -> Template:
         template = read_template(text, key, self.value)
         self.templates.append(template)
-        if on_sheet:
+        if shows_parameters:
             self.shown |= {found.name for found in template.formulas if isinstance(found, Name)} & set(
                 self.model.parameters
             )

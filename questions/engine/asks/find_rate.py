@@ -21,15 +21,15 @@ from questions.engine.asks.minimum import (
     with_lowest_point,
 )
 from questions.engine.asks.rates import curvature_lines
-from questions.engine.asks.running import read_steps, run_flaws
+from questions.engine.asks.running import read_steps, run_flaws, runs_to_its_end
 from questions.engine.batch import Array, Arrays, Batch, Lane, Mask, exact, floats, undefined_unless
 from questions.engine.descent.curvature import bowl, has_closed_form
 from questions.engine.descent.fate import CONVERGING, UNSETTLED, Behaviour, fate, lands_within, starts_at_rest
-from questions.engine.descent.guesses import rate_guesses
+from questions.engine.descent.guesses import SWEEP, rate_guesses
 from questions.engine.descent.loop import Descent, Path, path_of, run
 from questions.engine.descent.method import Method
 from questions.engine.errors import InputError, QuestionError
-from questions.engine.expressions import Name
+from questions.engine.expressions import Name, kinks
 from questions.engine.numerals import exact_text, significant
 from questions.engine.precise import NAN, to_decimal
 from questions.engine.results import Reading, Result, Status
@@ -77,9 +77,10 @@ class FindRate(Ask[FindRateSpec]):
                 f"{self.key}.goal", "`find_rate` needs either a `goal`, or both `within` and `steps`"
             )
         self.closed_form = has_closed_form(self.descent)
-        if not (self.closed_form and self.goal):
-            self.require("start")
+        if self.goal:
+            runs_to_its_end(self)
         if within and steps:
+            self.require("start")
             needs_minimum(self)
             self.within, self.steps = (
                 self.amount(within, "within", positive=True),
@@ -168,11 +169,21 @@ class FindRate(Ask[FindRateSpec]):
             return Result(Status.INCORRECT, "A learning rate must be more than 0.", reveal=reveal)
         [met], [outcome] = self._try(script.lane.alone, np.array([to_decimal(rate)]))
         if self.goal and outcome == UNSETTLED:
-            return NO_KEY
+            if not self._only_crawls(script.lane, rate):
+                return NO_KEY
+            met, outcome = self.goal is Behaviour.CONVERGES, Behaviour.CONVERGES
         message = (
             f"At this rate, the run {WORDS[outcome] if self.goal else self._ending(script.lane, outcome)}."
         )
         return Result(Status.CORRECT, message) if met else Result(Status.INCORRECT, message, reveal=reveal)
+
+    def _only_crawls(self, lane: Lane, rate: Fraction) -> bool:
+        """On a smooth loss, plain descent at a tiny rate does slowly what it does at the next rate that settles."""
+        faster = floats(SWEEP[to_decimal(rate) < SWEEP])
+        if not (self.method.is_plain and len(faster)) or any(map(kinks, self.model.gradients.values())):
+            return False
+        _, outcomes = self._try(lane.alone.rough.take([0] * len(faster)), faster)
+        return next(filter(None, outcomes), UNSETTLED) == Behaviour.CONVERGES
 
     def _ending(self, lane: Lane, distance: float) -> str:
         if not distance < 1e12:

@@ -10,7 +10,7 @@ from questions.engine.asks.ask import Ask
 from questions.engine.asks.context import Amount, key_name
 from questions.engine.asks.numeric import NumericAsk
 from questions.engine.asks.precision import ToleranceSpec
-from questions.engine.asks.running import KINK_STEPS, run_flaws
+from questions.engine.asks.running import KINK_STEPS, USUAL_STEPS, run_flaws, runs_to_its_end
 from questions.engine.batch import Array, Arrays, Batch, Lane, floats, only
 from questions.engine.descent.curvature import is_quadratic
 from questions.engine.descent.loop import Carry, Descent, first_row
@@ -87,6 +87,7 @@ class Minimum(NumericAsk[ToleranceSpec]):
     def prepare(self) -> None:
         self.can_read_off = len(squares(self.model.loss, self.model.weights)) == len(self.model.weights)
         self.can_read_off &= is_quadratic(self.model.gradients)
+        self.effort = 1 if is_quadratic(self.model.gradients) else USUAL_STEPS
         self.derives = not self.can_read_off and self.context.first_derivation()
         self.weight_of = {f"{self.name}.{weight}": weight for weight in self.model.weights}
         super().prepare()
@@ -153,6 +154,7 @@ class Limit(NumericAsk[ToleranceSpec]):
     )
 
     def prepare(self) -> None:
+        runs_to_its_end(self)
         self.derives = self.context.first_derivation()
         super().prepare()
 

@@ -13,11 +13,12 @@ from questions.engine.asks.context import Amount, key_name
 from questions.engine.asks.numeric import NumericAsk
 from questions.engine.asks.precision import ToleranceSpec
 from questions.engine.batch import Array, Arrays, Batch, Lane, floats
+from questions.engine.descent.curvature import has_closed_form
 from questions.engine.descent.loop import Path, Row, descend, path_of, run
 from questions.engine.descent.rounding import Unit
 from questions.engine.errors import QuestionError
-from questions.engine.expressions import Call, differentiate, kinks, names, walk
-from questions.engine.limits import MAX_STEPS, MAX_WORK
+from questions.engine.expressions import differentiate, kinks, names
+from questions.engine.limits import MAX_ROW_WORK, MAX_STEPS, MAX_WORK
 from questions.engine.mistakes import Work
 from questions.engine.precise import to_decimal
 from questions.engine.screening import Flaw
@@ -25,7 +26,7 @@ from questions.engine.spec.schema import Formula, PartSpec
 from questions.engine.writing.board import Board
 from questions.engine.writing.runs import all_updates
 
-CALL_COST = 30  # a function such as exp, in operations
+USUAL_STEPS = 20  # the effort of a run of unknown length. A long one is in floats, which are far quicker
 KINK_STEPS = 16  # of a long run, those that a student might work by hand
 
 
@@ -39,22 +40,34 @@ S = TypeVar("S", bound=StepsSpec)
 
 
 def read_steps(ask: Ask[Any], text: str, least: int, most: int = MAX_STEPS) -> Amount:
-    model = ask.model
-    nodes = (node for gradient in model.gradients.values() for node in walk(gradient))
-    size = max(model.rows, 1) * sum(CALL_COST if isinstance(node, Call) else 1 for node in nodes)
     steps = ask.amount(
         text,
         "steps",
         shown="steps" in ask.seen_settings,
         least=least,
-        most=min(most, max(3, MAX_WORK // max(size, 1))),
+        most=min(most, max(3, MAX_WORK // ask.model.update_cost)),
         whole=True,
     )
     if ask.context.used_by(steps.formula):
         raise QuestionError(
             steps.key, "can't use an earlier answer, since the page shows the number of updates"
         )
+    ask.effort = USUAL_STEPS if names(steps.formula) else max(int(steps.of(Batch(1, {}))[0]), 1)
     return steps
+
+
+def runs_to_its_end(ask: Ask[Any]) -> None:
+    """Unless its curvature tells what the run does, it is watched for up to LONG_RUN updates."""
+    if has_closed_form(ask.descent):
+        return
+    ask.require("start")
+    model = ask.model
+    if model.update_cost > min(MAX_WORK, MAX_ROW_WORK * max(model.rows, 1)):
+        raise QuestionError(
+            f"{ask.key}.ask",
+            f"`{ask.code}` needs a long run, and this loss is too large for one. Use fewer rows or weights",
+        )
+    ask.effort = USUAL_STEPS
 
 
 def run_flaws(ask: Ask[Any], batch: Batch, steps: Array) -> Iterator[Flaw]:

@@ -20,7 +20,7 @@ from questions.engine.asks.minimum import (
 from questions.engine.asks.numeric import NumericAsk
 from questions.engine.asks.precision import EXACT
 from questions.engine.asks.rates import curvature_lines, ratio_lines
-from questions.engine.asks.running import KINK_STEPS, run_flaws
+from questions.engine.asks.running import KINK_STEPS, run_flaws, runs_to_its_end
 from questions.engine.batch import Arrays, Batch, Lane, exact, only
 from questions.engine.descent.curvature import bowl, has_closed_form
 from questions.engine.descent.fate import updates_needed
@@ -56,6 +56,7 @@ class StepsNeeded(NumericAsk[StepsNeededSpec]):
 
     def prepare(self) -> None:
         needs_minimum(self)
+        runs_to_its_end(self)
         self.within = self.amount(self.spec.within, "within", positive=True)
         self.derives = self.context.first_derivation()
         self.work = Work.COUNTING | (Work.CURVATURE if has_closed_form(self.descent) else Work.NONE)

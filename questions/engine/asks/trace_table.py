@@ -1,7 +1,8 @@
 """The cells of a trace: what each one holds, and how they are laid out and worked through."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import Literal
@@ -17,7 +18,7 @@ from questions.engine.batch import Array, Arrays, Batch, Lane, only
 from questions.engine.descent.loop import Carry, Descent, as_written, run
 from questions.engine.descent.rounding import Unit
 from questions.engine.errors import QuestionError
-from questions.engine.expressions import Name, names
+from questions.engine.expressions import Name, Number
 from questions.engine.limits import MAX_TRACE_STEPS
 from questions.engine.mistakes import Work
 from questions.engine.sheet import Field, Table
@@ -83,11 +84,8 @@ class TraceTable(RunAsk[TraceSpec]):
 
     @cached_property
     def length(self) -> int:
-        if names(self.steps.formula):
-            raise QuestionError(
-                self.steps.key, "must be a fixed number, since every variant has the same table"
-            )
-        return int(self.steps.of(Batch(1, {}))[0])
+        count = Number(self.context.fixed(self.steps.formula, self.steps.key) or Fraction(0))
+        return int(self.context.checked(replace(self.steps, formula=count)).of(Batch(1, {}))[0])
 
     @cached_property
     def cells(self) -> Mapping[str, Cell]:

@@ -10,11 +10,10 @@ from pydantic import TypeAdapter
 from questions.engine.descent.optimizers import OPTIMIZERS, SETTINGS, Choice, Form, Optimizer
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Expression, Scope, names, parse, substitute
-from questions.engine.spec.schema import Formula, OptimizerSpec
+from questions.engine.spec.schema import FORMULA, OptimizerSpec
 from questions.engine.spec.validation import unknown, validate
 
 UPDATES_MADE = "#t"  # the `t` in a rate, kept apart from any `t` of the question's own
-FORMULA = TypeAdapter(Formula)
 SWITCH = TypeAdapter(bool)
 
 

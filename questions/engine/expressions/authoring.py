@@ -5,7 +5,17 @@ from itertools import islice
 from questions.engine.errors import InputError
 from questions.engine.expressions.constructs import FormulaParser
 from questions.engine.expressions.derivatives import differentiate
-from questions.engine.expressions.tree import Compare, Expression, Logic, Name, children, substitute, walk
+from questions.engine.expressions.tree import (
+    Compare,
+    Derivative,
+    Expression,
+    Logic,
+    Name,
+    children,
+    names,
+    substitute,
+    walk,
+)
 from questions.engine.expressions.wording import listed
 
 _MAX_NODES = 1000
@@ -30,9 +40,24 @@ class AuthorParser(FormulaParser):
             self.take()
             match self.arguments():
                 case (body, Name(name)):
-                    return _bounded(differentiate(_bounded(body), name))
+                    return self._derivative_of(body, name)
             raise InputError("`diff` takes a formula and a name, as in `diff(L, w)`.")
         return super().construct()
+
+    def _derivative_of(self, body: Expression, name: str) -> Expression:
+        body = self._spelt_out(body, keeping=name)
+        used = names(body)
+        if name in dict(self.scope.definitions) and name not in used:
+            raise InputError(f"`diff` by `{name}` needs a formula that is written in terms of `{name}`.")
+        if not used.isdisjoint(self.scope.unresolved):
+            return Derivative(body, name)
+        return _bounded(differentiate(body, name))
+
+    def _spelt_out(self, body: Expression, keeping: str = "") -> Expression:
+        for name, definition in reversed(self.scope.definitions):
+            if name != keeping:
+                body = substitute(_bounded(body), {name: definition})
+        return _bounded(body)
 
     def _loss(self, loss: Expression) -> Expression:
         self.take()
@@ -41,7 +66,7 @@ class AuthorParser(FormulaParser):
         arguments, weights = self.arguments(), self.scope.weights
         if len(arguments) != len(weights):
             raise InputError(f"`L(...)` takes one value for each weight: {listed(weights)}.")
-        return substitute(loss, dict(zip(weights, arguments, strict=True)))
+        return substitute(self._spelt_out(loss), dict(zip(weights, arguments, strict=True)))
 
     def _comparison(self) -> Expression:
         if self.token.kind == "not":

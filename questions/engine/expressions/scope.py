@@ -15,6 +15,9 @@ class Scope:
     conditions: bool = False  # the text is a condition, not a value
     derivatives: bool = False  # allows d/dw(...), in lines of working
     loss: Expression | None = None  # what `L` stands for
+    # `diff` and `L(...)` look inside these. They are as written, so each may use those before it.
+    definitions: tuple[tuple[str, Expression], ...] = ()
+    unresolved: tuple[str, ...] = ()  # names that stand for formulas not yet known, so `diff` has to wait
     weights: tuple[str, ...] = ()  # the names that the arguments of `L(...)` replace
     per_row: bool = False  # a column may stand outside a sum, as it does in a definition
     declared: tuple[str, ...] = field(init=False, repr=False, compare=False)  # every usable name, once each

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 
 from questions.engine.limits import MAX_PARAMETERS, MAX_PARTS, MAX_ROWS, MAX_WEIGHTS
 
@@ -49,6 +49,7 @@ Text = Annotated[str, BeforeValidator(_as_text), AfterValidator(_not_blank)]
 OptionalText = Annotated[str, BeforeValidator(_as_text), AfterValidator(str.strip)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list)]
 Formula = Annotated[str, BeforeValidator(_as_formula), AfterValidator(_not_blank)]
+FORMULA = TypeAdapter(Formula)
 Label = Annotated[OptionalText, Field(max_length=60, description="Shown beside the box, such as $\\eta$")]
 Row = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=1)]
 Rows = Annotated[list[Row], BeforeValidator(_as_list), Field(min_length=1, max_length=MAX_ROWS)]

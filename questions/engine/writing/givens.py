@@ -122,4 +122,7 @@ def _batches(method: Method) -> str:
         order = f"Every update uses only {rows_in_words(method.batches[0])}"
     else:
         order = f"The updates use {', then '.join(map(rows_in_words, method.batches))}, and then start again"
-    return f"{order}. Each gradient uses only its batch, with $n$ the batch's size; a loss uses every row"
+    return (
+        f"{order}. For a gradient, each sum runs over the batch alone, and $n$ is the batch's size. "
+        "A loss is taken over every row"
+    )

@@ -130,8 +130,8 @@ def test_a_defined_name_stands_for_its_formula():
 
 def test_a_gradient_is_judged_only_where_the_loss_is_defined():
     gradient, answer = parse("1/w", LETTERS), parse("exp(-ln w)", LETTERS)
-    assert FormulaKey(gradient, LETTERS, domain=parse("ln w", LETTERS)).matches(answer)
-    assert not FormulaKey(gradient, LETTERS).matches(answer)
+    assert FormulaKey(gradient, LETTERS, domain=parse("ln w", LETTERS)).judge(answer).status == "correct"
+    assert FormulaKey(gradient, LETTERS).judge(answer).status == "incorrect"
 
 
 @pytest.mark.parametrize(
