@@ -6,12 +6,13 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
-from .background.processes import end_with_parent
+from .background.processes import collect_garbage_less, end_with_parent
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "gradeserver.settings")
 end_with_parent()
 site = get_wsgi_application()
 get_resolver().check()  # imports every view now, so that no student's request waits for it
+collect_garbage_less()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

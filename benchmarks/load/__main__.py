@@ -41,7 +41,7 @@ def main() -> None:
         eventually(lambda: is_listening(floor_port))
         django.setup()
         measure(options, site.port, floor_port, worker.pid)
-        print(*site.log.read_text().splitlines()[2:20], sep="\n")
+        print(*site.log.read_text().splitlines()[-10:], sep="\n")
 
 
 def measure(options: argparse.Namespace, port: int, floor_port: int, worker: int) -> None:

@@ -1,5 +1,6 @@
 """Start a process for each lane, and start it again if it dies."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -38,6 +39,12 @@ def end_with_parent() -> None:
         threading.Thread(target=watch, args=[parent], daemon=True).start()
 
 
+def collect_garbage_less() -> None:
+    """Call it once everything is imported. Solved pools are many small objects, which each collection walks."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+
+
 def _keep_running(lane: str, inbox: socket.socket | None) -> None:
     while threading.main_thread().is_alive():
         process = multiprocessing.get_context("spawn").Process(
@@ -55,6 +62,7 @@ def _run_lane(lane: str, inbox: socket.socket | None) -> NoReturn:
     from gradeserver.celery import app, background_tasks
 
     tasks = [task for task in background_tasks() if task.lane == lane]
+    collect_garbage_less()
     if inbox is not None:
         threading.Thread(target=lanes.listen_forever, args=[inbox], daemon=True).start()
         lanes.sweep_forever(tasks)

@@ -58,6 +58,7 @@ TEMPLATES = [
 
 # Static files are served from the packages themselves, so there is no collecting step to forget.
 STATIC_URL = "/static/"
+STORAGES = {"staticfiles": {"BACKEND": "gradeserver.operations.static.KeptAddresses"}}
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 600
 
