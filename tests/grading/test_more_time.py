@@ -1,0 +1,77 @@
+"""How extensions, extra time and late credit combine."""
+
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+
+from grading.adjustments import grant_extension
+from grading.drafts import save_draft
+from grading.errors import RefusedError
+from grading.models import Extension, Section
+from tests.support.answering import answer, fresh, half_right, points, right, standing, wrong
+from tests.support.school import work
+
+MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
+
+
+@pytest.mark.parametrize(("own", "shared"), [(1, 3), (3, 1)])
+def test_of_two_extensions_the_more_generous_counts_and_they_do_not_add_up(school, clock, own, shared):
+    due = clock.now + DAY
+    assignment = school.assignment(due_at=due, time_limit=30, tries=2)
+    [item] = school.start(assignment)
+    section = Section.objects.create(course=school.course, name="Lab A")
+    section.members.add(school.student)
+    for count, whom in [(own, {"member": school.student}), (shared, {"section": section})]:
+        extension = Extension(
+            assignment=assignment, days=count, extra_minutes=count, extra_tries=count, **whom
+        )
+        grant_extension(school.teacher.user, extension)
+    now = standing(item)
+    assert now.terms.due_at == due + 3 * DAY + 3 * MINUTE
+    assert (now.ends_at, now.tries_left(item)) == (clock.now + 33 * MINUTE, 5)
+
+
+def test_extra_time_stretches_an_exam_that_has_only_opening_and_closing_times(school, clock):
+    slow = school.add_student("slow", time_factor=Decimal("1.5"))
+    assignment = school.assignment(mode="exam", opens_at=clock.now, closes_at=clock.now + 60 * MINUTE)
+    [item], [theirs] = school.start(assignment), school.start(assignment, slow)
+    assert standing(item).ends_at == clock.now + 60 * MINUTE
+    assert standing(theirs).ends_at == clock.now + 90 * MINUTE
+
+
+def test_work_done_in_extra_time_is_not_late(school, clock):
+    slow = school.add_student("slow", time_factor=Decimal("1.5"))
+    [item] = school.start(school.assignment(mode="exam", time_limit=60, due_at=clock.now + 60 * MINUTE), slow)
+    clock.advance(89 * MINUTE)
+    answer(item, right(item))
+    assert points(item) == 10
+
+
+def test_closing_cuts_short_the_clock_of_one_who_starts_late(school, clock):
+    [item] = school.start(school.assignment(mode="exam", time_limit=60, closes_at=clock.now + 10 * MINUTE))
+    save_draft(fresh(item), half_right(item))
+    clock.advance(11 * MINUTE)
+    with pytest.raises(RefusedError, match="closed"):
+        save_draft(fresh(item), right(item))
+    work()
+    assert points(item) == 5
+
+
+def test_a_worse_last_try_counts_in_full_even_when_it_is_late(school, clock):
+    [item] = school.start(school.assignment(counts="last", due_at=clock.now + MINUTE, late_credit=80))
+    answer(item, right(item))
+    clock.advance(DAY)
+    answer(item, half_right(item))
+    assert points(item) == 5
+
+
+def test_a_slow_save_does_not_undo_a_later_one(school, clock):
+    [item] = school.start(school.assignment(mode="exam", time_limit=30))
+    clock.advance(2 * MINUTE)
+    save_draft(fresh(item), right(item))
+    clock.advance(-MINUTE)  # this one arrived first, and is written second
+    save_draft(fresh(item), wrong(item))
+    clock.advance(60 * MINUTE)
+    work()
+    assert points(item) == 10
