@@ -167,3 +167,8 @@ def undefined_unless(sound: Array, values: Array) -> Array:
 
 def exact(value: Decimal) -> Fraction | None:
     return to_fraction(value) if value.is_finite() else None
+
+
+def as_points(weights: Arrays) -> Array:
+    """As floats, shaped (lanes, weights)."""
+    return floats(np.stack(list(weights.values()), axis=-1))

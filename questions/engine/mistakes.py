@@ -24,8 +24,8 @@ from questions.engine.model import Model
 Fault = Callable[[Descent, Model], Iterable[Descent]]
 
 
-class Work(Flag):
-    """What an ask has the student do. A mistake is tried wherever its kind of work is done."""
+class Skill(Flag):
+    """What an ask has the student do. A mistake is tried wherever one of its skills is used."""
 
     NONE = 0
     LOSS = auto()
@@ -42,7 +42,7 @@ class Mistake:
     code: str
     label: str  # for the teacher
     message: str  # for the student
-    work: Work
+    skills: Skill
     fault: Fault
     gradient_message: str = ""  # takes the place of `message` where the answer is itself a gradient
     always_counts: bool = False  # wherever weights are asked for
@@ -143,7 +143,7 @@ _MISTAKES = (
         "added the step",
         "This is what moving with the gradient gives. Descent moves against it, so subtract the step, "
         "and watch the sign when the gradient is negative.",
-        Work.GRADIENT | Work.RATE,
+        Skill.GRADIENT | Skill.RATE,
         _ascent,
         gradient_message="The sign is flipped. The gradient points uphill; the minus belongs to the update.",
         always_counts=True,
@@ -152,7 +152,7 @@ _MISTAKES = (
         "no_step",
         "left the weight where it was",
         "This is what you get if the weights never move. Make the update first.",
-        Work.UPDATES,
+        Skill.UPDATES,
         lambda descent, _: _rule_with(descent, {"lr": ZERO}),
         always_counts=True,
     ),
@@ -160,28 +160,28 @@ _MISTAKES = (
         "no_rate",
         "left out the learning rate",
         "It looks as if the learning rate was left out. It scales every step.",
-        Work.UPDATES | Work.RATE,
+        Skill.UPDATES | Skill.RATE,
         lambda descent, _: _rule_with(descent, {"lr": ONE}),
     ),
     Mistake(
         "half_gradient",
         "lost the 2 from the square",
         "It looks as if the gradient is half its true size. Differentiating a square brings down a 2.",
-        Work.GRADIENT,
+        Skill.GRADIENT,
         _scaled(Fraction(1, 2)),
     ),
     Mistake(
         "double_gradient",
         "lost the ½ in front",
         "It looks as if the gradient is twice its true size. Check for a ½ in the loss, or a 2 used twice.",
-        Work.GRADIENT | Work.CURVATURE,
+        Skill.GRADIENT | Skill.CURVATURE,
         _scaled(Fraction(2)),
     ),
     Mistake(
         "sum_for_mean",
         "didn't divide by n",
         "It looks as if the rows were added up but not divided by their number. The loss is a mean.",
-        Work.LOSS | Work.GRADIENT | Work.CURVATURE,
+        Skill.LOSS | Skill.GRADIENT | Skill.CURVATURE,
         _sum_for_mean,
     ),
     Mistake(
@@ -189,7 +189,7 @@ _MISTAKES = (
         "dropped the inner derivative",
         "It looks as if the inner derivative is missing. By the chain rule, multiply by the derivative "
         "of what is inside the bracket.",
-        Work.GRADIENT,
+        Skill.GRADIENT,
         _no_chain_factor,
     ),
     Mistake(
@@ -197,7 +197,7 @@ _MISTAKES = (
         "differentiated by another letter",
         "It looks as if the loss was differentiated with respect to another letter. "
         "Hold everything fixed except the weight in question.",
-        Work.GRADIENT,
+        Skill.GRADIENT,
         _wrong_variable,
         far_fetched=True,
     ),
@@ -205,14 +205,14 @@ _MISTAKES = (
         "gave_gradient",
         "gave the gradient",
         "This is the gradient, not the new weight. Go on to the update.",
-        Work.WEIGHTS,
+        Skill.WEIGHTS,
         _writes(Name("g")),
     ),
     Mistake(
         "gave_step",
         "gave the step",
         "This is the step, not the new weight. Apply it to the weight that you had.",
-        Work.WEIGHTS,
+        Skill.WEIGHTS,
         _writes(STEP, Negate(STEP)),
     ),
     Mistake(
@@ -220,21 +220,21 @@ _MISTAKES = (
         "updated one weight before the other",
         "It looks as if one weight's new value was used in another's gradient. "
         "Work out every gradient first, then update all the weights together.",
-        Work.UPDATES,
+        Skill.UPDATES,
         _sequential,
     ),
     Mistake(
         "stale_gradient",
         "kept the first gradient",
         "It looks as if the first gradient was used again. Work it out afresh before every update.",
-        Work.UPDATES,
+        Skill.UPDATES,
         _stale_gradient,
     ),
     Mistake(
         "off_by_one",
         "made one update too many or too few",
         "This is one update out. The start is step 0, and the first update leads to step 1.",
-        Work.COUNTING,
+        Skill.COUNTING,
         lambda descent, _: [replace(descent, extra_steps=extra) for extra in (-1, 1)],
         far_fetched=True,
     ),
@@ -242,21 +242,21 @@ _MISTAKES = (
         "no_memory",
         "dropped the earlier velocity or moments",
         "It looks as if the optimizer's state went back to 0. Carry it from each update into the next.",
-        Work.UPDATES,
+        Skill.UPDATES,
         _no_memory,
     ),
     Mistake(
         "bias_correction",
         "used the other form of Adam",
         "This is what the other form of Adam gives. Check whether this question corrects the moments for bias.",
-        Work.UPDATES,
+        Skill.UPDATES,
         _other_correction,
     ),
     Mistake(
         "half_curvature",
         "took half of the curvature",
         "It looks as if the curvature was halved. It is the second derivative: for $a(w - c)^2$, that is $2a$.",
-        Work.CURVATURE,
+        Skill.CURVATURE,
         _scaled(Fraction(1, 2)),
     ),
 )
@@ -271,8 +271,8 @@ class Slip:
     descent: Descent
 
 
-def slips(descent: Descent, model: Model, work: Work) -> tuple[Slip, ...]:
-    tried = (mistake for mistake in MISTAKES.values() if mistake.work & work)
+def slips(descent: Descent, model: Model, skills: Skill) -> tuple[Slip, ...]:
+    tried = (mistake for mistake in MISTAKES.values() if mistake.skills & skills)
     return tuple(Slip(mistake, faulty) for mistake in tried for faulty in mistake.fault(descent, model))
 
 

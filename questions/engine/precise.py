@@ -16,7 +16,7 @@ from flint import arb
 from numpy.typing import NDArray
 
 from questions.engine.expressions import Arithmetic
-from questions.engine.expressions.balls import Precision
+from questions.engine.expressions.balls import WorkingBits
 from questions.engine.expressions.functions import FUNCTIONS
 from questions.engine.expressions.program import COMPARISONS
 from questions.engine.numerals import KEPT
@@ -89,7 +89,7 @@ def _transcendental(name: str) -> Callable[[Decimals], Decimals]:
         return NOUGHT if noise and result.is_finite() else result
 
     def transcendental(values: Decimals) -> Decimals:
-        with Precision(200):
+        with WorkingBits(200):
             return each(lru_cache(maxsize=None)(one))(values)
 
     return transcendental
@@ -101,7 +101,7 @@ def _power(base: Decimal, exponent: Decimal) -> Decimal:
         return base**whole if whole else UNIT
     if not (base > 0 and base.is_finite() and abs(exponent) < 10**9):
         return base**exponent
-    with Precision(200):
+    with WorkingBits(200):
         return _in_balls(operator.pow, base, exponent)
 
 

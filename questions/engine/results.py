@@ -46,3 +46,10 @@ class Marking:
 
     score: Fraction
     fields: Mapping[str, Result]
+
+
+BLANK = Result(Status.BLANK)
+CORRECT = Result(Status.CORRECT)
+FOR_STAFF = Result(
+    Status.AWAITING_STAFF, "This can't be marked automatically, so your teacher will look at it."
+)

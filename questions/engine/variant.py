@@ -9,12 +9,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from questions.engine.answers import is_blank
-from questions.engine.asks.ask import BLANK, Script
+from questions.engine.asks.ask import Script
 from questions.engine.batch import Lane
 from questions.engine.numerals import exact_text
 from questions.engine.plot import Plot
 from questions.engine.plotting.answers import plot_answers
-from questions.engine.results import Marking, Reading
+from questions.engine.results import BLANK, Marking, Reading
 from questions.engine.sheet import PartSolution, Sheet
 from questions.engine.writing.givens import data_table, method_givens, model_givens
 

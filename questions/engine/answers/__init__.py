@@ -2,7 +2,7 @@
 
 from questions.engine.answers.derivations import Line, derivation_reading, mark_derivation, read_derivation
 from questions.engine.answers.forms import Form, complete_square, expand
-from questions.engine.answers.formulas import FormulaKey, check_formula, formula_reading, read_formula
+from questions.engine.answers.formulas import FormulaKey, check_formula, formula_reading
 from questions.engine.answers.numbers import check_number, number_reading, read_number
 from questions.engine.answers.tolerance import Tolerance, number_text
 from questions.engine.expressions.characters import is_blank
@@ -23,6 +23,5 @@ __all__ = [
     "number_reading",
     "number_text",
     "read_derivation",
-    "read_formula",
     "read_number",
 ]

@@ -20,7 +20,7 @@ from questions.engine.answers.points import Point
 from questions.engine.answers.reference import BITS, Reference, Sample, running_cost
 from questions.engine.answers.regions import RegionSearch
 from questions.engine.answers.work import Work, WorkLimitError
-from questions.engine.expressions.balls import Precision, UndefinedError, run_balls
+from questions.engine.expressions.balls import UndefinedError, WorkingBits, run_balls
 from questions.engine.expressions.program import Program
 from questions.engine.expressions.tree import Expression
 
@@ -88,7 +88,7 @@ class Comparison:
         """At the same point, rounded to so many figures."""
         bits = difference.bits
         for sample in self._reference.rounded_samples(difference.point, figures, self._work, bits):
-            with Precision(bits):
+            with WorkingBits(bits):
                 return self._evaluate(sample, bits)[1]
         return None
 
@@ -120,7 +120,7 @@ class Comparison:
         return self._try(self._reference.samples(search.nearest_zero(4), self._work))
 
     def _try(self, samples: list[Sample], *, settle: bool = True) -> Difference | None:
-        with Precision(BITS):
+        with WorkingBits(BITS):
             for sample in samples:
                 slots, difference = self._evaluate(sample, BITS)
                 if difference is None and settle:
@@ -168,7 +168,7 @@ class Comparison:
             finer = self._reference.samples([sample.point], self._work, bits)
             if not finer:
                 return None
-            with Precision(bits):
+            with WorkingBits(bits):
                 slots, difference = self._evaluate(finer[0], bits)
             if difference is not None:
                 return difference

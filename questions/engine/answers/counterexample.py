@@ -8,7 +8,7 @@ from flint import arb
 from questions.engine.answers.comparison import Comparison, Difference
 from questions.engine.answers.points import Point
 from questions.engine.answers.work import WorkLimitError
-from questions.engine.expressions.balls import Precision, UndefinedError
+from questions.engine.expressions.balls import UndefinedError, WorkingBits
 from questions.engine.expressions.latex import name_to_latex
 from questions.engine.expressions.wording import listed
 
@@ -21,7 +21,7 @@ def counterexample(comparison: Comparison, difference: Difference) -> tuple[str,
     place = _place(difference.point, comparison.inputs())
     at = f"At {place}, your" if place else "Your"
     found, expected = difference.found, difference.expected
-    with Precision(difference.bits):
+    with WorkingBits(difference.bits):
         right = _value(expected, _FIGURES)
         if isinstance(found, UndefinedError):
             message = f"{at} formula has no value, because {found}. The right one has a value."

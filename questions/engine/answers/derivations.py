@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from questions.engine.answers.formulas import UNSETTLED, FormulaKey, as_read
+from questions.engine.answers.formulas import FormulaKey, as_read
 from questions.engine.answers.work import Work, WorkLimitError
 from questions.engine.errors import InputError
 from questions.engine.expressions import (
@@ -20,7 +20,7 @@ from questions.engine.expressions import (
 )
 from questions.engine.expressions.characters import check_length, is_blank, plain_text
 from questions.engine.expressions.parsing import label_end, parse_chain
-from questions.engine.results import Reading, Result, Status
+from questions.engine.results import BLANK, FOR_STAFF, Reading, Result, Status
 
 MAX_LINES = 30
 SLIP_CREDIT = Fraction(1, 2)
@@ -84,7 +84,7 @@ def derivation_reading(text: str, scope: Scope) -> Reading:
 def mark_derivation(text: str, key: FormulaKey, start: Expression | None = None) -> Result:
     """`start` is the derivative that was asked for; with it, the working may open by restating the loss."""
     if is_blank(text):
-        return Result(Status.BLANK)
+        return BLANK
     try:
         lines = read_derivation(text, key.scope)
     except InputError as error:
@@ -96,7 +96,7 @@ def mark_derivation(text: str, key: FormulaKey, start: Expression | None = None)
     try:
         return _follow(_without_restated_loss(lines, key, start, work), key, verdict, work)
     except WorkLimitError:
-        return verdict if verdict.status is Status.CORRECT else UNSETTLED
+        return verdict if verdict.status is Status.CORRECT else FOR_STAFF
 
 
 def _follow(lines: tuple[Line, ...], key: FormulaKey, verdict: Result, work: Work) -> Result:

@@ -19,18 +19,13 @@ from questions.engine.expressions.characters import is_blank
 from questions.engine.expressions.exact import Data, with_cells
 from questions.engine.expressions.program import cell_name
 from questions.engine.expressions.tree import ROW_COUNT
-from questions.engine.results import Reading, Result, Status
+from questions.engine.results import BLANK, CORRECT, FOR_STAFF, Reading, Result, Status
 
 # Symbolic data is tried at these lengths. Kinks are searched for only in the short ones, where regions are
 # few.
 _LENGTHS = (2, 1, 3, 7)
 _LONGEST_SEARCHED = 2
 _FORM_NAMES = {"expanded": "expanded", "completed_square": "a completed square"}
-
-CORRECT = Result(Status.CORRECT)
-UNSETTLED = Result(
-    Status.AWAITING_STAFF, "This answer couldn't be checked automatically, so staff will mark it."
-)
 
 
 class FormulaKey:
@@ -71,7 +66,7 @@ class FormulaKey:
 
     def check(self, text: str, form: Form | None = None) -> Result:
         if is_blank(text):
-            return Result(Status.BLANK)
+            return BLANK
         try:
             answer = parse(text, self.scope)
         except InputError as error:
@@ -83,7 +78,7 @@ class FormulaKey:
             failure = self._failure(answer, work or Work())
         except WorkLimitError:
             if not self._holds_for_any_data(answer):
-                return UNSETTLED
+                return FOR_STAFF
             failure = None
         if failure is not None:
             message, reveal = counterexample(*failure)
@@ -148,11 +143,6 @@ class FormulaKey:
                 self.reference, self.domain, inputs, known, columns, rows, self._work
             )
         return self._references[rows]
-
-
-def read_formula(text: str, scope: Scope) -> Expression:
-    """Raises InputError, which names the cause and the place."""
-    return parse(text, scope)
 
 
 def as_read(expression: Expression, scope: Scope) -> str:

@@ -23,16 +23,17 @@ from questions.engine.expressions import (
     to_latex,
 )
 from questions.engine.expressions.characters import VULGAR_FRACTIONS, is_blank, plain_text
-from questions.engine.expressions.numerals import read_numeral
+from questions.engine.expressions.digits import read_numeral
 from questions.engine.expressions.parsing import label_end
 from questions.engine.expressions.wording import quote
-from questions.engine.results import Reading, Result, Status
+from questions.engine.results import BLANK, Reading, Result, Status
 
 Setting = str | int | float | Fraction | Decimal
 
 _MAX_DIGITS = 20_000
 _LEAST_POWER = 1000  # a smaller power, such as 3^2, is arithmetic left undone
 
+_PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")  # nearly every answer, so it skips the rest
 _DIGITS = r"(?:[0-9]++(?:[.,][0-9]++)*+\.?|[.,][0-9]++)"
 _POWER = r"\s*(?:\^|\*\*)\s*(?:(?P<bare>[-+]?\s*[0-9]+)|[({]\s*(?P<held>[-+]?\s*[0-9]+)\s*[)}])"
 _DECIMAL = re.compile(rf"(?P<digits>{_DIGITS})(?:\s*[eE](?P<bare>[-+]?[0-9]+)|…)?")
@@ -72,7 +73,7 @@ _REFUSALS = (
 
 def read_number(text: str) -> Fraction:
     """The exact value of a typed number. Raises InputError, which names the cause."""
-    return evaluate_exact(_read(text), {})
+    return Fraction(text) if _PLAIN.fullmatch(text) else evaluate_exact(_read(text), {})
 
 
 def number_reading(text: str) -> Reading:
@@ -112,7 +113,7 @@ def check_number(
         raise QuestionError("reference", "Give the right answer, or a range.")
     exact = exact_setting("reference", reference or 0)
     if is_blank(text):
-        return Result(Status.BLANK)
+        return BLANK
     try:
         value = read_number(text)
     except InputError as error:

@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb
 
 from questions.engine.expressions.arrays import Floats
-from questions.engine.expressions.balls import Precision
+from questions.engine.expressions.balls import WorkingBits
 
 Point = Mapping[str, arb | float | str]
 
@@ -51,7 +51,7 @@ def grid(dimensions: int) -> Floats:
 
 def spread_points(inputs: Sequence[str]) -> list[Point]:
     """Points of every scale, out to beyond what a float can hold."""
-    spread = as_points(inputs, grid(len(inputs))[:, 49::27])
+    spread = nudged_points(inputs, grid(len(inputs))[:, 49::27])
     far: list[Point] = [
         {name: f"{signs[place % 2]}{1.2345 + place / 7}e5000" for place, name in enumerate(inputs)}
         for signs in ("++", "--")
@@ -59,16 +59,16 @@ def spread_points(inputs: Sequence[str]) -> list[Point]:
     return spread + far
 
 
-def rounded(point: Point, figures: int) -> Point:
+def rounded_point(point: Point, figures: int) -> Point:
     return {
         name: value if isinstance(value, str) else f"{float(value):.{figures}g}"
         for name, value in point.items()
     }
 
 
-def as_points(inputs: Sequence[str], columns: Floats) -> list[Point]:
+def nudged_points(inputs: Sequence[str], columns: Floats) -> list[Point]:
     """Each value moves by less than a float can show, since a search that closes in on a kink may hit it exactly."""
-    with Precision(128):
+    with WorkingBits(128):
         nudges = [1 + arb(math.ldexp(73 + 14 * place, -70)) for place in range(len(inputs))]
         return [
             {name: nudge * value for name, nudge, value in zip(inputs, nudges, values, strict=True)}

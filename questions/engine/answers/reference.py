@@ -10,10 +10,10 @@ from functools import cached_property
 from flint import arb
 
 from questions.engine.answers.guards import domain_limits, find_guards
-from questions.engine.answers.points import Point, first_points, rounded, spread_points
+from questions.engine.answers.points import Point, first_points, rounded_point, spread_points
 from questions.engine.answers.regions import RegionSearch
 from questions.engine.answers.work import Work
-from questions.engine.expressions.balls import Precision, UndefinedError, run_balls
+from questions.engine.expressions.balls import UndefinedError, WorkingBits, run_balls
 from questions.engine.expressions.program import LEAVES, Program
 from questions.engine.expressions.tree import Expression
 
@@ -74,16 +74,16 @@ class Reference:
         """The point rounded, if that is inside the domain. Most wrong answers fail at the same first point."""
         if figures == 1 and bits == BITS and point is self._first_point:
             return self._whole_samples
-        return self.samples([rounded(point, figures)], work, bits)
+        return self.samples([rounded_point(point, figures)], work, bits)
 
     @cached_property
     def _whole_samples(self) -> list[Sample]:
-        return self.samples([rounded(self._first_point, 1)], Work())
+        return self.samples([rounded_point(self._first_point, 1)], Work())
 
     def samples(self, points: Iterable[Point], work: Work, bits: int = BITS) -> list[Sample]:
         found = []
         cost = self._cost if bits == BITS else running_cost(self.program, 0, bits)
-        with Precision(bits):
+        with WorkingBits(bits):
             for point in points:
                 work.spend(cost)
                 slots: list[arb] = []

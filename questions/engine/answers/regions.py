@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from questions.engine.answers.guards import inputs_of
-from questions.engine.answers.points import Point, as_points, grid
+from questions.engine.answers.points import Point, grid, nudged_points
 from questions.engine.answers.roots import Lines, scan, signs
 from questions.engine.answers.work import Work
 from questions.engine.expressions.arrays import ArrayProgram, Floats
@@ -90,7 +90,7 @@ class RegionSearch:
                 shown.update(enumerate(region.pattern))
                 chosen.append(region.point)
         # A guard that only touches 0, as in sqrt(w^2 - 2w + 1), has the same sign on both sides of its kink.
-        return as_points(self._inputs, np.array(chosen + self._beside_dips[:_MOST_BESIDE_DIPS]).T)
+        return nudged_points(self._inputs, np.array(chosen + self._beside_dips[:_MOST_BESIDE_DIPS]).T)
 
     def nearest_zero(self, count: int) -> list[Point]:
         """The points seen at which all the guards together, and then each one, come closest to 0."""
@@ -100,7 +100,7 @@ class RegionSearch:
         costs = np.log1p(np.vstack([sizes.max(axis=0), sizes[:count]])) + _oddness(seen) / 100
         costs += 1000 * np.isnan(values[len(self._guards) :]).any(axis=0)
         best = [*np.argsort(costs[0], kind="stable")[:count], *costs[1:].argmin(axis=1)]
-        return as_points(self._inputs, seen[:, list(dict.fromkeys(best))])
+        return nudged_points(self._inputs, seen[:, list(dict.fromkeys(best))])
 
     def _ranked(self) -> list[_Region]:
         return sorted(self._regions.values(), key=lambda region: (region.outside, region.oddness))

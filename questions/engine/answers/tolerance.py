@@ -3,8 +3,9 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
-from questions.engine.expressions.numerals import decimal_places, decimal_text
+from questions.engine.expressions.digits import decimal_places, with_places
 
 _TEN = Fraction(10)
 _KEY_FIGURES = 20
@@ -33,23 +34,20 @@ class Tolerance:
         if self.range is not None and self.range[0] > self.range[1]:
             raise ValueError("A range gives its lower end first.")
 
-    def bounds(self, exact: Fraction) -> tuple[Fraction, Fraction]:
-        """The least and the greatest answer that pass."""
+    def _margin(self, exact: Fraction) -> Fraction:
+        """Half the width of what passes."""
         if self.range is not None:
-            return self.range
+            return (self.range[1] - self.range[0]) / 2
         if self.absolute is not None:
-            margin = self.absolute
-        elif self.relative is not None:
-            margin = self.relative * abs(exact)
-        elif self.figures is not None and not exact:
-            margin = Fraction(0)
-        else:
-            margin = _TEN ** -self._places(exact) / 2
-        return exact - margin, exact + margin
+            return self.absolute
+        if self.relative is not None:
+            return self.relative * abs(exact)
+        return _half_unit(self._places(exact)) if exact or self.figures is None else Fraction(0)
 
     def accepts(self, value: Fraction, exact: Fraction) -> bool:
-        low, high = self.bounds(exact)
-        return low <= value <= high
+        if self.range is not None:
+            return self.range[0] <= value <= self.range[1]
+        return abs(value - exact) <= self._margin(exact)
 
     @property
     def instruction(self) -> str:
@@ -62,27 +60,23 @@ class Tolerance:
             return f"to {self.figures} significant figure{'s' * (self.figures > 1)}"
         if self.relative:
             return f"to within {number_text(self.relative * 100)}%"
-        margin = _rounded_down((self.range[1] - self.range[0]) / 2) if self.range else self.absolute
+        margin = _rounded_down(self._margin(Fraction(0))) if self.range else self.absolute
         return f"to within {number_text(margin)}" if margin else "exactly"
 
-    def roundings(self, value: Fraction) -> tuple[Fraction, ...]:
-        """What a student who rounds as asked writes down: two values on a tie, the one further from 0 first."""
-        if self.instruction == "exactly" or not value:
-            return (value,)
-        unit = _TEN ** -self._places(value)
-        units, rest = divmod(abs(value), unit)
-        counts = (units + 1, units) if 2 * rest == unit else (units + (2 * rest > unit),)
-        return tuple(count * unit if value > 0 else -count * unit for count in counts)
-
     def round(self, value: Fraction) -> Fraction:
-        return self.roundings(value)[0]
+        """What a student who rounds as asked writes down. A tie goes away from 0."""
+        if not value or self.instruction == "exactly":
+            return value
+        unit = _TEN ** -self._places(value)
+        size = math.floor(abs(value) / unit + Fraction(1, 2)) * unit
+        return size if value > 0 else -size
 
     def show(self, value: Fraction) -> str:
         """The value rounded as asked, as text: 9 to 2 decimal places is "9.00"."""
         rounded = self.round(value)
         if self.decimals is None and (self.figures is None or not rounded or abs(magnitude(rounded)) > 12):
             return number_text(rounded)
-        return decimal_text(rounded, max(self._places(rounded), 0))
+        return with_places(rounded, max(self._places(rounded), 0))
 
     def _places(self, value: Fraction) -> int:
         """The decimal place to round at; negative for tens, hundreds and so on."""
@@ -90,8 +84,12 @@ class Tolerance:
             return self.decimals
         if self.figures is not None:
             return self.figures - 1 - magnitude(value)
-        low, high = self.bounds(value)
-        return -magnitude((high - low) / 2)
+        return -magnitude(self._margin(value))
+
+
+@lru_cache(maxsize=64)
+def _half_unit(places: int) -> Fraction:
+    return _TEN**-places / 2
 
 
 def _rounded_down(margin: Fraction) -> Fraction:
@@ -117,4 +115,4 @@ def number_text(value: Fraction) -> str:
     if value.denominator > 1 and (places is None or places + magnitude(value) > 2 * _KEY_FIGURES):
         places = max(_KEY_FIGURES - 1 - magnitude(value), 0)
         value = Fraction(round(value * 10**places), 10**places)
-    return decimal_text(value, decimal_places(value) or 0)
+    return with_places(value, decimal_places(value) or 0)

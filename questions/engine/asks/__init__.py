@@ -6,9 +6,10 @@ from questions.engine.asks.ask import Ask
 from questions.engine.asks.behaviour import BehaviourAsk
 from questions.engine.asks.choice import Choice
 from questions.engine.asks.find_rate import FindRate
-from questions.engine.asks.formula import AnyFormula
+from questions.engine.asks.formula import FormulaAsk
 from questions.engine.asks.gradients import Derivation, Gradient
-from questions.engine.asks.minimum import Limit, Minimum
+from questions.engine.asks.limit import Limit
+from questions.engine.asks.minimum import Minimum
 from questions.engine.asks.number import NumberAsk
 from questions.engine.asks.rates import BestRate, MaxRate, Ratio
 from questions.engine.asks.steps_needed import StepsNeeded
@@ -32,7 +33,7 @@ _ASKS: tuple[type[Ask[Any]], ...] = (
     StepsNeeded,
     FindRate,
     NumberAsk,
-    AnyFormula,
+    FormulaAsk,
     Choice,
     TextAsk,
 )

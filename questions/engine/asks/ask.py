@@ -12,7 +12,8 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 import numpy as np
 
-from questions.engine.asks.context import Amount, Context, key_name
+from questions.engine.asks.amount import Amount
+from questions.engine.asks.context import Context, key_name
 from questions.engine.batch import Arrays, Batch, Lane, Remembering
 from questions.engine.descent.curvature import is_quadratic
 from questions.engine.descent.loop import Descent, Path, path_of
@@ -20,7 +21,7 @@ from questions.engine.descent.method import Method
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Expression
 from questions.engine.precise import to_decimal
-from questions.engine.results import Reading, Result, Status
+from questions.engine.results import BLANK, Reading, Result, Status
 from questions.engine.screening import Flaw, Trial
 from questions.engine.sheet import Field, FieldKind, Given, PartSheet, PartSolution, Table
 from questions.engine.spec.schema import PartSpec
@@ -31,11 +32,8 @@ Need = Literal["loss", "gradient", "numbers", "start", "rate", "quadratic", "pla
 
 PLOTTED_STEPS = 20  # of a run that has no end
 
-BLANK = Result(Status.BLANK)
-CORRECT = Result(Status.CORRECT)
 FOLLOWED = Result(Status.FOLLOW_THROUGH, "This is right, given your own earlier answer.")
 ROUNDED = Result(Status.CORRECT, "This is right, given your rounding along the way.")
-NO_KEY = Result(Status.AWAITING_STAFF, "This can't be marked automatically, so your teacher will look at it.")
 
 
 class Secret(Flag):
@@ -68,9 +66,7 @@ class Ask(ABC, Generic[S]):
     needs: ClassVar[tuple[Need, ...]] = ()
     hints: ClassVar[tuple[str, ...]] = ()
     is_usable: ClassVar[bool] = False  # in a later part's formulas
-    seen_settings: ClassVar[
-        tuple[str, ...]
-    ] = ()  # keys that the page shows, so that a regrade can't change them
+    seen_settings: ClassVar[tuple[str, ...]] = ()  # keys that the page shows, so a regrade can't change them
     kind: FieldKind
     secrets = Secret.SHAPE
     rubric: tuple[str, ...] = ()
@@ -110,6 +106,11 @@ class Ask(ABC, Generic[S]):
     @cached_property
     def fields(self) -> tuple[str, ...]:
         return (self.name,)
+
+    @cached_property
+    def weight_of(self) -> Mapping[str, str]:
+        """For an ask with a field for each weight."""
+        return {f"{self.name}.{weight}": weight for weight in self.model.weights}
 
     @cached_property
     def method(self) -> Method:

@@ -4,20 +4,20 @@ from collections.abc import Hashable, Iterator, Mapping
 
 import numpy as np
 
-from questions.engine.asks.ask import CORRECT, NO_KEY, Ask, Script, Secret
+from questions.engine.asks.ask import Ask, Script, Secret
 from questions.engine.asks.context import key_name
-from questions.engine.asks.rates import curvature_lines, ratio_lines
 from questions.engine.asks.running import KINK_STEPS, run_flaws, runs_to_its_end
 from questions.engine.batch import Arrays, Batch, Lane
 from questions.engine.descent.curvature import has_closed_form
 from questions.engine.descent.fate import UNSETTLED, Behaviour, fate, starts_at_rest
 from questions.engine.expressions.wording import listed, quote
 from questions.engine.numerals import UNDEFINED
-from questions.engine.results import Reading, Result, Status
+from questions.engine.results import CORRECT, FOR_STAFF, Reading, Result, Status
 from questions.engine.screening import Flaw
 from questions.engine.sheet import Field, Option
 from questions.engine.spec.schema import PartSpec
 from questions.engine.writing.board import Board
+from questions.engine.writing.curvature import curvature_lines, ratio_lines
 from questions.engine.writing.runs import long_run
 
 WORDS: Mapping[str, str] = {
@@ -88,7 +88,7 @@ class BehaviourAsk(Ask[PartSpec]):
             return Result(Status.INVALID, problem)
         right, chosen = self._right(script.lane), text.strip().lower()
         if not right:
-            return NO_KEY
+            return FOR_STAFF
         if chosen == right:
             return CORRECT
         following = self.following(script)

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 import numpy as np
 from pydantic import Field as Key
 
-from questions.engine.asks.ask import CORRECT, NO_KEY, Ask, Script
+from questions.engine.asks.ask import Ask, Script
 from questions.engine.asks.context import key_name
 from questions.engine.batch import Arrays, Batch, Lane, Mask, floats
 from questions.engine.errors import QuestionError
@@ -15,7 +15,7 @@ from questions.engine.expressions import Expression, substitute
 from questions.engine.expressions.tree import ONE, ZERO
 from questions.engine.expressions.wording import quote
 from questions.engine.limits import MAX_OPTIONS
-from questions.engine.results import Reading, Result, Status
+from questions.engine.results import CORRECT, FOR_STAFF, Reading, Result, Status
 from questions.engine.screening import Flaw
 from questions.engine.sheet import Field, Option
 from questions.engine.spec.schema import OptionalText, PartSpec, Spec, Text
@@ -133,7 +133,7 @@ class Choice(Ask[ChoiceSpec]):
 
         right = self._right(lane.batch.values, lane.index)
         if not right:
-            return NO_KEY
+            return FOR_STAFF
         if fits(right):
             return CORRECT
         following = self.following(script)

@@ -13,7 +13,7 @@ from questions.engine.asks.precision import TWO_DECIMALS, Precision, ToleranceSp
 from questions.engine.batch import Array, Arrays, Batch, Mask, undefined_unless
 from questions.engine.descent.loop import Carry, Descent
 from questions.engine.descent.rounding import Unit, rounded, rounded_runs
-from questions.engine.mistakes import Slip, Work, slips
+from questions.engine.mistakes import Skill, Slip, slips
 from questions.engine.numerals import exact_text
 from questions.engine.precise import quietly
 from questions.engine.screening import Flaw, Trial
@@ -31,7 +31,7 @@ class ComputedAsk(Ask[S]):
     is_usable = True
     default_precision: ClassVar[Precision] = TWO_DECIMALS
     no_answer: ClassVar[str] = "the answer is undefined or infinite"
-    work = Work.NONE
+    skills = Skill.NONE
 
     @abstractmethod
     def values(self, descent: Descent, batch: Batch, carry: Carry | None = None) -> Arrays:
@@ -52,7 +52,7 @@ class ComputedAsk(Ask[S]):
 
     @cached_property
     def slips(self) -> tuple[Slip, ...]:
-        return slips(self.descent, self.model, self.work)
+        return slips(self.descent, self.model, self.skills)
 
     def solve(self, batch: Batch) -> Arrays:
         unsound = np.logical_or.reduce(
@@ -128,7 +128,9 @@ class ComputedAsk(Ask[S]):
             has_effect = not all(
                 np.array_equal(faulty[name][index], true[name], equal_nan=True) for name in faulty
             )
-            always = slip.mistake.always_counts and Work.WEIGHTS in self.work and Work.UPDATES in self.work
+            always = (
+                slip.mistake.always_counts and Skill.WEIGHTS in self.skills and Skill.UPDATES in self.skills
+            )
             yield Trial(
                 slip.mistake,
                 ~full_marks[0, index],

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from questions.engine.batch import Array, Batch, Mask, constant, exact, floats
+from questions.engine.asks.amount import Amount
+from questions.engine.batch import Batch, constant, exact
 from questions.engine.descent.method import UPDATES_MADE, Method, read_method
 from questions.engine.descent.optimizers import SETTINGS
 from questions.engine.errors import QuestionError
@@ -28,7 +26,6 @@ from questions.engine.expressions import (
 from questions.engine.expressions.tree import ROW_COUNT, ZERO
 from questions.engine.expressions.vocabulary import split_name
 from questions.engine.model import KEYWORDS, Model, read_formula, size_of
-from questions.engine.screening import Flaw
 from questions.engine.spec.schema import OptimizerSpec, QuestionSpec
 from questions.engine.writing.notation import Notation
 from questions.engine.writing.stating import stated
@@ -50,47 +47,6 @@ def _differentiated(formula: Expression) -> Expression:
 def key_name(field_name: str) -> str:
     """A field's key is kept in the batch, under a name that no parameter can have."""
     return f"#{field_name}"
-
-
-@dataclass(frozen=True, slots=True)
-class Amount:
-    """A numeric setting, which may be a formula of the parameters and so has to be checked for each variant."""
-
-    formula: Expression
-    key: str
-    least: float = -math.inf
-    most: float = math.inf
-    whole: bool = False
-    positive: bool = False
-
-    @property
-    def rule(self) -> str:
-        kind = "a whole number" if self.whole else "a number"
-        if self.positive:
-            return f"{kind} above 0"
-        if self.most < math.inf:
-            return f"{kind} from {self.least:g} to {self.most:g}"
-        return f"{kind}, {self.least:g} or more" if self.least > -math.inf else kind
-
-    def unsound(self, batch: Batch) -> Mask:
-        values = floats(batch.evaluate(self.formula))
-        sound = np.isfinite(values) & (values >= self.least) & (values <= self.most)
-        found: Mask = ~sound | (self.whole & (values != np.round(values))) | (self.positive & (values <= 0))
-        return found
-
-    def of(self, batch: Batch) -> Array:
-        """As floats, or as integers if it is whole. An unsound value gives way to the least allowed."""
-        values = floats(batch.evaluate(self.formula))
-        if not self.whole:
-            return values
-        return np.where(
-            (values > self.least) & (values < self.most + 0.5), np.round(values), self.least
-        ).astype(int)
-
-    def flaw(self, batch: Batch) -> Flaw:
-        return Flaw(
-            self.key, f"`{self.key.rpartition('.')[2]}` isn't {self.rule}", self.unsound(batch), fatal=True
-        )
 
 
 @dataclass

@@ -9,20 +9,28 @@ import numpy as np
 from pydantic import Field as Key
 
 from questions.engine.answers import number_reading, read_number
-from questions.engine.asks.ask import NO_KEY, PLOTTED_STEPS, Ask, Script, Secret
+from questions.engine.asks.ask import PLOTTED_STEPS, Ask, Script, Secret
 from questions.engine.asks.behaviour import WORDS
 from questions.engine.asks.context import key_name
-from questions.engine.asks.minimum import (
-    as_points,
+from questions.engine.asks.lowest_point import (
     lowest_point,
     nearness,
     needs_minimum,
     starred,
     with_lowest_point,
 )
-from questions.engine.asks.rates import curvature_lines
 from questions.engine.asks.running import read_steps, run_flaws, runs_to_its_end
-from questions.engine.batch import Array, Arrays, Batch, Lane, Mask, exact, floats, undefined_unless
+from questions.engine.batch import (
+    Array,
+    Arrays,
+    Batch,
+    Lane,
+    Mask,
+    as_points,
+    exact,
+    floats,
+    undefined_unless,
+)
 from questions.engine.descent.curvature import bowl, has_closed_form
 from questions.engine.descent.fate import CONVERGING, UNSETTLED, Behaviour, fate, lands_within, starts_at_rest
 from questions.engine.descent.guesses import SWEEP, rate_guesses
@@ -32,12 +40,13 @@ from questions.engine.errors import InputError, QuestionError
 from questions.engine.expressions import Name, kinks
 from questions.engine.numerals import exact_text, significant
 from questions.engine.precise import NAN, to_decimal
-from questions.engine.results import Reading, Result, Status
+from questions.engine.results import FOR_STAFF, Reading, Result, Status
 from questions.engine.screening import Flaw
 from questions.engine.sheet import Field, Given
 from questions.engine.spec.schema import Formula, PartSpec
 from questions.engine.writing.arithmetic import display
 from questions.engine.writing.board import Board
+from questions.engine.writing.curvature import curvature_lines
 from questions.engine.writing.notation import equals, numeral, updates
 from questions.engine.writing.runs import long_run, one_update, weights_of
 
@@ -170,7 +179,7 @@ class FindRate(Ask[FindRateSpec]):
         [met], [outcome] = self._try(script.lane.alone, np.array([to_decimal(rate)]))
         if self.goal and outcome == UNSETTLED:
             if not self._only_crawls(script.lane, rate):
-                return NO_KEY
+                return FOR_STAFF
             met, outcome = self.goal is Behaviour.CONVERGES, Behaviour.CONVERGES
         message = (
             f"At this rate, the run {WORDS[outcome] if self.goal else self._ending(script.lane, outcome)}."

@@ -10,7 +10,7 @@ from questions.engine.answers import (
     complete_square,
     expand,
 )
-from questions.engine.asks.formulas import FormulaAsk
+from questions.engine.asks.symbolic import SymbolicAsk
 from questions.engine.batch import Batch, Lane
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import (
@@ -42,7 +42,7 @@ class FormulaSpec(PartSpec):
     form: Form | None = Key(None, description="A form that the answer must be written in")
 
 
-class AnyFormula(FormulaAsk[FormulaSpec]):
+class FormulaAsk(SymbolicAsk[FormulaSpec]):
     code = "formula"
     description = "A formula equal to the author's, perhaps expanded or as a completed square"
     Spec = FormulaSpec
@@ -69,6 +69,9 @@ class AnyFormula(FormulaAsk[FormulaSpec]):
             raise QuestionError(f"{self.key}.form", cause)
 
     def _in_form(self, lane: Lane) -> Expression | None:
+        return lane.shared((self, "in form"), self.formulas.values(), lambda: self._put_in_form(lane))
+
+    def _put_in_form(self, lane: Lane) -> Expression | None:
         formula = self.formulas[self.name]
         letters = [name for name in (*self.model.weights, *self.model.symbols) if name in names(formula)]
         known = {name: lane.number(Name(name)) or 0 for name in names(formula) & lane.batch.values.keys()}

@@ -10,7 +10,7 @@ from questions.engine.answers import (
     read_derivation,
 )
 from questions.engine.asks.ask import Script, Secret
-from questions.engine.asks.formulas import FormulaAsk
+from questions.engine.asks.symbolic import SymbolicAsk
 from questions.engine.batch import Lane
 from questions.engine.expressions import (
     Derivative,
@@ -24,7 +24,7 @@ from questions.engine.spec.schema import PartSpec
 from questions.engine.writing.board import Board
 
 
-class Gradient(FormulaAsk[PartSpec]):
+class Gradient(SymbolicAsk[PartSpec]):
     code = "gradient"
     description = "Each partial derivative, as a formula"
     needs = ("loss", "gradient")
@@ -35,7 +35,7 @@ class Gradient(FormulaAsk[PartSpec]):
     )
 
     def prepare(self) -> None:
-        self.slopes = {f"{self.name}.{weight}": weight for weight in self.model.weights}
+        self.slopes = self.weight_of
         self.formulas = {name: self.model.gradients[weight] for name, weight in self.slopes.items()}
         self.context.first_derivation()
 

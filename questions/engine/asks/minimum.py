@@ -1,20 +1,15 @@
-"""Where the loss is least, and where descent settles."""
+"""Where the loss is least."""
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from typing import Any
 
-import numpy as np
-
-from questions.engine.asks.ask import Ask
-from questions.engine.asks.context import Amount, key_name
+from questions.engine.asks.lowest_point import lowest_point, starred, with_lowest_point
 from questions.engine.asks.numeric import NumericAsk
 from questions.engine.asks.precision import ToleranceSpec
-from questions.engine.asks.running import KINK_STEPS, USUAL_STEPS, run_flaws, runs_to_its_end
-from questions.engine.batch import Array, Arrays, Batch, Lane, floats, only
+from questions.engine.asks.running import USUAL_STEPS
+from questions.engine.batch import Arrays, Batch, Lane, only
 from questions.engine.descent.curvature import is_quadratic
-from questions.engine.descent.loop import Carry, Descent, first_row
-from questions.engine.descent.minimiser import limit, minimiser
+from questions.engine.descent.loop import Carry, Descent
 from questions.engine.expressions import (
     Add,
     Divide,
@@ -26,44 +21,9 @@ from questions.engine.expressions import (
     names,
 )
 from questions.engine.expressions.tree import TWO
-from questions.engine.screening import Flaw
 from questions.engine.writing.arithmetic import display
 from questions.engine.writing.board import Board
 from questions.engine.writing.givens import maths
-from questions.engine.writing.notation import equals, numeral
-from questions.engine.writing.runs import long_run
-
-
-def lowest_point(ask: Ask[Any], batch: Batch) -> Arrays:
-    """The minimiser: kept in the batch once a part has found it."""
-    kept = {weight: batch.values.get(key_name(f"*{weight}")) for weight in ask.model.weights}
-    found = {weight: values for weight, values in kept.items() if values is not None}
-    return found or batch.remember("minimiser", lambda: minimiser(ask.model.loss, ask.model.gradients, batch))
-
-
-def with_lowest_point(ask: Ask[Any], batch: Batch) -> Arrays:
-    return {key_name(f"*{weight}"): values for weight, values in lowest_point(ask, batch).items()}
-
-
-def as_points(weights: Arrays) -> Array:
-    return floats(np.stack(list(weights.values()), axis=-1))
-
-
-def starred(weights: Arrays) -> str:
-    return maths([f"{name_to_latex(weight)}^* {equals(value)}" for weight, value in only(weights).items()])
-
-
-def nearness(ask: Ask[Any], within: Amount, lane: Lane) -> str:
-    distance = f"${numeral(lane.number(within.formula))}$"
-    if len(ask.model.weights) == 1:
-        return f"within {distance} of the minimiser"
-    return f"within a Euclidean distance of {distance} from the minimiser"
-
-
-def needs_minimum(ask: Ask[Any]) -> None:
-    ask.require("gradient", "numbers")
-    if not is_quadratic(ask.model.gradients):
-        ask.require("loss")
 
 
 def squares(loss: Expression | None, weights: Collection[str]) -> list[Expression]:
@@ -81,7 +41,7 @@ class Minimum(NumericAsk[ToleranceSpec]):
     code = "minimum"
     description = "The minimiser, and the least loss"
     needs = ("loss", "gradient", "numbers")
-    no_answer = "the loss has no single minimum"
+    no_answer = "no single minimum of the loss was found"
     hints = ("At a minimum the loss is level: what does that say about its gradient?",)
 
     def prepare(self) -> None:
@@ -89,7 +49,6 @@ class Minimum(NumericAsk[ToleranceSpec]):
         self.can_read_off &= is_quadratic(self.model.gradients)
         self.effort = 1 if is_quadratic(self.model.gradients) else USUAL_STEPS
         self.derives = not self.can_read_off and self.context.first_derivation()
-        self.weight_of = {f"{self.name}.{weight}": weight for weight in self.model.weights}
         super().prepare()
 
     @cached_property
@@ -141,52 +100,3 @@ class Minimum(NumericAsk[ToleranceSpec]):
             else "No other point has a lower loss."
         )
         yield f"Solving gives {starred(point)}. {why} There,"
-
-
-class Limit(NumericAsk[ToleranceSpec]):
-    code = "limit"
-    description = "Where descent from this start settles, found by running"
-    needs = ("gradient", "numbers", "start", "rate")
-    no_answer = "the run doesn't settle"
-    hints = (
-        "A run can only come to rest where the gradient is 0. Find those points.",
-        "Make the first update or two, and see which of them the run heads for.",
-    )
-
-    def prepare(self) -> None:
-        runs_to_its_end(self)
-        self.derives = self.context.first_derivation()
-        super().prepare()
-
-    @cached_property
-    def fields(self) -> tuple[str, ...]:
-        return tuple(f"{self.name}.{weight}" for weight in self.model.weights)
-
-    def values(self, descent: Descent, batch: Batch, carry: Carry | None = None) -> Arrays:
-        return dict(zip(self.fields, limit(descent, batch).values(), strict=True))
-
-    def flaws(self, batch: Batch) -> Iterator[Flaw]:
-        yield from run_flaws(self, batch, np.full(batch.size, KINK_STEPS))
-        yield from super().flaws(batch)
-        starts = first_row(self.descent, batch.rough).weights.values()
-        reached = [
-            (start >= low) & (start <= high)
-            for start, (low, high) in zip(starts, self.bands(batch).values(), strict=True)
-        ]
-        yield self.flaw("the start would pass for the answer", np.all(reached, axis=0))
-
-    def labels(self, lane: Lane) -> Mapping[str, tuple[str, str]]:
-        return {
-            name: (self.notation.weight(weight, r"\infty"), f"{weight} in the end")
-            for name, weight in zip(self.fields, self.model.weights, strict=True)
-        }
-
-    def task(self, lane: Lane) -> str:
-        return "The updates go on for ever. Where does the run settle?"
-
-    def solution(self, lane: Lane) -> Iterator[str]:
-        board = Board(self.notation, lane)
-        yield from board.gradients(self.derives)
-        yield from long_run(board, self.descent)
-        yield "The steps die away as the run comes to rest."
-        yield self.conclusion(lane)

@@ -22,7 +22,7 @@ from questions.engine.expressions import (
     walk,
 )
 from questions.engine.expressions.characters import MAX_LENGTH
-from questions.engine.mistakes import Work
+from questions.engine.mistakes import Skill
 from questions.engine.numerals import KEPT
 from questions.engine.screening import Flaw
 from questions.engine.spec.schema import Formula, Label
@@ -56,7 +56,7 @@ class NumberAsk(RunAsk[NumberSpec]):
         self.has_power = any(isinstance(node, Power) and names(node.exponent) for node in walk(self.answer))
         super().prepare()
         if not names(self.context.resolved(self.answer, {})) & set(self.model.weights):
-            self.work = Work.NONE
+            self.skills = Skill.NONE
 
     def values(self, descent: Descent, batch: Batch, carry: Carry | None = None) -> Arrays:
         answer = batch.function(self.context.resolved(self.answer, batch.formulas))

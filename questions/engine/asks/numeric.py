@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from questions.engine.answers import number_reading, read_number
-from questions.engine.asks.ask import CORRECT, NO_KEY, ROUNDED, Script
+from questions.engine.asks.ask import ROUNDED, Script
 from questions.engine.asks.computed import ComputedAsk
 from questions.engine.asks.context import key_name
 from questions.engine.batch import Array, Batch, Lane, exact
@@ -17,7 +17,7 @@ from questions.engine.expressions.wording import listed
 from questions.engine.mistakes import diagnosis
 from questions.engine.numerals import decimal_text, exact_text, for_display
 from questions.engine.precise import from_floats, quietly
-from questions.engine.results import Reading, Result, Status
+from questions.engine.results import CORRECT, FOR_STAFF, Reading, Result, Status
 from questions.engine.sheet import Field
 from questions.engine.spec.schema import PartSpec
 from questions.engine.writing.notation import numeral
@@ -53,7 +53,7 @@ class NumericAsk(ComputedAsk[S]):
         lane = script.lane
         key, tolerance = self.right_value(lane, name), self.precision(name).of(lane)
         if key is None:
-            return NO_KEY
+            return FOR_STAFF
         if tolerance.accepts(value, key):
             return CORRECT
         rough = float(value) if abs(value.numerator) < value.denominator * 10**300 else np.nan
@@ -89,9 +89,11 @@ class NumericAsk(ComputedAsk[S]):
 
     def _wrong(self, lane: Lane, name: str, typed: float) -> Result:
         def windows() -> Array:
-            values = self.explanations(lane.batch, name)
+            values, key = self.explanations(lane.batch, name), lane.batch.rough.values[key_name(name)]
             reach = self.precision(name).reach(lane.batch.rough, values)
             with quietly():
+                # A mistake that leads to the key itself doesn't explain a near miss.
+                values = np.where(np.abs(values - key) <= 1e-12 * np.abs(key), np.nan, values)
                 return np.stack([values - reach, values + reach])
 
         low, high = lane.batch.remember((self, "windows", name), windows)[..., lane.index]

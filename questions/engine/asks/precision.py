@@ -10,8 +10,8 @@ import numpy as np
 from pydantic import Field as Key
 
 from questions.engine.answers import Tolerance
+from questions.engine.asks.amount import Amount
 from questions.engine.asks.ask import Ask
-from questions.engine.asks.context import Amount
 from questions.engine.batch import Array, Batch, Lane
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Number

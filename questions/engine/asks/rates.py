@@ -11,60 +11,25 @@ from questions.engine.asks.ask import Need, Secret
 from questions.engine.asks.numeric import NumericAsk
 from questions.engine.asks.precision import THREE_FIGURES, ToleranceSpec
 from questions.engine.batch import Array, Arrays, Batch, Lane, exact, floats, undefined_unless
-from questions.engine.descent.curvature import Bowl, bowl, hessian, matrix, pulls
+from questions.engine.descent.curvature import Bowl, bowl
 from questions.engine.descent.loop import Carry, Descent
-from questions.engine.expressions import Scope, name_to_latex, parse
-from questions.engine.mistakes import Work
+from questions.engine.expressions import Scope, parse
+from questions.engine.mistakes import Skill
 from questions.engine.precise import quietly
 from questions.engine.screening import Flaw
-from questions.engine.writing.arithmetic import arithmetic, display
+from questions.engine.writing.arithmetic import arithmetic
 from questions.engine.writing.board import Board
-from questions.engine.writing.givens import maths
-from questions.engine.writing.notation import equals, numeral
+from questions.engine.writing.curvature import curvature_lines, ratio_lines
 
-LETTERS = Scope(("lr", "high", "low"))
-RATIO, BOUND, BEST_OF_ONE, BEST = (
-    parse(text, LETTERS) for text in ("1 - lr*high", "2/high", "1/high", "2/(low + high)")
-)
-
-
-def curvature_lines(board: Board, descent: Descent, derive: bool) -> Iterator[str]:
-    """From the loss to its curvature, or to the eigenvalues of its Hessian."""
-    yield from board.gradients(derive)
-    batch, weights = board.lane.alone, list(descent.gradients)
-    curvatures = [exact(value) for value in bowl(descent, batch).curvatures[0]]
-    decay = ", with the weight decay added" if "weight_decay" in descent.method.settings else ""
-    if len(weights) == 1:
-        yield f"The curvature is the second derivative{decay}:"
-        yield display(f"h = L''({name_to_latex(weights[0])}) {equals(curvatures[0])}")
-        return
-    rows = (
-        " & ".join(numeral(exact(entry)) for entry in row)
-        for row in matrix(hessian(pulls(descent)), batch)[0]
-    )
-    yield f"The second derivatives{decay} make the Hessian:"
-    yield display(r"H = \begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}")
-    found = [f"h_{{{index}}} {equals(value)}" for index, value in enumerate(curvatures, 1)]
-    yield f"The curvatures are its eigenvalues, the roots of $\\det(H - hI) = 0$: {maths(found)}."
-
-
-def ratio_lines(board: Board, descent: Descent) -> Iterator[str]:
-    """What one update does to the error, in each direction that has any."""
-    shape, rate = bowl(descent, board.lane.alone), board.notation.rate
-    several = shape.curvatures.shape[1] > 1
-    yield f"Each update multiplies the error{' along each direction' * several} by $r = 1 - {rate} h$:"
-    for index, (curvature, ratio) in enumerate(zip(shape.curvatures[0], shape.ratios[0], strict=True)):
-        values = {"lr": exact(shape.rate[0]), "high": exact(curvature)}
-        yield arithmetic(f"r_{{{index + 1}}}" if several else "r", RATIO, values, exact(ratio))
-        if not shape.counted[0, index]:
-            yield "The start has no error along that direction, so it doesn't count."
+LETTERS = Scope(("high", "low"))
+BOUND, BEST_OF_ONE, BEST = (parse(text, LETTERS) for text in ("2/high", "1/high", "2/(low + high)"))
 
 
 class RateAsk(NumericAsk[ToleranceSpec]):
     needs: ClassVar[tuple[Need, ...]] = ("gradient", "numbers", "quadratic", "plain")
     default_precision = THREE_FIGURES
     no_answer = "the loss isn't a bowl, so there is no such rate"
-    work = Work.CURVATURE
+    skills = Skill.CURVATURE
     secrets = Secret.NONE
     hints = (
         "Find the curvature first: the second derivative or, for several weights, the Hessian's eigenvalues.",
@@ -100,7 +65,7 @@ class Ratio(RateAsk):
     description = "The signed ratio by which each update multiplies the error"
     needs = (*RateAsk.needs, "rate")
     no_answer = "there is no single ratio"
-    work = Work.CURVATURE | Work.RATE
+    skills = Skill.CURVATURE | Skill.RATE
 
     def of_bowl(self, shape: Bowl) -> Array:
         sizes = np.where(shape.counted, floats(shape.ratios), 0)

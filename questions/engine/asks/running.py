@@ -8,8 +8,9 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 from pydantic import Field as Key
 
+from questions.engine.asks.amount import Amount
 from questions.engine.asks.ask import Ask, Script, Secret
-from questions.engine.asks.context import Amount, key_name
+from questions.engine.asks.context import key_name
 from questions.engine.asks.numeric import NumericAsk
 from questions.engine.asks.precision import ToleranceSpec
 from questions.engine.batch import Array, Arrays, Batch, Lane, floats
@@ -19,7 +20,7 @@ from questions.engine.descent.rounding import Unit
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import differentiate, kinks, names
 from questions.engine.limits import MAX_ROW_WORK, MAX_STEPS, MAX_WORK
-from questions.engine.mistakes import Work
+from questions.engine.mistakes import Skill
 from questions.engine.precise import to_decimal
 from questions.engine.screening import Flaw
 from questions.engine.spec.schema import Formula, PartSpec
@@ -114,8 +115,8 @@ class RunAsk(NumericAsk[S]):
         self.moves = bool(names(self.steps.formula)) or self.steps.of(Batch(1, {}))[0] > 0
         if self.moves:
             self.require("gradient", "numbers", "start", "rate")
-            self.work |= Work.GRADIENT | Work.UPDATES | Work.COUNTING
-        self.derives = Work.GRADIENT in self.work and self.context.first_derivation()
+            self.skills |= Skill.GRADIENT | Skill.UPDATES | Skill.COUNTING
+        self.derives = Skill.GRADIENT in self.skills and self.context.first_derivation()
         super().prepare()
 
     def step_counts(self, batch: Batch) -> Array:
@@ -131,7 +132,7 @@ class RunAsk(NumericAsk[S]):
         return [dict.fromkeys(lines, precision.width) for lines in ("w", "wg")]
 
     def flaws(self, batch: Batch) -> Iterator[Flaw]:
-        if self.work:
+        if self.skills:
             yield from run_flaws(self, batch, self.step_counts(batch))
         yield from super().flaws(batch)
 
@@ -139,7 +140,7 @@ class RunAsk(NumericAsk[S]):
         return run(self.descent, lane.alone, self.step_count(lane))
 
     def working(self, board: Board, rows: list[Row]) -> Iterator[str]:
-        if Work.GRADIENT in self.work:
+        if Skill.GRADIENT in self.skills:
             yield from board.gradients(self.derives, collect=not self.descent.method.batches)
         yield from all_updates(board, self.descent, rows)
 

@@ -9,8 +9,7 @@ from pydantic import Field as Key
 
 from questions.engine.asks.ask import Secret
 from questions.engine.asks.context import key_name
-from questions.engine.asks.minimum import (
-    as_points,
+from questions.engine.asks.lowest_point import (
     lowest_point,
     nearness,
     needs_minimum,
@@ -19,20 +18,20 @@ from questions.engine.asks.minimum import (
 )
 from questions.engine.asks.numeric import NumericAsk
 from questions.engine.asks.precision import EXACT
-from questions.engine.asks.rates import curvature_lines, ratio_lines
 from questions.engine.asks.running import KINK_STEPS, run_flaws, runs_to_its_end
-from questions.engine.batch import Arrays, Batch, Lane, exact, only
+from questions.engine.batch import Arrays, Batch, Lane, as_points, exact, only
 from questions.engine.descent.curvature import bowl, has_closed_form
 from questions.engine.descent.fate import updates_needed
 from questions.engine.descent.loop import Carry, Descent, run
 from questions.engine.limits import LONG_RUN
-from questions.engine.mistakes import Work
+from questions.engine.mistakes import Skill
 from questions.engine.numerals import significant
 from questions.engine.screening import Flaw
 from questions.engine.sheet import Given
 from questions.engine.spec.schema import Formula, PartSpec
 from questions.engine.writing.arithmetic import display
 from questions.engine.writing.board import Board
+from questions.engine.writing.curvature import curvature_lines, ratio_lines
 from questions.engine.writing.notation import numeral
 
 
@@ -59,7 +58,7 @@ class StepsNeeded(NumericAsk[StepsNeededSpec]):
         runs_to_its_end(self)
         self.within = self.amount(self.spec.within, "within", positive=True)
         self.derives = self.context.first_derivation()
-        self.work = Work.COUNTING | (Work.CURVATURE if has_closed_form(self.descent) else Work.NONE)
+        self.skills = Skill.COUNTING | (Skill.CURVATURE if has_closed_form(self.descent) else Skill.NONE)
         super().prepare()
 
     def solve(self, batch: Batch) -> Arrays:

@@ -20,7 +20,7 @@ from questions.engine.descent.rounding import Unit
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Name, Number
 from questions.engine.limits import MAX_TRACE_STEPS
-from questions.engine.mistakes import Work
+from questions.engine.mistakes import Skill
 from questions.engine.sheet import Field, Table
 from questions.engine.writing.board import Board
 from questions.engine.writing.notation import numeral, updates
@@ -79,7 +79,7 @@ class TraceTable(RunAsk[TraceSpec]):
             for weight in self.model.weights
         ]
         self.columns += [(LOSS, "")] * (LOSS in wanted)
-        self.work = Work.WEIGHTS if "weights" in wanted else Work.NONE
+        self.skills = Skill.WEIGHTS if "weights" in wanted else Skill.NONE
         super().prepare()
 
     @cached_property
@@ -163,7 +163,7 @@ class TraceTable(RunAsk[TraceSpec]):
     # On the page
 
     def weight_fields(self, lane: Lane) -> Mapping[int, Mapping[str, str]]:
-        rows = range(1, self.length + 1) if Work.WEIGHTS in self.work else ()
+        rows = range(1, self.length + 1) if Skill.WEIGHTS in self.skills else ()
         return {
             row: {weight: self.field(Cell(row, "w", weight)) for weight in self.model.weights} for row in rows
         }

@@ -8,7 +8,7 @@ from questions.engine.asks.running import RunAsk, StepsSpec
 from questions.engine.batch import Arrays, Batch, Lane, only
 from questions.engine.descent.loop import Carry, Descent, Row, after, as_written
 from questions.engine.expressions import Name
-from questions.engine.mistakes import Work
+from questions.engine.mistakes import Skill
 from questions.engine.writing.board import Board
 from questions.engine.writing.givens import rows_in_words
 from questions.engine.writing.notation import updates
@@ -23,10 +23,6 @@ class PerWeight(RunAsk[StepsSpec]):
     needs = ("gradient", "numbers", "start")
 
     @cached_property
-    def weight_of(self) -> Mapping[str, str]:
-        return {f"{self.name}.{weight}": weight for weight in self.model.weights}
-
-    @cached_property
     def fields(self) -> tuple[str, ...]:
         return tuple(self.weight_of)
 
@@ -35,7 +31,7 @@ class Update(PerWeight):
     code = "update"
     description = "The weights after some updates"
     least_steps = 1
-    work = Work.WEIGHTS
+    skills = Skill.WEIGHTS
     hints = (
         "Start with the gradient: find its formula, then put in the current values.",
         "Its sign tells you which way is uphill. Check that your update goes the other way.",
@@ -80,7 +76,7 @@ class Update(PerWeight):
 class Slope(PerWeight):
     code = "slope"
     description = "The gradient's value, at the start or after some updates"
-    work = Work.GRADIENT
+    skills = Skill.GRADIENT
     hints = ("Differentiate first, and only then put the numbers in.",)
 
     def prepare(self) -> None:
@@ -140,7 +136,7 @@ class Loss(RunAsk[StepsSpec]):
     description = "The loss, at the start or after some updates"
     needs = ("loss", "numbers", "start")
     secrets = Secret.HEIGHTS
-    work = Work.LOSS
+    skills = Skill.LOSS
     hints = ("Find the weights that are asked about, then put them into the loss, innermost bracket first.",)
 
     def values(self, descent: Descent, batch: Batch, carry: Carry | None = None) -> Arrays:

@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 
-from questions.engine.batch import Array, Batch, Mask, floats
+from questions.engine.batch import Array, Batch, Mask, as_points, floats
 from questions.engine.descent.curvature import Bowl, bowl, has_closed_form, pulls, vector
-from questions.engine.descent.loop import Descent, Row, descend, first_row
+from questions.engine.descent.loop import Descent, descend, first_row
 from questions.engine.limits import LONG_RUN
 from questions.engine.precise import quietly
 
@@ -48,10 +48,6 @@ def starts_at_rest(descent: Descent, batch: Batch) -> Mask:
     return found
 
 
-def _stacked(row: Row) -> Array:
-    return floats(np.stack(list(row.weights.values()), axis=-1))
-
-
 def _from_curvature(shape: Bowl) -> Fate:
     slopes, removed, curvatures = shape.slopes, shape.removed, floats(shape.curvatures)
     with quietly():
@@ -73,23 +69,25 @@ def _from_curvature(shape: Bowl) -> Fate:
             Behaviour.CONVERGES,
         )
         errors = np.where(slopes != 0, slopes / curvatures, 0)
-        ends = (_stacked(first_row(shape.descent, shape.batch)) if shape.descent.starts else np.nan) - (
-            shape.directions * errors[:, None, :]
-        ).sum(axis=2)
+        ends = (
+            as_points(first_row(shape.descent, shape.batch).weights) if shape.descent.starts else np.nan
+        ) - (shape.directions * errors[:, None, :]).sum(axis=2)
     return Fate(behaviours, ends, np.zeros(len(ends)))
 
 
 def _by_running(descent: Descent, batch: Batch, at_rest: Mask) -> Fate:
     row = first_row(descent, batch)
-    starts = _stacked(row)
+    starts = as_points(row.weights)
     behaviours = np.full(batch.size, UNSETTLED, dtype=object)
     ends, reach = starts.copy(), np.zeros(batch.size)
     watch = _Watch(starts)
     lanes = np.arange(batch.size)
     for length in STRETCHES:
         rows = list(islice(descend(descent, batch, row=row), length + 1))
-        verdicts, finished = watch.see(lanes, np.stack([_stacked(row) for row in rows]), rows[-1].number)
-        behaviours[lanes], ends[lanes] = verdicts, _stacked(rows[-1])
+        verdicts, finished = watch.see(
+            lanes, np.stack([as_points(row.weights) for row in rows]), rows[-1].number
+        )
+        behaviours[lanes], ends[lanes] = verdicts, as_points(rows[-1].weights)
         reach[lanes] = 8 * LONG_RUN * watch.pace[lanes]
         if finished.all():
             break
@@ -175,7 +173,7 @@ def updates_needed(
             needed = _bisected(bowl(descent, batch), target, within)
         lanes = np.flatnonzero(np.isnan(needed) & np.isfinite(target).all(axis=1))
         for row in islice(descend(descent, batch.take(lanes)), most + 1 if len(lanes) else 0):
-            distances = np.linalg.norm(_stacked(row) - target[lanes], axis=1)
+            distances = np.linalg.norm(as_points(row.weights) - target[lanes], axis=1)
             arrived = np.isnan(needed[lanes]) & _close(distances, within[lanes], target[lanes])
             needed[lanes[arrived]] = row.number
             if not (np.isnan(needed[lanes]) & (distances < 1e30)).any():
@@ -185,7 +183,7 @@ def updates_needed(
 
 def _bisected(shape: Bowl, target: Array, within: Array) -> Array:
     """Where every direction's error shrinks, so does the distance. Infinite where none shrinks; else NaN."""
-    offsets = _stacked(first_row(shape.descent, shape.batch)) - target
+    offsets = as_points(first_row(shape.descent, shape.batch).weights) - target
     errors = np.where(shape.slopes != 0, (offsets[:, :, None] * shape.directions).sum(axis=1), 0)
     sizes = np.where(errors != 0, np.abs(shape.ratios), 0)
 
@@ -210,6 +208,6 @@ def lands_within(
     with quietly():
         for row in islice(descend(descent, batch.rough), int(steps.max()) + 1):
             distances = np.where(
-                steps == row.number, np.linalg.norm(_stacked(row) - target, axis=1), distances
+                steps == row.number, np.linalg.norm(as_points(row.weights) - target, axis=1), distances
             )
         return _close(distances, within, target), distances

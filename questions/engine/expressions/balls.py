@@ -14,7 +14,7 @@ class UndefinedError(ArithmeticError):
     """The expression has no real value here."""
 
 
-class Precision:
+class WorkingBits:
     """Work at so many bits. FLINT keeps one precision for the whole process, so threads take turns."""
 
     _lock = threading.RLock()

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from questions.engine.expressions.balls import OPERATIONS, Precision, UndefinedError, run_balls
+from questions.engine.expressions.balls import OPERATIONS, UndefinedError, WorkingBits, run_balls
 from questions.engine.expressions.program import Program, cell_name
 from questions.engine.expressions.tree import Expression
 
@@ -40,7 +40,7 @@ def evaluate_exact(
         return Fraction(int(value.p), int(value.q))
     for bits in _PRECISIONS:
         slots: list[arb] = []
-        with Precision(bits):
+        with WorkingBits(bits):
             run_balls(program, {}, slots, _SNAPPING)
             if slots[result].is_finite() and slots[result].rel_accuracy_bits() > 4 * FIGURES:
                 return _rounded(slots[result])

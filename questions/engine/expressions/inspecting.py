@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import partial, reduce
 from itertools import combinations
 
 from questions.engine.expressions.tree import (
     ROW_COUNT,
+    TWO,
+    ZERO,
     Add,
     Aggregate,
     Call,
@@ -13,6 +16,7 @@ from questions.engine.expressions.tree import (
     Expression,
     Negate,
     Number,
+    Power,
     map_children,
     substitute,
     sum_of,
@@ -30,6 +34,26 @@ def kinks(expression: Expression) -> tuple[Expression, ...]:
             case Call("max" | "min", arguments):
                 found += [Add((first, Negate(second))) for first, second in combinations(arguments, 2)]
     return tuple(dict.fromkeys(found))
+
+
+def smoothed(expression: Expression, width: Expression) -> Expression:
+    """With each corner rounded off over about `width`."""
+
+    def size(value: Expression) -> Expression:
+        return Call("sqrt", (Add((Power(value, TWO), Power(width, TWO))),))
+
+    def extreme(function: str, first: Expression, second: Expression) -> Expression:
+        gap = size(Add((first, Negate(second))))
+        return Divide(Add((first, second, gap if function == "max" else Negate(gap))), TWO)
+
+    match node := map_children(expression, lambda child: smoothed(child, width)):
+        case Call("abs", (argument,)):
+            return size(argument)
+        case Call("relu", (argument,)):
+            return extreme("max", argument, ZERO)
+        case Call("max" | "min" as function, arguments):
+            return reduce(partial(extreme, function), arguments)
+    return node
 
 
 def write_out(expression: Expression, data: Mapping[str, Sequence[Expression | Fraction]]) -> Expression:

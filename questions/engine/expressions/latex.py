@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from questions.engine.expressions.characters import GREEK
-from questions.engine.expressions.numerals import decimal_places, decimal_text
+from questions.engine.expressions.digits import decimal_places, with_places
 from questions.engine.expressions.tree import (
     ONE,
     Add,
@@ -206,9 +206,9 @@ def _number(value: Fraction) -> tuple[str, int]:
         return "-" + _number(-value)[0], _SIGNED
     places = decimal_places(value)
     if places is None:
-        above, below = (decimal_text(Fraction(part), 0) for part in (value.numerator, value.denominator))
+        above, below = (with_places(Fraction(part), 0) for part in (value.numerator, value.denominator))
         return rf"\frac{{{above}}}{{{below}}}", _FRACTION
-    text = decimal_text(value, places)
+    text = with_places(value, places)
     figures = text.replace(".", "").strip("0")
     if len(text) - len(figures) < 8:
         return text, _ATOM

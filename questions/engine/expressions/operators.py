@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from questions.engine.errors import InputError
 from questions.engine.expressions.cursor import Cursor
-from questions.engine.expressions.numerals import read_numeral
+from questions.engine.expressions.digits import read_numeral
 from questions.engine.expressions.scope import Scope
 from questions.engine.expressions.tree import (
     ONE,

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from questions.engine.expressions.numerals import decimal_places, decimal_text
+from questions.engine.expressions.digits import decimal_places, with_places
 from questions.engine.expressions.tree import (
     Add,
     Aggregate,
@@ -85,6 +85,6 @@ def _bare_rare(node: Expression) -> tuple[str, int]:
 def _number(value: Fraction) -> tuple[str, int]:
     places = decimal_places(value)
     if places is None:
-        text = f"{decimal_text(Fraction(value.numerator), 0)}/{decimal_text(Fraction(value.denominator), 0)}"
+        text = f"{with_places(Fraction(value.numerator), 0)}/{with_places(Fraction(value.denominator), 0)}"
         return text, _SIGNED if value < 0 else _QUOTIENT
-    return decimal_text(value, places), _SIGNED if value < 0 else _ATOM
+    return with_places(value, places), _SIGNED if value < 0 else _ATOM

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from questions.engine.asks.ask import Ask, Script, Secret
-from questions.engine.asks.minimum import as_points, lowest_point
+from questions.engine.asks.lowest_point import lowest_point
+from questions.engine.batch import as_points
 from questions.engine.descent.curvature import is_quadratic
 from questions.engine.descent.loop import Path
 from questions.engine.plot import Plot

@@ -80,7 +80,7 @@ RIGHT = {"text": "Yes", "correct": True}
         ({"loss": "relu(w)^2"}, part("max_rate"), "parts.0.ask", "quadratic"),
         ({"optimizer": {"name": "momentum"}}, part("best_rate"), "parts.0.ask", "plain `gd`"),
         ({}, part("trace", columns=["state"]), "parts.0.columns", "no `state`"),
-        ({"parameters": {"k": [1, 2]}}, part("trace", steps="k"), "parts.0.steps", "fixed number"),
+        ({"parameters": {"k": [1, 2]}}, part("trace", steps="k"), "parts.0.steps", "same in every variant"),
         (WITH_INTERCEPT, part("update", range=[1, 2]), "parts.0.range", "one answer"),
         ({}, part("find_rate"), "parts.0.goal", "either a `goal`"),
         ({}, part("find_rate", goal="fast"), "parts.0.goal", "must be 'converges'"),

@@ -59,5 +59,5 @@ def test_a_loss_that_was_hidden_may_be_corrected():
 
 def test_stored_parameters_are_solved_with_the_corrected_formulas():
     stored = version().variant(SAMPLE_NUMBERS).parameters
-    corrected = version(parameters=PARAMETERS | {"secret": "4*x", "added": "x + 1"}).variant(stored)
+    [corrected] = version(parameters=PARAMETERS | {"secret": "4*x", "added": "x + 1"}).solve([stored])
     assert (stored["secret"], corrected.key["k"], corrected.parameters["added"]) == ("12", "16", "5")

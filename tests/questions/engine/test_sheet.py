@@ -162,3 +162,21 @@ def test_variants_of_one_pool_share_only_what_they_agree_on():
     )
     sets = [SAMPLE_NUMBERS | change for change in ({}, {"x": "2"}, {"y": "1"}, {"w0": "1"}, {"eta": "0.01"})]
     assert [found.sheet for found in asked.solve(sets)] == [asked.variant(numbers).sheet for numbers in sets]
+
+
+def test_a_parameter_that_only_fills_an_option_is_not_named():
+    options = [{"text": "{{ right }}", "correct": True}, {"text": "{{ right + 1 }}"}]
+    found = variant({"parameters": {"right": 5}}, part("choice", options=options))
+    assert found.sheet.parameters == {}
+
+
+def test_the_width_of_a_range_does_not_give_its_key_away():
+    found = variant({"parameters": {"a": 7.34}}, part("number", answer="a", range=["0.99*a", "1.01*a"]))
+    assert found.sheet.parts[0].fields[0].instruction == "A number, to within 0.05"
+
+
+@pytest.mark.parametrize(("loss", "gradient"), [("sum((w*x - y)^2)", "-20"), ("sum((w*x - y)^2)/n", "-10")])
+def test_the_sheet_says_how_a_batch_is_summed(loss, gradient):
+    found = variant(LINE_FIT, part("slope"), loss=loss, optimizer={"lr": 0.01, "batches": [[1, 2]]})
+    assert found.key == {"p.w": gradient}
+    assert "each sum runs over the batch alone, and $n$ is the batch's size" in found.sheet.givens[-1].text

@@ -174,3 +174,29 @@ def test_a_huge_key_is_served_only_in_a_form_that_the_marker_reads():
 def test_a_key_for_which_zero_would_pass_is_not_served(small):
     variants = question({"parameters": {"k": [small, 0, 1]}}, part("number", answer="k")).variants(9)
     assert sorted(found.key["p"] for found in variants) == ["0", "1"]
+
+
+LOGISTIC = {
+    "parameters": {"w0": {"from": 1, "to": 3, "step": 0.001}},
+    "data": {"x": [row % 7 - 2.5 for row in range(200)], "y": [row % 3 // 2 for row in range(200)]},
+    "loss": "-mean(y*ln(sigmoid(w*x)) + (1 - y)*ln(1 - sigmoid(w*x)))",
+    "weights": {"w": "w0"},
+    "optimizer": {"lr": 0.5},
+}
+
+
+def test_a_large_question_is_sampled_lightly():
+    survey = question(LOGISTIC, part("behaviour")).survey(5)
+    assert len(survey.variants) == 5
+    assert survey.candidates < 50
+
+
+def test_a_right_formula_is_settled_however_many_rows_there_are():
+    found = question(LOGISTIC, part("gradient")).variant({"w0": "1"})
+    assert found.mark({"p.w": "mean((1/(1 + e^(-wx)) - y)x)"}).score == 1
+
+
+def test_a_loss_too_large_for_a_long_run_is_refused():
+    loss = " + ".join(f"mean(tanh({times}w*x - y))" for times in range(1, 20))
+    with pytest.raises(QuestionError, match="too large"):
+        question(LOGISTIC, part("limit"), loss=loss)

@@ -1,5 +1,5 @@
 import random
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 import pytest
@@ -146,14 +146,10 @@ def test_rounding_agrees_with_the_decimal_module_and_always_passes():
             (Tolerance(figures=places), value.adjusted() - places + 1),
         ):
             assert tolerance.round(Fraction(value)) == value.quantize(Decimal(1).scaleb(last), ROUND_HALF_UP)
-            assert all(
-                tolerance.accepts(rounded, Fraction(value))
-                for rounded in tolerance.roundings(Fraction(value))
-            )
-
-
-def test_a_tie_has_both_roundings():
-    assert Tolerance(decimals=2).roundings(Fraction("-8.315")) == (Fraction("-8.32"), Fraction("-8.31"))
+            for ties in (ROUND_HALF_UP, ROUND_HALF_DOWN):
+                assert tolerance.accepts(
+                    Fraction(value.quantize(Decimal(1).scaleb(last), ties)), Fraction(value)
+                )
 
 
 def test_a_key_is_written_exactly_or_to_twenty_figures():
@@ -171,3 +167,7 @@ def test_a_jumble_of_number_pieces_is_read_or_refused():
         except InputError:
             assert not number_reading(text).latex
     assert read > 300
+
+
+def test_a_raised_dot_between_digits_has_two_readings():
+    assert "two readings" in check_number("0·7", "0.7").message

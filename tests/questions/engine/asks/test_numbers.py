@@ -113,3 +113,13 @@ def test_the_key_waits_in_reveal():
 def test_an_answer_to_a_variant_without_a_key_goes_to_staff():
     found = variant({"loss": "ln(w)", "weights": {"w": 0}}, part("slope"))
     assert status(found, "1", "p.w") == "awaiting_staff"
+
+
+def test_the_key_of_a_run_that_has_blown_up_earns_full_marks():
+    found = variant(BOWL, part("update", steps=60, optimizer={"lr": 0.47}))
+    assert found.mark(found.key).score == 1
+
+
+def test_a_near_miss_is_not_blamed_on_a_mistake_that_changes_nothing():
+    found = variant(BOWL, part("update", range=[5.79, 5.9]))
+    assert found.mark({"p.w": "5.78"}).fields["p.w"].mistakes == ()

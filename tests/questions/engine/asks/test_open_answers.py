@@ -127,3 +127,10 @@ def test_an_explanation_waits_for_staff_with_its_rubric():
     assert status(asked.variant({}), "Downhill.") == "awaiting_staff"
     assert status(asked.variant({}), "x" * 5001) == "invalid"
     assert asked.rubric("p") == ("Names the slope", "Gives an example")
+
+
+@pytest.mark.parametrize("loss", ["3*(w-5)^2", "ln(cosh(w - 5))"])
+@pytest.mark.parametrize(("goal", "expected"), [("converges", "correct"), ("diverges", "incorrect")])
+@pytest.mark.parametrize("rate", ["0.00001", "1e-400"])
+def test_a_tiny_rate_still_converges(loss, goal, expected, rate):
+    assert status(variant(BOWL, part("find_rate", goal=goal), loss=loss), rate) == expected

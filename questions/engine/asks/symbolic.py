@@ -12,7 +12,6 @@ from questions.engine.answers import (
     Form,
     FormulaKey,
     formula_reading,
-    read_formula,
 )
 from questions.engine.asks.ask import Ask, Script
 from questions.engine.asks.probing import probed, same
@@ -21,12 +20,13 @@ from questions.engine.expressions import (
     Expression,
     Scope,
     names,
+    parse,
     simplify,
     substitute,
     to_text,
 )
 from questions.engine.expressions.wording import listed
-from questions.engine.mistakes import Slip, Work, diagnosis, slips
+from questions.engine.mistakes import Skill, Slip, diagnosis, slips
 from questions.engine.results import Reading, Result, Status
 from questions.engine.screening import Flaw, Trial
 from questions.engine.sheet import FieldKind
@@ -36,7 +36,7 @@ from questions.engine.writing.notation import numbers_in
 S = TypeVar("S", bound=PartSpec)
 
 
-class FormulaAsk(Ask[S]):
+class SymbolicAsk(Ask[S]):
     kind: FieldKind = "formula"
     is_usable = True
     form: Form | None = None
@@ -57,7 +57,7 @@ class FormulaAsk(Ask[S]):
     def slips(self) -> tuple[Slip, ...]:
         # A formula shows which letter was meant, even one that the page gave as a number.
         model = replace(self.model, lettered=frozenset(self.context.shown))
-        tried = slips(self.descent, model, Work.GRADIENT if self.slopes else Work.NONE)
+        tried = slips(self.descent, model, Skill.GRADIENT if self.slopes else Skill.NONE)
         return tuple(slip for slip in tried if slip.descent.gradients != self.descent.gradients)
 
     def reference(self, name: str, own: Mapping[str, Expression]) -> Expression:
@@ -137,7 +137,7 @@ class FormulaAsk(Ask[S]):
         return formula_reading(text, self.scope)
 
     def own_answer(self, script: Script, name: str) -> Expression:
-        return substitute(read_formula(script.answers[name], self.scope), self.model.definitions)
+        return substitute(parse(script.answers[name], self.scope), self.model.definitions)
 
     def is_trivial(self, script: Script, name: str) -> bool:
         own, right = (

@@ -50,7 +50,7 @@ def decimal_places(value: Fraction) -> int | None:
     return max(twos, fives) if rest == 1 else None
 
 
-def decimal_text(value: Fraction, places: int) -> str:
+def with_places(value: Fraction, places: int) -> str:
     """A value that has at most so many places, written with exactly that many."""
     digits = str(fmpz(abs(value.numerator) * 10**places // value.denominator)).rjust(places + 1, "0")
     sign = "-" if value < 0 else ""
