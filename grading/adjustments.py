@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from datetime import timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING
@@ -19,14 +18,13 @@ from .models import (
     Assignment,
     AssignmentItem,
     Attempt,
-    AttemptItem,
     AuditRecord,
     Extension,
     Membership,
     Override,
 )
-from .results import chunks, lock_attempts, recompute, refresh
-from .standing import standings
+from .results import lock_attempts, recompute, refresh
+from .seen_solutions import guarding_solutions
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -34,16 +32,17 @@ if TYPE_CHECKING:
 LONGEST_EXTENSION = timedelta(days=3650)
 
 
-@transaction.atomic
-def grant_extension(actor: User, extension: Extension) -> Extension:
+def grant_extension(actor: User, extension: Extension, despite_solutions: bool = False) -> Extension:
     """Save a new or changed extension."""
     extension.full_clean()
     check_effect(extension)
-    earlier = Extension.objects.filter(pk=extension.pk).first()
-    extension.save()
-    if earlier:
-        _follow(actor, earlier, "Replaced")
-    _follow(actor, extension, "Granted")
+    reached = Attempt.objects.filter(member__in=covered_by(extension))
+    with guarding_solutions(extension.assignment, despite_solutions, reached):
+        earlier = Extension.objects.filter(pk=extension.pk).first()
+        extension.save()
+        if earlier:
+            _follow(actor, earlier, "Replaced")
+        _follow(actor, extension, "Granted")
     return extension
 
 
@@ -103,45 +102,18 @@ def covered_by(extension: Extension) -> QuerySet[Membership]:
     )
 
 
-def solutions_open_to(assignment: Assignment, members: QuerySet[Membership]) -> int:
-    """How many of the students could now read a solution that more time or tries would let them use.
-
-    Ask before granting an extension, since granting it hides those solutions again.
-    """
-    if assignment.is_practice or not assignment.published:
-        return 0
-    items = {item.pk: item for item in assignment.items.all()}
-    count = 0
-    for chunk in chunks(members.values_list("pk", flat=True)):
-        attempts = {each.member_id: each for each in assignment.attempts.filter(member__in=chunk)}
-        used: dict[int, dict[int, int]] = defaultdict(dict)
-        dealt = AttemptItem.objects.filter(attempt__in=attempts.values(), tries_used__gt=0)
-        for attempt_id, item_id, tries in dealt.values_list("attempt", "item", "tries_used"):
-            used[attempt_id][item_id] = tries
-        for member in Membership.objects.filter(pk__in=chunk):
-            attempts.setdefault(member.pk, Attempt(assignment=assignment)).member = member
-        count += sum(
-            any(
-                standing.shows_solution(
-                    AttemptItem(item=item, tries_used=used[standing.attempt.pk].get(pk, 0)), full_marks=False
-                )
-                for pk, item in items.items()
-            )
-            for standing in standings(list(attempts.values()))
-        )
-    return count
-
-
-@transaction.atomic
-def reopen(actor: User, attempt: Attempt) -> None:
+def reopen(actor: User, attempt: Attempt, despite_solutions: bool = False) -> None:
     """Take back a student's handing in. Their clock has kept running, so they may need an extension too."""
-    [attempt] = lock_attempts([attempt.pk])
-    if attempt.finished_at is None or attempt.timed_out:
-        raise RefusedError("wrong_state", "The student didn't hand this in. An extension gives more time.")
-    attempt.finished_at = None
-    attempt.save(update_fields=["finished_at"])
-    AuditRecord.write(actor, attempt.member.course_id, f"Reopened {attempt.assignment}", attempt.member)
-    refresh([attempt])
+    with guarding_solutions(attempt.assignment, despite_solutions, Attempt.objects.filter(pk=attempt.pk)):
+        [attempt] = lock_attempts([attempt.pk])
+        if attempt.finished_at is None or attempt.timed_out:
+            raise RefusedError(
+                "wrong_state", "The student didn't hand this in. An extension gives more time."
+            )
+        attempt.finished_at = None
+        attempt.save(update_fields=["finished_at"])
+        AuditRecord.write(actor, attempt.member.course_id, f"Reopened {attempt.assignment}", attempt.member)
+        refresh([attempt])
 
 
 @transaction.atomic

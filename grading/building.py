@@ -20,12 +20,17 @@ if TYPE_CHECKING:
 def assign_set(actor: User | None, course: Course, chosen: QuestionSet, **fields: Any) -> Assignment:
     """A new assignment of a ready-made set's questions. `fields` replace or add to the set's own settings."""
     slugs = [entry.slug for entry in chosen.questions]
-    newest = dict(Question.objects.filter(bank__shipped=True, slug__in=slugs).values_list("slug", "newest"))
+    shipped = Question.objects.filter(bank__shipped=True, slug__in=slugs).select_related("newest")
+    newest = {question.slug: question.version for question in shipped}
     if missing := [slug for slug in slugs if slug not in newest]:
         raise ValidationError({"set": f"The shipped bank has no question “{missing[0]}” yet."})
     settings = {name: getattr(chosen, name) for name in ("title", "mode", "time_limit", "negative_marking")}
     items = [
-        AssignmentItem(version_id=newest[entry.slug], points=entry.points, tries=chosen.tries)
+        AssignmentItem(
+            version=newest[entry.slug],
+            points=entry.points,
+            tries=chosen.tries or newest[entry.slug].usual_tries,
+        )
         for entry in chosen.questions
     ]
     return create_assignment(actor, Assignment(course=course, **settings | fields), items)
@@ -49,7 +54,7 @@ def release_now(actor: User | None, assignment: Assignment) -> None:
 def move_to_newest(actor: User | None, item: AssignmentItem) -> None:
     """For a question that no student has been dealt. Any other takes a regrade."""
     with changing(actor, item.assignment):
-        newest = Question.objects.get(versions=item.version_id).version
+        newest = Question.objects.get(pk=item.latest_question.pk).version
         if newest.state == QuestionVersion.State.FAILED:
             raise ValidationError(
                 {"items": f"The newest version of “{item}” has no variants: {newest.error}"}

@@ -41,11 +41,11 @@ def copy_course(actor: User, course: Course, title: str, days: int) -> Course:
     redrawn: dict[int, QuestionVersion] = {}
     for assignment in course.assignments.order_by("pk"):
         items = []
-        for item in assignment.items.select_related("version__question__newest"):
+        for item in assignment.items.select_related("version__question__newest", "correction__newest"):
             version = _version_for(item)
             if version.pk not in redrawn:
                 redrawn[version.pk] = redraw(version)
-            items.append(_unsaved(item, version=redrawn[version.pk], repair=""))
+            items.append(_unsaved(item, version=redrawn[version.pk], repair="", correction=None))
         _copy_assignment(actor, assignment, items, new, days)
     AuditRecord.write(actor, new.pk, f"Copied from {course}, with dates moved by {days} days")
     return new
@@ -53,7 +53,7 @@ def copy_course(actor: User, course: Course, title: str, days: int) -> Course:
 
 def _version_for(item: AssignmentItem) -> QuestionVersion:
     """The one that the class had, unless that was found to be wrong and has been corrected since."""
-    newest = item.version.question.version
+    newest = item.latest_question.version
     return newest if item.repair and newest.state != QuestionVersion.State.FAILED else item.version
 
 

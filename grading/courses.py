@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from gradeserver.accounts.models import User
 
 MOST_MEMBERS = 50_000
+MOST_BY_ONE_LINK = 2000
 # Members who need a sign-in link. Those who have come from an LMS need no password.
 NO_WAY_IN = Q(dropped=False) & (Q(locked=True) | Q(user__password__startswith="!", user__last_login=None))
 
@@ -59,8 +60,8 @@ def change_course(actor: User, course: Course) -> Course:
 @transaction.atomic
 def set_join_link(actor: User, course: Course, on: bool) -> None:
     """Switching it on always makes a new link, so that is also how to end one that has spread too far."""
-    course.join_code = new_code() if on else ""
-    course.save(update_fields=["join_code"])
+    course.join_code, course.joined = new_code() if on else "", 0
+    course.save(update_fields=["join_code", "joined"])
     AuditRecord.write(actor, course.pk, "Made a new join link" if on else "Switched the join link off")
 
 

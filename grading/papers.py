@@ -14,7 +14,7 @@ from .dealing import in_page_order
 from .errors import RefusedError
 from .models import Assignment, AssignmentItem, AttemptItem, Membership
 from .total import chosen_items
-from .work import load_items
+from .work import items_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ def papers_for(assignment: Assignment, members: Sequence[Membership]) -> list[Pa
     """The papers of a page of members: what each will also see online. Those without numbers are dealt them."""
     if assignment.is_practice:
         raise RefusedError("practice", "Practice deals fresh numbers each time, so it has no papers.")
-    items = load_items([assignment.pk])[assignment.pk]
+    items = items_in(assignment.pk)
     held = _held(assignment, members)
     if lacking := [member for member in members if len(held[member.pk]) < len(chosen_items(items))]:
         for member in lacking:

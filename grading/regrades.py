@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from questions import engine, pools
-from questions.models import Question
+from questions.models import Bank, Question, QuestionVersion
+from questions.publishing import add_question
 
 from . import tasks
 from .errors import RefusedError
@@ -18,13 +21,44 @@ if TYPE_CHECKING:
     from gradeserver.accounts.models import User
 
 State = Regrade.State
+NOT_ASSIGNED = "The assignment doesn't have this question."
+
+
+@transaction.atomic
+def question_to_correct(
+    actor: User, item: AssignmentItem, editable: QuerySet[Bank], own_bank: Callable[[], Bank]
+) -> Question:
+    """The item's question if it is in an `editable` bank, and otherwise a copy that the item remembers."""
+    item = AssignmentItem.objects.select_for_update(no_key=True).get(pk=item.pk)
+    if not editable.filter(pk=item.latest_question.bank_id).exists():
+        own = item.version.question
+        # Of the version that students have: a newer one may ask something else.
+        item.correction = (
+            None
+            if editable.filter(pk=own.bank_id).exists()
+            else add_question(own_bank(), item.version.source, actor)
+        )
+        item.save(update_fields=["correction"])
+    return item.latest_question
+
+
+def using(question: Question) -> Q:
+    """The items that a regrade can move to this question's newest version."""
+    return Q(version__question=question) | Q(correction=question)
+
+
+def regrades_of(assignment: Assignment, item_ids: Collection[int | str]) -> list[Regrade]:
+    """The regrades of any of these items, newest first, under whichever question."""
+    wanted = {str(pk) for pk in item_ids}
+    regrades = assignment.regrades.select_related("version").order_by("-pk")
+    return [each for each in regrades if not wanted.isdisjoint(each.pinned)]
 
 
 def preview_regrade(assignment: Assignment, question: Question) -> Regrade:
     """Have a worker find who would rise and fall under the question's newest version. It changes no grade."""
-    pinned = dict(assignment.items.filter(version__question=question).values_list("pk", "version"))
+    pinned = dict(assignment.items.filter(using(question)).values_list("pk", "version"))
     if not pinned:
-        raise ValidationError({"question": "The assignment doesn't have this question."})
+        raise ValidationError({"question": NOT_ASSIGNED})
     regrade = Regrade(
         assignment=assignment, version=question.version, pinned={str(k): v for k, v in pinned.items()}
     )
@@ -33,7 +67,7 @@ def preview_regrade(assignment: Assignment, question: Question) -> Regrade:
         if obstacle := engine.regrade_obstacle(pools.question_of(version_id), corrected):
             regrade.state, regrade.error = State.FAILED, obstacle
     # An earlier preview can still be applied without its drafts, by marking again.
-    RegradeDraft.objects.filter(regrade__assignment=assignment, regrade__version__question=question).delete()
+    RegradeDraft.objects.filter(regrade__in=regrades_of(assignment, pinned)).delete()
     regrade.save()
     tasks.walk_regrades.delay()
     return regrade
@@ -54,13 +88,17 @@ def apply_regrade(actor: User, regrade: Regrade, allow_lower: bool = False) -> N
 @transaction.atomic
 def undo_regrade(actor: User, regrade: Regrade) -> None:
     items = _lock(regrade, State.APPLIED, "Only a regrade that has been applied can be undone.")
-    later = regrade.assignment.regrades.filter(
-        version__question=regrade.version.question_id, state=State.APPLIED, pk__gt=regrade.pk
+    later = any(
+        each.state == State.APPLIED and each.pk > regrade.pk
+        for each in regrades_of(regrade.assignment, regrade.pinned)
     )
-    if later.exists() or any(item.version_id != regrade.version_id for item in items):
+    if later or any(item.version_id != regrade.version_id for item in items):
         raise RefusedError(
             "stale", "This question has been regraded again since. Undo the later regrade first."
         )
+    earlier = set(regrade.pinned.values())
+    if QuestionVersion.objects.filter(pk__in=earlier).count() < len(earlier):
+        raise RefusedError("stale", "The question that it had before has been deleted.")
     for item in items:
         item.version_id = regrade.pinned[str(item.pk)]
         item.save(update_fields=["version"])
@@ -73,9 +111,7 @@ def _lock(regrade: Regrade, state: str, otherwise: str) -> list[AssignmentItem]:
     regrade.refresh_from_db()
     if regrade.state != state:
         raise RefusedError("wrong_state", otherwise)
-    if assignment.regrades.filter(
-        state=State.APPLYING, version__question=regrade.version.question_id
-    ).exists():
+    if any(each.state == State.APPLYING for each in regrades_of(assignment, regrade.pinned)):
         raise RefusedError("busy", "Another regrade of this question is still being applied.")
     return list(assignment.items.filter(pk__in=regrade.pinned))
 

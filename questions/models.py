@@ -10,6 +10,7 @@ from django.db import models
 from django.db.models import Q
 
 from .claims import Claimable
+from .tries import usual_tries
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -126,6 +127,10 @@ class QuestionVersion(Claimable):
 
     def __str__(self) -> str:
         return f"{self.question} (version {self.number})"
+
+    @property
+    def usual_tries(self) -> int:
+        return usual_tries(self.source)
 
 
 class Variant(models.Model):

@@ -26,7 +26,7 @@ class QuestionSet:
     questions: tuple[Entry, ...]
     time_limit: int | None = None
     negative_marking: bool = False
-    tries: int = 3
+    tries: int | None = None  # each question's usual number
 
 
 @cache

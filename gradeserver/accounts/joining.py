@@ -3,8 +3,9 @@
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import F
 
-from grading.courses import enrol, lock_course
+from grading.courses import MOST_BY_ONE_LINK, enrol, lock_course
 from grading.errors import RefusedError
 from grading.models import Course, Membership
 
@@ -20,7 +21,16 @@ def needs_new_password(user: User, course: Course) -> bool:
     return user.origin == User.Origin.COURSE and not user.is_trusted_by(teachers)
 
 
+def require_room(course: Course) -> None:
+    """Anyone with the link can make accounts, so each link makes only so many."""
+    if course.joined >= MOST_BY_ONE_LINK:
+        raise RefusedError(
+            "too_many", f"{MOST_BY_ONE_LINK:,} people have joined by this link. Ask your teacher to renew it."
+        )
+
+
 def join_as_new(course: Course, member: Membership, username: str, password: str) -> User:
+    require_room(course)  # before the slow hashing
     user = User(username=username, password=make_password(password), origin=User.Origin.JOINED)
     try:
         with transaction.atomic():
@@ -33,7 +43,7 @@ def join_as_new(course: Course, member: Membership, username: str, password: str
 @transaction.atomic
 def join(course: Course, member: Membership, user: User, new_password: str = "") -> User:
     """The link gives a new place only: the whole class holds it, so it opens nobody's place on the list."""
-    lock_course(course)
+    require_room(lock_course(course))
     if course.members.filter(user=user).exists():
         raise RefusedError("member", "You are on this course's class list already.")
     if course.members.filter(email__iexact=member.email).exists() or course.members.filter(
@@ -46,6 +56,7 @@ def join(course: Course, member: Membership, user: User, new_password: str = "")
         )
     member.user = user
     enrol(user, course, [member])
+    Course.objects.filter(pk=course.pk).update(joined=F("joined") + 1)
     if new_password:
         return unlock(member, new_password)
     if member.locked and member.user.origin == User.Origin.JOINED:  # its holder chose the password unseen

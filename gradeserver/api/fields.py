@@ -107,6 +107,14 @@ class Resource(Body, serializers.ModelSerializer[Row]):
         return []
 
 
+class DespiteSolutions(Body):
+    despite_solutions = serializers.BooleanField(
+        required=False,
+        write_only=True,
+        help_text="Allow it even if a student could then answer a question whose solution was open to them.",
+    )
+
+
 def refuse_unknown(sent: Mapping[str, Any], known: Mapping[str, Any]) -> None:
     if unknown := [name for name in sent if name not in known]:
         problem = f"There is no such field. The fields are {', '.join(known)}."

@@ -22,6 +22,16 @@ def _clues(given_name: str, family_name: str, email: str, student_id: str) -> li
     return [(kind, text.casefold()) for kind, text in clues if text]
 
 
+def _contradict(listed: Sequence[str], launched: Sequence[str]) -> bool:
+    """Whether two sets of `DETAILS` are of two people. Emails decide, since a name is the easier to edit."""
+    one, other = dict(_clues(*listed)), dict(_clues(*launched))
+    if "email" in one and "email" in other:
+        return one["email"] != other["email"]
+    # One list may leave out a middle name.
+    shorter, longer = sorted((set(each.get("name", "").split()) for each in (one, other)), key=len)
+    return not shorter <= longer
+
+
 class ClassList:
     """The course's members, by what could tell that one of them is a newcomer from the LMS."""
 
@@ -40,10 +50,11 @@ class ClassList:
         )
 
         self.accounts: dict[int, int] = {}
+        self.details: dict[int, list[str]] = {}
         self.entries: dict[tuple[bool, tuple[str, str]], list[int]] = defaultdict(list)
         rows = members.order_by("dropped", "pk").values_list("pk", "user", "user__username", "role", *DETAILS)
         for pk, user, username, role, *details in rows:
-            self.accounts[user] = pk
+            self.accounts[user], self.details[pk] = pk, details
             for clue in {*_clues(*details), ("email", username.casefold())}:
                 self.entries[role == Role.STUDENT, clue].append(pk)
 
@@ -57,13 +68,18 @@ class ClassList:
         self.known |= {each.sub: each.member_id for each in placed}
 
     def recognise(self, participant: Participant) -> bool:
-        """Match by the LMS's own id, or by a student ID that only one person has on each side."""
+        """Match by the LMS's own id, or by a student ID that only one person has on each side.
+
+        Moodle may let students edit their ID, so nothing else that is known of the two may contradict it.
+        """
         student_id = participant.student_id.casefold()
         same_id = self.entries.get((True, ("id", student_id)), []) if participant.role == Role.STUDENT else []
         if (member := self.known.get(participant.sub)) is None or member in self.taken_here:
             if len(same_id) != 1 or self.claimed_ids[student_id] != 1 or same_id[0] in self.taken:
                 return False
             member = same_id[0]
+            if _contradict(self.details[member], [getattr(participant, name) for name in DETAILS]):
+                return False
         participant.member_id, participant.confirmed = member, True
         self.taken.add(member)
         self.taken_here.add(member)

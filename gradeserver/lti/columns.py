@@ -8,7 +8,7 @@ from pylti1p3.lineitem import LineItem
 
 from grading.models import Assignment
 from grading.total import chosen_items, max_points
-from grading.work import load_items
+from grading.work import items_in
 
 from .addresses import origin_of
 from .calls import Connector, calling
@@ -24,7 +24,7 @@ def column_for(assignment: Assignment) -> LineItem | None:
     """The column that we ask an LMS for. None for practice, which earns no points."""
     if assignment.is_practice:
         return None
-    points = max_points(assignment, chosen_items(load_items([assignment.pk])[assignment.pk]))
+    points = max_points(assignment, chosen_items(items_in(assignment.pk)))
     # An LMS scales each score to its column, so any maximum will do until there are questions.
     column = LineItem().set_score_maximum(float(points or 100)).set_label(assignment.title)
     return column.set_resource_id(f"gradeserver-assignment-{assignment.pk}")

@@ -21,11 +21,15 @@ State = Delivery.State
 REVIEW_EVERY = timedelta(seconds=15)
 
 
-def failing_deliveries() -> int:
+def count_failing() -> int:
+    return failing(Delivery.objects.all()).count()
+
+
+def failing(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
     """Grades that an LMS refused, or that wait for one that can't be reached."""
     enabled = Registration.objects.filter(enabled=True)
-    due = Delivery.objects.filter(registration__in=enabled, due_at__isnull=False)
-    return due.filter(Q(state=State.FAILED) | ~Q(registration__outage="")).count()
+    due = deliveries.filter(registration__in=enabled, due_at__isnull=False)
+    return due.filter(Q(state=State.FAILED) | ~Q(registration__outage=""))
 
 
 def follow_results() -> bool:

@@ -14,8 +14,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from gradeserver.api.webhooks.sending import count_failing_deliveries
-from gradeserver.lti.passback import failing_deliveries
+from gradeserver.api.webhooks import sending
+from gradeserver.lti import passback
 from grading.models import Grade, Submission
 
 RECENT_GRADES = 1000
@@ -46,8 +46,8 @@ class SiteMetrics(Collector):
         failed = GaugeMetricFamily(
             "gradeserver_failed_deliveries", "Totals that can't be sent", labels=["to"]
         )
-        failed.add_metric(["lti"], failing_deliveries())
-        failed.add_metric(["webhook"], count_failing_deliveries())
+        failed.add_metric(["lti"], passback.count_failing())
+        failed.add_metric(["webhook"], sending.count_failing())
         yield failed
 
 

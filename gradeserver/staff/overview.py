@@ -14,7 +14,8 @@ from django.utils import timezone
 
 from gradeserver.accounts.models import User
 from gradeserver.api.models import Delivery
-from gradeserver.api.webhooks.sending import failing
+from gradeserver.api.webhooks import sending
+from gradeserver.lti import passback
 from gradeserver.lti.models import Delivery as LmsDelivery
 from grading.courses import NO_WAY_IN
 from grading.models import Assignment, Course, Membership, ProblemReport, Regrade, Submission
@@ -117,8 +118,8 @@ def _unreleased(user: User) -> Iterator[Notice]:
 def _deliveries(user: User) -> Iterator[Notice]:
     to_lms = LmsDelivery.objects.filter(link__assignment__in=Assignment.objects.for_teacher(user))
     for failed, place, page in [
-        (to_lms.filter(due_at__isnull=False, state=LmsDelivery.State.FAILED), "Your LMS", "lti_lmscourse"),
-        (failing(Delivery.objects.for_teacher(user)), "Webhooks", "api_delivery"),
+        (passback.failing(to_lms), "Your LMS", "lti_lmscourse"),
+        (sending.failing(Delivery.objects.for_teacher(user)), "Webhooks", "api_delivery"),
     ]:
         if count := failed.count():
             text = f"{count:,} total{pluralize(count)} that couldn't be sent"

@@ -36,12 +36,16 @@ class Change:
 class Report:
     changes: Sequence[Change]
     missing: Sequence[Membership]  # students who aren't on the list
-    dropped: int
+    leaving: Sequence[Membership]  # those of them who are dropped
     problems: Sequence[Problem]
 
     @property
     def added(self) -> int:
         return sum(change.is_new for change in self.changes)
+
+    @property
+    def dropped(self) -> int:
+        return len(self.leaving)
 
     @property
     def updated(self) -> int:
@@ -56,26 +60,30 @@ def import_roster(
     actor: User, course: Course, content: bytes | str, *, dry_run: bool = False, drop_missing: bool = False
 ) -> Report:
     """`content` is a file's bytes, or pasted text."""
-    return apply_class_list(
-        actor, course, read_class_list(content), dry_run=dry_run, drop_missing=drop_missing
-    )
+    droppable = set(course.members.values_list("pk", flat=True)) if drop_missing else ()
+    return apply_class_list(actor, course, read_class_list(content), dry_run=dry_run, droppable=droppable)
 
 
 def apply_class_list(
-    actor: User, course: Course, class_list: ClassList, *, dry_run: bool = False, drop_missing: bool = False
+    actor: User,
+    course: Course,
+    class_list: ClassList,
+    *,
+    dry_run: bool = False,
+    droppable: Collection[int] = (),
 ) -> Report:
-    """Nothing is saved if the report has any problem."""
+    """Nothing is saved if the report has any problem. Of the missing students, only `droppable` ids are dropped."""
     if dry_run or class_list.problems:
-        return _plan(course, class_list, drop_missing)
+        return _plan(course, class_list, droppable)
     with transaction.atomic():
         lock_course(course)
-        report = _plan(course, class_list, drop_missing)
+        report = _plan(course, class_list, droppable)
         if not report.problems:
             _save(actor, course, report)
     return report
 
 
-def _plan(course: Course, class_list: ClassList, drop_missing: bool) -> Report:
+def _plan(course: Course, class_list: ClassList, droppable: Collection[int]) -> Report:
     members = list(course.members.select_related("user").order_by("family_name", "given_name", "pk"))
     matches, problems = match(class_list.entries, members)
 
@@ -100,7 +108,7 @@ def _plan(course: Course, class_list: ClassList, drop_missing: bool) -> Report:
         member for member in members if member.is_student and not member.dropped and member not in named
     ]
     problems = sorted([*class_list.problems, *problems], key=lambda problem: problem.row)
-    return Report(changes, missing, len(missing) if drop_missing else 0, tuple(problems))
+    return Report(changes, missing, [member for member in missing if member.pk in droppable], tuple(problems))
 
 
 def _change(each: Match, before: Collection[str], after: Collection[str]) -> Change:
@@ -142,7 +150,7 @@ def _save(actor: User, course: Course, report: Report) -> None:
     enrol(actor, course, [change.member for change in new])
 
     updated = [change for change in report.changes if change.changed]
-    dropped = report.missing if report.dropped else []
+    dropped = report.leaving
     for member in dropped:
         member.dropped = True
     # An upsert of rows that all exist: plain statements, where `bulk_update` builds a CASE for each column.

@@ -136,7 +136,7 @@ def correct_and_regrade(teacher):
     fill(teacher, {"parts.1.answer": "a.w*x"})
     press(teacher, "Save")
     follow(teacher, "Homework 1")
-    follow(teacher, "Regrade or drop")
+    follow(teacher, "Repair")
     press(teacher, "Preview a regrade")
     expect(teacher.get_by_text("1 would rise")).to_be_visible()
     press(teacher, "Apply the regrade")

@@ -9,12 +9,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from grading.adjustments import (
-    covered_by,
     excuse,
     grant_extension,
     override,
     reopen,
-    solutions_open_to,
     withdraw_extension,
 )
 from grading.models import (
@@ -27,10 +25,10 @@ from grading.models import (
     Section,
     Submission,
 )
-from grading.staff_marks import LONGEST_COMMENT, mark_field
+from grading.staff_marks import LONGEST_COMMENT, mark_field, retry
 
 from ..endpoint import Endpoint, Listing
-from ..fields import Body, Id, Reference, Resource, assign
+from ..fields import Body, DespiteSolutions, Id, Reference, Resource, assign
 from ..models import Scope
 from ..paging import Filters
 
@@ -38,7 +36,7 @@ from ..paging import Filters
 FINEST_CREDIT = 10_000
 
 
-class ExtensionSerializer(Resource[Extension]):
+class ExtensionSerializer(DespiteSolutions, Resource[Extension]):
     """For a `member` or a `section`. Where several apply, the most generous counts."""
 
     assignment = Id(source="assignment_id", read_only=True)
@@ -57,17 +55,9 @@ class ExtensionSerializer(Resource[Extension]):
             "extra_minutes",
             "extra_tries",
             "reason",
+            "despite_solutions",
         ]
         extra_kwargs = {"extra_minutes": {"max_value": 30_000}, "extra_tries": {"max_value": 10_000}}
-
-
-class GrantedExtensionSerializer(ExtensionSerializer):
-    solutions_were_open_to = serializers.IntegerField(
-        read_only=True, help_text="How many of its students could already read a solution."
-    )
-
-    class Meta(ExtensionSerializer.Meta):
-        fields = [*ExtensionSerializer.Meta.fields, "solutions_were_open_to"]
 
 
 class OverrideSerializer(Resource[Override]):
@@ -102,6 +92,12 @@ class OverrideFilters(Filters):
     member = Id(required=False, source="attempt__member")
 
 
+def _grant(call: Endpoint, extension: Extension) -> Extension:
+    body = call.body()
+    despite_solutions = body.pop("despite_solutions", False)
+    return grant_extension(call.caller.user, assign(extension, body), despite_solutions)
+
+
 class Extensions(Listing):
     """An assignment's extensions."""
 
@@ -110,13 +106,10 @@ class Extensions(Listing):
     def get_queryset(self) -> QuerySet[Extension]:
         return self.to_view(Assignment).extensions.all()
 
-    @extend_schema(responses={201: GrantedExtensionSerializer})
+    @extend_schema(responses={201: ExtensionSerializer})
     def post(self, request: Request, id: int) -> Response:
         """Give a student or a section more time or tries. Any late penalty goes at once."""
-        extension = Extension(assignment=self.to_view(Assignment), **self.body())
-        readers = solutions_open_to(extension.assignment, covered_by(extension))
-        granted = self.get_serializer(grant_extension(self.caller.user, extension)).data
-        return Response({**granted, "solutions_were_open_to": readers}, 201)
+        return self.reply(_grant(self, Extension(assignment=self.to_view(Assignment))), 201)
 
 
 class OneExtension(Endpoint):
@@ -124,7 +117,7 @@ class OneExtension(Endpoint):
 
     def patch(self, request: Request, id: int) -> Response:
         """Change an extension."""
-        return self.reply(grant_extension(self.caller.user, assign(self.to_view(Extension), self.body())))
+        return self.reply(_grant(self, self.to_view(Extension)))
 
     def delete(self, request: Request, id: int) -> Response:
         """Withdraw an extension."""
@@ -160,10 +153,10 @@ class Excuse(Endpoint):
 
 
 class Reopen(Endpoint):
-    @extend_schema(request=None, responses={204: None})
+    @extend_schema(request=DespiteSolutions, responses={204: None})
     def post(self, request: Request, id: int) -> Response:
         """Take back a student's handing in. Their clock has kept running."""
-        reopen(self.caller.user, self.to_view(Attempt))
+        reopen(self.caller.user, self.to_view(Attempt), **self.body(DespiteSolutions))
         return Response(status=204)
 
 
@@ -176,4 +169,12 @@ class MarkField(Endpoint):
         submission, body = self.to_view(Submission), self.body()
         credit = Fraction(body["credit"]).limit_denominator(FINEST_CREDIT)
         mark_field(self.caller.user, submission, body["field"], credit, body["comment"])
+        return Response(status=204)
+
+
+class RetrySubmission(Endpoint):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, id: int) -> Response:
+        """Have a `stuck` submission graded again now, without its growing wait. Any other is left alone."""
+        retry(self.to_view(Submission))
         return Response(status=204)

@@ -11,9 +11,10 @@ from rest_framework.response import Response
 
 from grading.assignments import MOST_ITEMS, changing, create_assignment, delete_assignment
 from grading.models import Assignment, AssignmentItem, Course
+from grading.seen_solutions import guarding_solutions
 
 from ..endpoint import ANY_SCOPE, Endpoint, Listing
-from ..fields import Id, Reference, Resource, assign
+from ..fields import DespiteSolutions, Id, Reference, Resource, assign
 from ..models import Scope
 from ..paging import Filters
 from .items import NewItemSerializer, new_item
@@ -41,6 +42,11 @@ class FullAssignmentSerializer(AssignmentSerializer):
 
     class Meta(AssignmentSerializer.Meta):
         fields = [*AssignmentSerializer.Meta.fields, "items"]
+
+
+class AssignmentChangeSerializer(DespiteSolutions, AssignmentSerializer):
+    class Meta(AssignmentSerializer.Meta):
+        fields = [*AssignmentSerializer.Meta.fields, "despite_solutions"]
 
 
 class AssignmentFilters(Filters):
@@ -92,11 +98,12 @@ class OneAssignment(AssignmentEndpoint):
         """An assignment. A student's own dates, with any extension, are in its `standing`."""
         return Response(self.present([self.find(self.caller.assignments())])[0])
 
-    @extend_schema(request=AssignmentSerializer)
+    @extend_schema(request=AssignmentChangeSerializer)
     def patch(self, request: Request, id: int) -> Response:
         """Change, publish or release an assignment. Totals follow at once."""
-        assignment, changes = self.to_change(Assignment), self.body(AssignmentSerializer)
-        with changing(self.caller.user, assignment):
+        assignment, changes = self.to_change(Assignment), self.body(AssignmentChangeSerializer)
+        guard = guarding_solutions(assignment, changes.pop("despite_solutions", False))
+        with guard, changing(self.caller.user, assignment):
             assign(assignment, changes).save(update_fields=changes)
         return self.get(request, id)
 

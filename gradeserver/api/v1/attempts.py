@@ -128,19 +128,24 @@ class Working(Endpoint):
     reads: tuple[Scope, ...] = (Scope.READ, Scope.ACT)
     writes = (Scope.ACT,)
 
-    def assignment_and_member(self, username: str | None) -> tuple[Assignment, Membership]:
+    def member_in(self, course_id: int, username: str | None) -> Membership:
+        """The student whom the caller names, or with no name the caller."""
         caller = self.caller
-        assignment = found(_assignment.first(caller, id=self.kwargs["id"]))
         if username is None or username == caller.user.folded_username:
-            if not caller.only_acts and (own := _own_place.first(caller, course=assignment.course_id)):
-                return assignment, own
+            if not caller.only_acts and (own := _own_place.first(caller, course=course_id)):
+                return own
             raise ValidationError({"student": "Name the student to act for."})
-        member = _student.first(caller, course=assignment.course_id, username=username)
+        member = _student.first(caller, course=course_id, username=username)
         if member is None:
-            if not caller.taught(Course).filter(pk=assignment.course_id).exists():
+            if not caller.taught(Course).filter(pk=course_id).exists():
                 raise PermissionDenied("Only a teacher of the course can act for its students.")
             raise ValidationError({"student": "The course has no current student with that username."})
-        if not assignment.published:
+        return member
+
+    def assignment_and_member(self, username: str | None) -> tuple[Assignment, Membership]:
+        assignment = found(_assignment.first(self.caller, id=self.kwargs["id"]))
+        member = self.member_in(assignment.course_id, username)
+        if member.user_id != self.caller.user.pk and not assignment.published:
             raise RefusedError("not_open", "This hasn't been published yet.")
         return assignment, member
 

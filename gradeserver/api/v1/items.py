@@ -12,11 +12,14 @@ from rest_framework.response import Response
 
 from grading.assignments import add_items, changing, remove_item
 from grading.models import Assignment, AssignmentItem, ItemGroup
+from grading.regrades import question_to_correct
+from grading.seen_solutions import guarding_solutions
 from questions.models import QuestionVersion
 
 from ..caller import Caller
 from ..endpoint import Endpoint, Listing
-from ..fields import Id, Reference, Resource, assign
+from ..fields import DespiteSolutions, Id, Reference, Resource, assign
+from .questions import Authoring, QuestionFileSerializer
 
 
 class ItemSerializer(Resource[AssignmentItem]):
@@ -40,7 +43,15 @@ class NewItemSerializer(ItemSerializer):
     version = Id(source="version_id", read_only=True)  # type: ignore[assignment]
 
     class Meta(ItemSerializer.Meta):
-        extra_kwargs = {"position": {"read_only": True}}
+        extra_kwargs = {
+            "position": {"read_only": True},
+            "tries": {"help_text": "Null for no limit. By default 3, or 1 if it is all single choices."},
+        }
+
+
+class ItemChangeSerializer(DespiteSolutions, ItemSerializer):
+    class Meta(ItemSerializer.Meta):
+        fields = [*ItemSerializer.Meta.fields, "despite_solutions"]
 
 
 class GroupSerializer(Resource[ItemGroup]):
@@ -54,7 +65,8 @@ class GroupSerializer(Resource[ItemGroup]):
 
 def new_item(body: Mapping[str, Any]) -> AssignmentItem:
     """An unsaved item on its question's newest version."""
-    return AssignmentItem(**{**body, "version": body["version"]["question"].version})
+    version = body["version"]["question"].version
+    return AssignmentItem(**{"tries": version.usual_tries, **body, "version": version})
 
 
 class Items(Listing):
@@ -74,14 +86,15 @@ class Items(Listing):
 
 
 class OneItem(Endpoint):
-    serializer_class = ItemSerializer
+    serializer_class = ItemChangeSerializer
 
     def patch(self, request: Request, id: int) -> Response:
         """Change an assignment's question. `repair` gives everyone full marks for it, or drops it."""
         item, changes = self.to_change(AssignmentItem), self.body()
         if changes.get("version", item.version).question_id != item.version.question_id:
             raise ValidationError({"version": "Choose a version of the same question."})
-        with changing(self.caller.user, item.assignment):
+        guard = guarding_solutions(item.assignment, changes.pop("despite_solutions", False))
+        with guard, changing(self.caller.user, item.assignment):
             assign(item, changes).save(update_fields=changes)
         return self.reply(item)
 
@@ -89,6 +102,19 @@ class OneItem(Endpoint):
         """Remove a question that no student has been dealt."""
         remove_item(self.caller.user, self.to_change(AssignmentItem))
         return Response(status=204)
+
+
+class CorrectItem(Authoring):
+    serializer_class = QuestionFileSerializer
+
+    @extend_schema(request=None)
+    def post(self, request: Request, id: int) -> Response:
+        """The question in which to correct an item: its own, or a copy, made once, if the caller can't edit that.
+
+        Add a version to it, then name it in a regrade.
+        """
+        item, banks = self.to_change(AssignmentItem), self.caller.editable_banks()
+        return self.reply(question_to_correct(self.caller.user, item, banks, self.usual_bank))
 
 
 class Groups(Listing):

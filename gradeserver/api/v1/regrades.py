@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from grading.models import Assignment, Regrade, RegradeChange
-from grading.regrades import apply_regrade, preview_regrade, undo_regrade
+from grading.regrades import NOT_ASSIGNED, apply_regrade, preview_regrade, undo_regrade
 from questions.models import Question
 
 from ..endpoint import Endpoint, Listing
@@ -31,7 +31,7 @@ class RegradeSerializer(Resource[Regrade]):
 
 
 class NewRegradeSerializer(Body):
-    question = Id(help_text="It is regraded against its newest version.")
+    question = Id(help_text="An item's question, or its `correction/`. Its newest version is used.")
 
 
 class ApplySerializer(Body):
@@ -61,11 +61,9 @@ class Regrades(Listing):
     def post(self, request: Request, id: int) -> Response:
         """Preview a regrade. A worker finds who would rise and fall; no grade changes yet."""
         assignment, wanted = self.to_change(Assignment), self.body(NewRegradeSerializer)["question"]
-        question = Question.objects.filter(
-            pk=wanted, versions__assignment_items__assignment=assignment
-        ).first()
+        question = Question.objects.filter(pk=wanted).first()
         if question is None:
-            raise ValidationError({"question": "The assignment doesn't have this question."})
+            raise ValidationError({"question": NOT_ASSIGNED})
         return self.reply(preview_regrade(assignment, question), 201)
 
 

@@ -14,6 +14,7 @@ from grading.feed import changed_since
 from grading.links import public_url
 from grading.models import Assignment, Attempt, Membership, Role
 from grading.results import results_for
+from grading.standing import standings
 
 from ..changes import ChangedResult, changed_results, with_students
 from ..endpoint import Endpoint, Listing
@@ -24,7 +25,10 @@ from .members import StudentFilters
 
 
 class StudentResult(TypedDict):
-    """`points` is null if not started or excused. `pending` counts answers not yet graded."""
+    """`points` is null if not started or excused. `pending` counts answers not yet graded.
+
+    `released` says whether the student may see their marks now.
+    """
 
     member: str
     student: str
@@ -34,6 +38,7 @@ class StudentResult(TypedDict):
     pending: int
     awaiting_staff: int
     excused: bool
+    released: bool
 
 
 class Changes(TypedDict):
@@ -69,6 +74,10 @@ class Results(Listing):
         )
 
     def present(self, page: Sequence[Membership]) -> list[StudentResult]:
+        results = results_for(self.assignment, page)
+        attempts = [each.attempt or Attempt() for each in results]
+        for attempt, member in zip(attempts, page, strict=True):
+            attempt.assignment, attempt.member = self.assignment, member
         return [
             {
                 "member": str(result.member.pk),
@@ -79,8 +88,9 @@ class Results(Listing):
                 "pending": result.pending,
                 "awaiting_staff": result.awaiting_staff,
                 "excused": result.excused,
+                "released": standing.shows_feedback,
             }
-            for result in results_for(self.assignment, page)
+            for result, standing in zip(results, standings(attempts), strict=True)
         ]
 
 

@@ -15,8 +15,9 @@ from typing_extensions import TypedDict
 from grading.answers import as_shown
 from grading.compiled import Slot
 from grading.errors import RefusedError
-from grading.models import AttemptItem, Grade, Submission
+from grading.models import Attempt, AttemptItem, Grade, Submission
 from grading.practice import require_offered
+from grading.staff_marks import stuck
 from grading.standing import Standing, standing_of, standings
 from grading.submissions import submit
 from questions.engine.limits import MAX_FIELDS
@@ -30,6 +31,7 @@ from ..paging import Filters
 from .attempts import Working
 
 LONGEST_KEY = 255
+STAFF_VIEW = "For staff who may read results: give verdicts and keys that the student can't see yet."
 WITH_ITEM = ("item", "attempt__assignment", "attempt__member")
 
 
@@ -51,7 +53,7 @@ class Receipt(TypedDict):
 
 
 class SubmittedAnswers(TypedDict):
-    """`score` runs from 0 to 1. It and `fields` come once graded and, except for staff, `released`."""
+    """`score` runs from 0 to 1. It and `fields` come once graded and `released`, or with `view=staff`."""
 
     id: str
     item: str
@@ -183,17 +185,13 @@ class Submit(Working):
 class OneSubmission(Working):
     @extend_schema(
         responses=SubmittedAnswers,
-        parameters=[
-            OpenApiParameter(
-                "view", enum=["student"], description="Hide from staff what the student can't see yet."
-            )
-        ],
+        parameters=[OpenApiParameter("view", enum=["staff"], description=STAFF_VIEW)],
     )
     def get(self, request: Request, id: int) -> Response:
         """A submission, with its verdicts once it is graded and they are released."""
         submission = found(_submission.first(self.caller, id=id))
         attempt = submission.item.attempt
-        as_staff = self.caller.sees_as_staff(attempt) and "view" not in request.query_params
+        as_staff = self.caller.sees_as_staff(attempt) and request.query_params.get("view") == "staff"
         if not as_staff:
             require_offered(submission.item)
         return Response(submitted_answers(submission, standing_of(attempt), as_staff))
@@ -209,6 +207,8 @@ class SubmissionFilters(Filters):
     awaiting_staff = serializers.BooleanField(
         required=False, help_text="For staff: what a person has to mark."
     )
+    stuck = serializers.BooleanField(required=False, help_text="For staff: what the engine failed on.")
+    view = serializers.ChoiceField(["staff"], required=False, help_text=STAFF_VIEW)
 
 
 @extend_schema(responses=SubmittedAnswers)
@@ -219,14 +219,22 @@ class Submissions(Working, Listing):
 
     def get_queryset(self) -> QuerySet[Submission]:
         # Filtering on it tells something of a hidden verdict.
-        for_staff = "awaiting_staff" in self.request.query_params
+        for_staff = not {"awaiting_staff", "stuck"}.isdisjoint(self.request.query_params)
         if for_staff:
             self.caller.require(Scope.READ)
         rows = self.caller.staffed(Submission) if for_staff else self.caller.work_to_list(Submission)
         return with_grades(rows).prefetch_related("item__attempt__assignment__course")
 
+    def narrow(self, rows: QuerySet[Submission], lookups: dict[str, Any]) -> QuerySet[Submission]:
+        self.staff_view = lookups.pop("view", None) is not None
+        if (wanted := lookups.pop("stuck", None)) is not None:
+            rows = stuck(rows) if wanted else rows.exclude(pk__in=stuck(Submission.objects.all()))
+        return rows.filter(**lookups)
+
     def present(self, page: Sequence[Submission]) -> list[SubmittedAnswers]:
-        as_staff = self.caller.sees_as_staff
+        def as_staff(attempt: Attempt) -> bool:
+            return self.staff_view and self.caller.sees_as_staff(attempt)
+
         withheld = _withheld(each.item for each in page if not as_staff(each.item.attempt))
         return [
             submitted_answers(submission, standing, as_staff(standing.attempt))

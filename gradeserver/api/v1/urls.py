@@ -22,6 +22,7 @@ from . import (
     sections,
     sets,
     submissions,
+    topics,
 )
 
 
@@ -38,6 +39,7 @@ CALLS = {
     "assignments/<id:id>/attempts/": attempts.StartAttempt,
     "submissions/": submissions.Submissions,
     "submissions/<id:id>/marks/": adjustments.MarkField,
+    "submissions/<id:id>/retry/": adjustments.RetrySubmission,
     "attempt-items/<id:id>/": attempt_items.OneAttemptItem,
     "attempt-items/<id:id>/draft/": attempt_items.SaveDraft,
     "attempt-items/<id:id>/solution/": attempt_items.ItemSolution,
@@ -61,6 +63,7 @@ CALLS = {
     "assignments/<id:id>/excuse/": adjustments.Excuse,
     "assignments/<id:id>/regrades/": regrades.Regrades,
     "assignment-items/<id:id>/": items.OneItem,
+    "assignment-items/<id:id>/correction/": items.CorrectItem,
     "groups/<id:id>/": items.OneGroup,
     "extensions/<id:id>/": adjustments.OneExtension,
     "results/changes/": results.Feed,
@@ -79,6 +82,7 @@ CALLS = {
     "courses/<id:id>/sections/": sections.Sections,
     "courses/<id:id>/assign-set/": sets.AssignSet,
     "courses/<id:id>/gradebook/": reports.Gradebook,
+    "courses/<id:id>/topics/": topics.Topics,
     "courses/<id:id>/audit/": reports.AuditTrail,
     "courses/<id:id>/exports/": exports.Exports,
     "exports/<id:id>/": exports.OneExport,

@@ -50,12 +50,12 @@ def send_due() -> bool:
     return True
 
 
-def count_failing_deliveries() -> int:
-    """Those that have failed and still aren't delivered."""
+def count_failing() -> int:
     return failing(Delivery.objects.all()).count()
 
 
 def failing(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
+    """Those that have failed and still aren't delivered."""
     return deliveries.filter(Q(state=Delivery.State.FAILED) | Q(state=Delivery.State.WAITING, tries__gt=0))
 
 

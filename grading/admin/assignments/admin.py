@@ -17,7 +17,7 @@ from grading.building import assign_set
 from grading.models import Assignment, AssignmentItem, Course
 from grading.papers import papers_for
 from grading.total import chosen_items, max_points
-from grading.work import load_items
+from grading.work import items_in
 from questions.admin.browsing import BrowseForm, sample_response
 from questions.models import Question
 from questions.sets import ready_made_sets
@@ -90,7 +90,7 @@ class AssignmentAdmin(ScopedAdmin[Assignment]):
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         read = self.get_object_to_change if request.method == "POST" else self.get_object
         stored = read(request, object_id)
-        items = chosen_items(load_items([stored.pk])[stored.pk])
+        items = chosen_items(items_in(stored.pk))
         return self._edit(
             request,
             self.get_object(request, object_id),  # the form writes on this one, even when it isn't valid

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.http import QueryDict
 from django.utils.crypto import salted_hmac
 
 from grading import building
+from grading.admin.faults import faults_on
 from grading.assignments import arrange, create_assignment
-from grading.errors import RefusedError
 from grading.models import Assignment
+from grading.seen_solutions import guarding_solutions
 
 from .forms import AssignmentForm
 from .items import ItemTable
@@ -35,6 +34,7 @@ class Editor:
         # The page carries this, so that one left open can't quietly put back an old date or old points.
         self.stamp = salted_hmac("assignment", repr([self.form.initial, self.table.as_stored()])).hexdigest()
         self.is_stale = bool(assignment.pk and data and data.get("stamp") != self.stamp)
+        self.despite_solutions = bool(data and "despite_solutions" in data)
 
     def save(self, button: str) -> str | None:
         """What was done, or None if it was all taken back and the forms say why."""
@@ -45,19 +45,13 @@ class Editor:
             return None
         items = list(self.table.items())
         new = [each for each in (self.assignment, *items) if each.pk is None]
-        try:
-            with transaction.atomic():
-                if self.assignment.pk:
-                    arrange(self.user, self.assignment, self.form.changed_data, items, self.table.removed)
-                else:
-                    create_assignment(self.user, self.assignment, items)
-                return self._press(button)
-        except ValidationError as error:
-            for name, messages in error.update_error_dict({}).items():
-                self.form.add_error(name if name in self.form.fields else None, ValidationError(messages))
-        except RefusedError as error:
-            self.form.add_error(None, str(error))
-            self.table.keep_removed()
+        with faults_on(self.form), guarding_solutions(self.assignment, self.despite_solutions):
+            if self.assignment.pk:
+                arrange(self.user, self.assignment, self.form.changed_data, items, self.table.removed)
+            else:
+                create_assignment(self.user, self.assignment, items)
+            return self._press(button)
+        self.table.keep_removed()
         for each in new:
             each.pk = None
         return None

@@ -8,13 +8,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from grading.admin.faults import faults_on
 from grading.admin.scoped import ScopedAdmin, View
 from grading.models import Course, Export, Submission
 from grading.reports.exports import LONGEST_HEADING, export_marks, file_of
 from grading.reports.gradebook import columns_of
 
 from .gradebook import unsettled
-from .pages import download, faults_on, find, posted
+from .pages import download, find, posted
 
 
 class ExportForm(forms.ModelForm[Export]):

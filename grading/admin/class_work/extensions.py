@@ -8,15 +8,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from grading.adjustments import covered_by, grant_extension, grants, solutions_open_to, withdraw_extension
+from grading.adjustments import covered_by, grant_extension, grants, withdraw_extension
 from grading.admin.assignments.times import CourseTimeField
+from grading.admin.faults import faults_on
 from grading.admin.scoped import user_of
 from grading.models import Assignment, Extension
 from grading.reports.gradebook import class_list
 from grading.terms import terms_for
 
 from .lists import AssignmentFilter, CourseFilter, RecordList
-from .pages import faults_on, find, find_student, posted
+from .pages import find, find_student, posted
 from .student import work_url
 
 COUNTS = ("days", "extra_minutes", "extra_tries")
@@ -105,16 +106,17 @@ class ExtensionAdmin(RecordList[Extension]):
     def _edit(self, request: HttpRequest, extension: Extension) -> HttpResponse:
         assignment, whom = extension.assignment, extension.member or extension.section
         form = ExtensionForm(posted(request), extension)
-        valid = form.is_valid()
+        valid, stored_pk = form.is_valid(), extension.pk
         known = extension.member_id or extension.section_id
-        cautions = _cautions(extension) if known else []
+        caution = _caution(extension) if known else ""
         if valid:
             with faults_on(form):
-                grant_extension(user_of(request), extension)
+                grant_extension(user_of(request), extension, "despite_solutions" in request.POST)
                 messages.success(request, f"Granted: {grants(extension)}.")
-                for caution in cautions:
+                if caution:
                     messages.warning(request, caution)
                 return _back_from(extension)
+            extension.pk = stored_pk  # a new one was saved, then taken back
         return self.page(
             request,
             "admin/class_work/extension.html",
@@ -124,26 +126,18 @@ class ExtensionAdmin(RecordList[Extension]):
             extension=extension,
             usual=terms_for(assignment),
             form=form,
-            cautions=cautions,
+            caution=caution,
         )
 
 
-def _cautions(extension: Extension) -> list[str]:
-    members, cautions = covered_by(extension), []
-
-    def who(count: int) -> str:
-        return "This student" if extension.member_id else f"{count} of these students"
-
-    if count := solutions_open_to(extension.assignment, members):
-        cautions.append(f"{who(count)} may already have seen solutions, and will keep the same numbers.")
+def _caution(extension: Extension) -> str:
     handed_in = extension.assignment.attempts.filter(
-        member__in=members, finished_at__isnull=False, timed_out=False
+        member__in=covered_by(extension), finished_at__isnull=False, timed_out=False
     )
-    if count := handed_in.count():
-        cautions.append(
-            f"{who(count)} handed it in. To let them go on, also reopen it on the page of their work."
-        )
-    return cautions
+    if not (count := handed_in.count()):
+        return ""
+    who = "This student" if extension.member_id else f"{count} of these students"
+    return f"{who} handed it in. To let them go on, also reopen it on the page of their work."
 
 
 def _back_from(extension: Extension) -> HttpResponse:

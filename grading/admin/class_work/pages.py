@@ -1,19 +1,15 @@
 """What the pages about a class's work share: finding a record, paging, and showing a use case's faults."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from io import BytesIO
 from typing import Any, TypeVar
 
-from django import forms
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.http import FileResponse, Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from grading.admin.scoped import course_of, rows_of, user_of
-from grading.errors import RefusedError
 from grading.models import Course, Membership
 from grading.models.access import InCourse
 from grading.reports.exports import File
@@ -53,18 +49,6 @@ def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page[Any]
 def posted(request: HttpRequest) -> Any:
     """A form's data: None unless the request is a POST."""
     return request.POST if request.method == "POST" else None
-
-
-@contextmanager
-def faults_on(form: forms.BaseForm) -> Iterator[None]:
-    """Show a use case's refusal on the form, so that nothing typed is lost."""
-    try:
-        yield
-    except RefusedError as error:
-        form.add_error(None, str(error))
-    except ValidationError as error:
-        for name, faults in error.update_error_dict({}).items():
-            form.add_error(name if name in form.fields else None, ValidationError(faults))
 
 
 def download(file: File) -> Any:

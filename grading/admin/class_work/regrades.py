@@ -10,8 +10,9 @@ from django.shortcuts import redirect
 from grading.adjustments import repair_item
 from grading.admin.scoped import View, user_of
 from grading.models import AssignmentItem, Regrade, RegradeChange
-from grading.regrades import apply_regrade, preview_regrade, undo_regrade
-from questions.models import Question
+from grading.regrades import apply_regrade, preview_regrade, question_to_correct, regrades_of, undo_regrade
+from questions.models import Bank, Question
+from questions.publishing import default_bank
 
 from .lists import AssignmentFilter, CourseFilter, RecordList, local_time
 from .pages import find, page_of, teaches
@@ -38,14 +39,15 @@ class RegradeAdmin(RecordList[Regrade]):
 
     def begin(self, request: HttpRequest, item_id: int) -> HttpResponse:
         item = find(request, AssignmentItem, item_id, teachers_only=True)
-        assignment, question = item.assignment, item.version.question
+        assignment, question = item.assignment, item.latest_question
         if "repair" in request.POST:
             repair_item(user_of(request), item, request.POST["repair"])
             messages.success(request, REPAIRED[item.repair])
             return redirect(request.path)
+        if "correct" in request.POST:
+            return _correct(request, item)
         if request.method == "POST":
             return redirect("admin:grading_regrade_change", preview_regrade(assignment, question).pk)
-        earlier = assignment.regrades.filter(version__question=question)
         return self.page(
             request,
             "admin/class_work/repair.html",
@@ -54,8 +56,9 @@ class RegradeAdmin(RecordList[Regrade]):
             assignment=assignment,
             item=item,
             question=question,
+            is_corrected=question.version.source != item.version.source,
             editable=Question.objects.editable_by(user_of(request)).filter(pk=question.pk).exists(),
-            earlier=earlier.select_related("version").order_by("-pk"),
+            earlier=regrades_of(assignment, [item.pk]),
         )
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -89,6 +92,12 @@ class RegradeAdmin(RecordList[Regrade]):
             changes=[(changes[pk], changes[pk].after - changes[pk].before) for pk in page],
             teaches=may_act,
         )
+
+
+def _correct(request: HttpRequest, item: AssignmentItem) -> HttpResponse:
+    user = user_of(request)
+    question = question_to_correct(user, item, Bank.objects.editable_by(user), lambda: default_bank(user))
+    return redirect("admin:questions_question_change", question.pk)
 
 
 def _falls_first(regrade: Regrade) -> list[int]:

@@ -13,6 +13,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from grading import adjustments
+from grading.admin.faults import faults_on
 from grading.admin.scoped import ScopedAdmin, user_of
 from grading.attempts import attempt_of
 from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Membership, Override
@@ -24,7 +25,7 @@ from grading.total import Work, total
 from grading.work import load_work
 from questions.templatetags.maths import points
 
-from .pages import faults_on, find, find_student, page_of, posted, teaches
+from .pages import find, find_student, page_of, posted, teaches
 
 ITEMS_ON_A_PAGE = 25
 RECENT_CHANGES = 20
@@ -109,7 +110,7 @@ def _act(request: HttpRequest, attempt: Attempt) -> HttpResponse:
         adjustments.excuse(actor, attempt.assignment, attempt.member, excused=action == "excuse")
         messages.success(request, "Excused." if action == "excuse" else "No longer excused.")
     elif action == "reopen" and attempt.pk:
-        adjustments.reopen(actor, attempt)
+        adjustments.reopen(actor, attempt, "despite_solutions" in request.POST)
         messages.success(request, "Reopened. If their time has run out, give them an extension too.")
     else:
         return HttpResponseBadRequest("The action must be excuse, include or reopen.")

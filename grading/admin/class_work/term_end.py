@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from grading.admin.faults import faults_on
 from grading.admin.scoped import ScopedAdmin, user_of
 from grading.copying import DATES, copy_course
 from grading.erasing import erase_student, loses_account
@@ -18,7 +19,7 @@ from grading.models import AssignmentItem, Course, Membership, Submission
 from grading.reports.exports import File
 from grading.reports.student_data import student_data
 
-from .pages import download, faults_on, find, find_student, posted
+from .pages import download, find, find_student, posted
 
 A_YEAR_OF_WEEKS = timedelta(weeks=52)
 

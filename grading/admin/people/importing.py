@@ -48,8 +48,10 @@ class ClassListForm(forms.Form):
 def import_page(model_admin: ScopedAdmin[Course], request: HttpRequest, course: Course) -> HttpResponse:
     teacher, form, context = user_of(request), ClassListForm(), {}
     if "previewed" in request.POST:
-        class_list = _unpack(request.POST["previewed"])
-        report = apply_class_list(teacher, course, class_list, drop_missing="drop_missing" in request.POST)
+        class_list, missing = _unpack(request.POST["previewed"])
+        # Only those whom the preview named, and not someone who has joined since.
+        droppable = missing if "drop_missing" in request.POST else ()
+        report = apply_class_list(teacher, course, class_list, droppable=droppable)
         if not report.problems:
             counts = f"{report.added} added, {report.updated} updated, {report.unchanged} unchanged"
             messages.success(request, f"The class list is in: {counts}, {report.dropped} dropped.")
@@ -66,17 +68,18 @@ def import_page(model_admin: ScopedAdmin[Course], request: HttpRequest, course: 
 def _preview(class_list: ClassList, report: Report) -> dict[str, Any]:
     """The list travels in the page, so that nothing about a student is stored until the teacher says so."""
     changes = sorted(report.changes, key=lambda change: (not change.changed, not change.is_new))
-    rows = [astuple(entry) for entry in class_list.entries]
+    packed = [astuple(entry) for entry in class_list.entries], [member.pk for member in report.missing]
     return {
         "report": report,
         "changes": changes[:MOST_SHOWN],
         "problems": report.problems[:MOST_SHOWN],
-        "previewed": "" if report.problems else signing.dumps(rows, salt=SALT, compress=True),
+        "previewed": "" if report.problems else signing.dumps(packed, salt=SALT, compress=True),
     }
 
 
-def _unpack(previewed: str) -> ClassList:
+def _unpack(previewed: str) -> tuple[ClassList, set[int]]:
     try:
-        return ClassList([Entry(*row) for row in signing.loads(previewed, salt=SALT)])
+        rows, missing = signing.loads(previewed, salt=SALT)
+        return ClassList([Entry(*row) for row in rows]), set(missing)
     except signing.BadSignature:
         raise ValidationError("That preview was damaged on its way. Give the list again.") from None

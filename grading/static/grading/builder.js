@@ -12,7 +12,7 @@ function add({ add: question, title, sample, tries }) {
   row.dataset.question = row.querySelector("[name$=-question]").value = question;
   row.querySelector("summary").textContent = title;
   row.querySelector("details").dataset.sample = sample;
-  if (tries) row.querySelector("[name$=-tries]").value = tries;
+  row.querySelector("[name$=-tries]").value = tries;
 }
 
 function remove(row) {

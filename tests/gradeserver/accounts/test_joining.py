@@ -1,6 +1,7 @@
 import pytest
 from django.test import Client
 
+from gradeserver.accounts import joining
 from gradeserver.accounts.models import User
 from grading.courses import change_member, set_join_link
 
@@ -83,3 +84,12 @@ def test_joining_elsewhere_needs_a_new_password_if_a_teacher_could_know_the_old(
 
     choose(link, SECOND, owner, **KIM)
     assert (enters(place(school.outsider)), is_in(owner), is_in(held)) == (True, True, False)
+
+
+def test_a_link_admits_only_so_many_until_it_is_renewed(school, monkeypatch):
+    monkeypatch.setattr(joining, "MOST_BY_ONE_LINK", 1)
+    link, second = join_link(school.teacher), {"username": "sam", "email": "sam@example.edu"}
+    register(link)
+    register(link, **second)
+    assert (bool(place(school.teacher)), User.objects.filter(username="sam").exists()) == (True, False)
+    assert is_in(register(join_link(school.teacher), **second))

@@ -120,7 +120,9 @@ def test_hidden_marks_reach_staff_but_not_the_student_or_whoever_only_acts_for_t
     submission = graded(student, item, right(item))
     address = f"submissions/{submission['id']}/"
 
-    students_views = [submission, acting.get(address), teacher.get(f"{address}?view=student")]
+    students_views = [submission, acting.get(address), teacher.get(address), *teacher.list("submissions/")]
+    address += "?view=staff"
+    students_views += [student.get(address), acting.get(address), *acting.list("submissions/?view=staff")]
     for seen in [*students_views, *student.list("submissions/"), *acting.list("submissions/")]:
         assert (seen["state"], seen["released"], {"score", "fields"} & seen.keys()) == (
             "graded",
@@ -131,6 +133,7 @@ def test_hidden_marks_reach_staff_but_not_the_student_or_whoever_only_acts_for_t
     for seen in [resumed, *student.list("attempts/"), acting.get(f"attempts/{resumed['id']}/")]:
         assert seen["points"] is None
     assert teacher.get(address)["score"] == Api.of(school.assistant).get(address)["score"] == 1
+    assert teacher.list("submissions/?view=staff")[0]["score"] == 1
     points = f"attempts/{resumed['id']}/points/"
     assert teacher.get(points) == {"points": 10, "max_points": 10, "items": {item["item"]: 10}}
     assert student.get(points, 409)["code"] == acting.get(points, 409)["code"] == "not_released"

@@ -162,7 +162,7 @@ def test_totals_follow_points_dates_extensions_overrides_and_excusing(school, te
     teacher.patch(address, {"due_at": yesterday, "late_credit": 80})
     assert total() == 8
     extension = assistant.post(f"{address}extensions/", {**member, "days": 2}, 201)
-    assert (total(), extension["solutions_were_open_to"]) == (10, 0)
+    assert total() == 10
     assistant.delete(f"extensions/{extension['id']}/")
     assert total() == 8
     assistant.post(f"{address}overrides/", {**member, "points": 12.5, "reason": "Seen on paper"}, 201)

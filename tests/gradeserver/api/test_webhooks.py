@@ -10,7 +10,7 @@ from gradeserver.api.models import Delivery, Webhook
 from gradeserver.api.tasks import send_webhooks
 from gradeserver.api.webhooks import queueing
 from gradeserver.api.webhooks.managing import resend, save_webhook, send_test
-from gradeserver.api.webhooks.sending import count_failing_deliveries
+from gradeserver.api.webhooks.sending import count_failing
 from grading.adjustments import excuse, override
 from grading.attempts import deal_attempt
 from grading.courses import add_member
@@ -105,7 +105,7 @@ def test_a_failure_is_retried_with_back_off_under_one_id_then_given_up_and_resen
         work()
     assert waits == sorted(set(waits))
     assert sum(waits, timedelta()) > timedelta(days=3)
-    assert (delivery.state, delivery.tries, delivery.outcome, count_failing_deliveries()) == (
+    assert (delivery.state, delivery.tries, delivery.outcome, count_failing()) == (
         "failed",
         11,
         "HTTP 500",
@@ -115,7 +115,7 @@ def test_a_failure_is_retried_with_back_off_under_one_id_then_given_up_and_resen
     receiver.status = 200
     resend(delivery)
     work()
-    assert (len(receiver.received), count_failing_deliveries()) == (12, 0)
+    assert (len(receiver.received), count_failing()) == (12, 0)
     assert {headers["webhook-id"] for _, headers, _ in receiver.received} == {delivery.message_id}
 
 

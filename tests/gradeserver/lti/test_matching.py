@@ -55,6 +55,21 @@ def test_a_student_id_claims_an_unused_entry(linked, listed):
     assert linked.school.course.members.count() == before
 
 
+@pytest.mark.parametrize(
+    ("details", "claims"),
+    [
+        ({"name": "Kim Other"}, False),
+        ({"name": "José Sample", "email": "kim@example.test"}, False),
+        ({"name": "Pepe Sample", "email": "JOSE@example.test"}, True),
+        ({"name": "Jose Luis Sample"}, True),
+    ],
+)
+def test_a_student_id_claims_nothing_that_a_name_or_email_contradicts(linked, listed, details, claims):
+    linked.visit("s1", student_id="00123", **details)
+    participant = linked.lms_course.participants.get(sub="s1")
+    assert (participant.member, participant.confirmed) == (listed, claims)
+
+
 def test_a_class_list_imported_later_finds_those_who_have_launched(linked):
     by_id, by_email = (
         linked.visit("s1", student_id="00123").user,

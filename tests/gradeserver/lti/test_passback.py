@@ -1,8 +1,10 @@
+import csv
 import threading
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from gradeserver.lti import calls, passback, tasks
@@ -10,11 +12,11 @@ from gradeserver.lti.models import Delivery
 from grading import adjustments, regrades
 from grading.attempts import hand_in
 from grading.building import release_now
-from grading.models import Assignment
+from grading.models import Assignment, Grade
 from grading.submissions import submit
 from questions.publishing import add_version
 from tests.support import specs
-from tests.support.answering import choose, fresh, half_right, right, wrong
+from tests.support.answering import choose, fresh, half_right, points, right, wrong
 from tests.support.school import work
 
 from .conftest import Linked
@@ -101,19 +103,34 @@ def test_overrides_and_excusing_are_followed(student):
     assert (student.grade_after(), student.state) == (None, "nothing")
 
 
-def test_a_regrade_is_followed(student_in, school):
+def test_a_first_try_that_was_right_after_all_changes_tick_total_export_and_lms(student_in, school, client):
     question = school.question(product("a+b"))
-    student = student_in(question)
-    given = student.item.variant.parameters
-    answer(student.item, {"p": str(int(given["a"]) * int(given["b"]))})
+    student = student_in(question, counts="last")
+    a, b = map(int, student.item.variant.parameters.values())
+    answer(student.item, {"p": str(a * b)})
+    answer(student.item, {"p": "-1"})
     assert student.grade_after() == (0, 10)
 
     add_version(question, product(), school.teacher.user)
-    work()
-    regrade = regrades.preview_regrade(student.linked.assignment, question)
+    assignment = student.linked.assignment
+    regrade = regrades.preview_regrade(assignment, question)
     work()
     regrades.apply_regrade(school.teacher.user, regrade)
     assert student.grade_after() == (10, 10)
+    tick = Grade.objects.counting().filter(submission__item=student.item).earliest("submission").results["p"]
+    assert (tick.status, points(student.item)) == ("correct", 10)
+    client.force_login(school.teacher.user)
+    wanted = {"layout": "plain", "file_type": "csv", f"include_{assignment.pk}": "on"}
+    export = client.post(
+        reverse("admin:grading_attempt_export", args=[school.course.pk]), wanted, follow=True
+    )
+    [row] = [
+        row
+        for row in csv.reader(export.getvalue().decode().splitlines())
+        if student.member.user.username in row
+    ]
+    assert "10" in row
+    assert "0" not in row
 
 
 def test_a_negative_total_is_sent_as_zero(student_in):
@@ -173,12 +190,12 @@ def test_a_grade_outlasts_any_fault_with_few_calls(student, part, fault):
     for _ in range(6):
         assert student.grade_after(seconds=4) is None
     assert 1 <= student.lms.called(part) <= 2
-    assert passback.failing_deliveries() == 1
+    assert passback.count_failing() == 1
     assert "tried again" in student.teachers_page
 
     student.lms.faults.clear()
     assert student.grade_after(minutes=10) == (10, 10)
-    assert (student.state, passback.failing_deliveries()) == ("sent", 0)
+    assert (student.state, passback.count_failing()) == ("sent", 0)
 
 
 def test_retry_after_is_honoured(student):

@@ -60,7 +60,7 @@ API = {
     **api("Courses Assignments Attempts Submissions Problems Feed Banks Questions Sets", SIGNED_IN),
     **api("PreviewFile", OUTSIDER),
     **api("OneCourse OneAssignment", MEMBERS, NOBODY),
-    **api("StartAttempt OwnStanding", MEMBERS),
+    **api("StartAttempt OwnStanding Topics", MEMBERS),
     **api("Submit SaveDraft ReportProblem HandIn Practise", NOBODY, owner="student"),
     **api(
         "OneAttempt OneAttemptItem ItemSolution ItemPlot OneSubmission Points",
@@ -70,10 +70,10 @@ API = {
     ),
     **api("Members OneMember StudentData Sections Items Groups AuditTrail", ASSISTANT, NOBODY),
     **api("Results Statistics Gradebook Regrades OneRegrade RegradeChanges", ASSISTANT, NOBODY),
-    **api("Extensions OneExtension Overrides Excuse Reopen MarkField OneProblem", ASSISTANT),
+    **api("Extensions OneExtension Overrides Excuse Reopen MarkField RetrySubmission OneProblem", ASSISTANT),
     **api("Exports OneExport ExportFile", ASSISTANT),
     **api("CopyCourse CourseJoinLink Roster OneSection MakeSignInLink EraseStudent", NOBODY),
-    **api("AssignSet OneItem OneGroup ApplyRegrade UndoRegrade", NOBODY),
+    **api("AssignSet OneItem CorrectItem OneGroup ApplyRegrade UndoRegrade", NOBODY),
     **api("OneBank ShareBank UnshareBank OneQuestion Versions PreviewQuestion CopyQuestion", NOBODY),
 }
 

@@ -4,6 +4,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from gradeserver.api.models import Delivery, Webhook
+from gradeserver.lti import models as lti
 from gradeserver.staff.overview import overview
 from grading.courses import add_member, create_course
 from grading.models import Course, ProblemReport, Submission
@@ -53,6 +55,34 @@ def test_an_assistant_is_shown_only_what_they_can_act_on_and_an_outsider_nothing
     assistant, outsider = overview(school.assistant.user), overview(school.outsider.user)
     assert (len(assistant.notices), assistant.drafts, assistant.courses[0].is_taught) == (3, [], False)
     assert (outsider.notices, outsider.due, outsider.drafts) == ([], [], [])
+
+
+def test_totals_that_could_not_be_sent_are_told_to_the_course_s_teachers_alone(client, school):
+    assignment, now = school.assignment(specs.CHOICE), timezone.now()
+    attempts = [school.start(assignment, each)[0].attempt for each in (school.student, school.classmate)]
+    webhook = Webhook.objects.create(course=school.course)
+    for state, tries in [("failed", 11), ("waiting", 1), ("waiting", 0), ("delivered", 2), ("replaced", 1)]:
+        Delivery.objects.create(webhook=webhook, created_at=now, state=state, tries=tries)
+    registration = lti.Registration.objects.create(name="Sample LMS")
+    lms_course = lti.LmsCourse.objects.create(registration=registration, course=school.course)
+    link = lti.Link.objects.create(lms_course=lms_course, assignment=assignment)
+    for attempt, state in zip(attempts, ["failed", "waiting"], strict=True):
+        lti.Delivery.objects.create(
+            link=link, attempt=attempt, registration=registration, state=state, due_at=now
+        )
+
+    def told():
+        return [(each.place, each.text) for each in overview(school.teacher.user).notices]
+
+    assert told() == [
+        ("Your LMS", "1 total that couldn't be sent"),
+        ("Webhooks", "2 totals that couldn't be sent"),
+    ]
+    signed_in(client, school.teacher)
+    assert {client.get(each.url).status_code for each in overview(school.teacher.user).notices} == {200}
+    assert overview(school.assistant.user).notices == overview(school.outsider.user).notices == []
+    lti.Registration.objects.update(outage="It doesn't answer.")
+    assert told()[0] == ("Your LMS", "2 totals that couldn't be sent")
 
 
 def test_a_teacher_is_told_of_students_who_cannot_sign_in(client, school):

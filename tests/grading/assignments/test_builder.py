@@ -191,3 +191,14 @@ def test_the_builder_and_the_list_take_no_more_queries_as_they_grow(teacher, sch
         return len(captured)
 
     assert queries(1) == queries(5)
+
+
+def test_more_tries_for_a_class_that_has_seen_a_solution_take_a_deliberate_choice(teacher, school):
+    assignment = school.assignment(specs.CHOICE, tries=1)
+    [item] = school.start(assignment)
+    choose(item, "uphill")
+    refused = change(teacher, assignment, {f"item{item.item_id}-tries": 2})
+    assert "would let 1 student answer again" in refused.text
+    assert assignment.items.get().tries == 1
+    send(refused, "assignment", despite_solutions="on")
+    assert assignment.items.get().tries == 2

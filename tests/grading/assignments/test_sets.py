@@ -4,8 +4,11 @@ from django.core.exceptions import ValidationError
 from grading.building import assign_set
 from grading.models import Assignment
 from questions.files import install_shipped_bank
-from questions.sets import ready_made_sets
+from questions.models import Bank
+from questions.publishing import add_question
+from questions.sets import Entry, QuestionSet, ready_made_sets
 from tests.questions.admin.pages import signed_in
+from tests.support import specs
 
 SETS = "/admin/grading/assignment/sets/"
 
@@ -18,9 +21,18 @@ def test_each_ready_made_set_is_assigned_in_one_action(client, school):
         teacher.post(SETS, {"course": school.course.pk, "publish": slug})
         made = Assignment.objects.get(title=chosen.title, mode=chosen.mode, published=True)
         assert (made.time_limit, made.negative_marking) == (chosen.time_limit, chosen.negative_marking)
-        assert list(made.items.values_list("version__question__slug", "points", "tries")) == [
-            (entry.slug, entry.points, chosen.tries) for entry in chosen.questions
+        assert list(made.items.values_list("version__question__slug", "points")) == [
+            (entry.slug, entry.points) for entry in chosen.questions
         ]
+
+
+def test_a_question_of_single_choices_gets_one_try_unless_the_set_says(school):
+    bank = Bank.objects.create(name="Shipped", shipped=True)
+    entries = tuple(Entry(add_question(bank, each, None).slug) for each in (specs.CHOICE, specs.product()))
+    for tries, expected in [(None, [1, 3]), (2, [2, 2])]:
+        chosen = QuestionSet("set", "A set", "", "homework", entries, tries=tries)
+        made = assign_set(school.teacher.user, school.course, chosen)
+        assert [item.tries for item in made.items.all()] == expected
 
 
 def test_a_set_is_refused_whole_if_the_bank_lacks_a_question(school):

@@ -10,7 +10,7 @@ from grading.models import Attempt, AuditRecord, Extension, Section
 from tests.support.answering import answer, fresh, half_right, points, right, standing, wrong
 
 DUE = datetime(2027, 3, 2, 18, tzinfo=UTC)
-SEEN = "may already have seen solutions"
+OFFER = "Allow it despite the solutions"
 
 
 @pytest.fixture
@@ -47,21 +47,34 @@ def test_a_section_s_extension_lifts_a_late_penalty_until_it_is_withdrawn(school
     assert points(item) == 5
 
 
-def test_staff_are_told_when_the_student_may_have_seen_solutions(school, teacher, assignment):
-    [item] = school.start(assignment)
-    assert SEEN not in teacher.get("extension_add", assignment=assignment.pk, member=school.student.pk).text
+def test_another_try_at_a_solution_that_was_open_takes_a_deliberate_choice(school, teacher, assignment):
+    [item], _ = school.start(assignment), school.start(assignment, school.classmate)
     answer(item, wrong(item))  # the only try, so its solution is open
 
-    assert SEEN in teacher.get("extension_add", assignment=assignment.pk, member=school.student.pk).text
-    assert SEEN not in extend(teacher, assignment, member=school.classmate.pk, extra_tries=1).text
-    assert SEEN in extend(teacher, assignment, member=school.student.pk, extra_tries=1).text
-    assert standing(item).tries_left(fresh(item)) == 1
+    assert OFFER in extend(teacher, assignment, member=school.student.pk, extra_tries=1).text
+    assert (Extension.objects.count(), standing(item).tries_left(fresh(item))) == (0, 0)
+    extend(teacher, assignment, member=school.classmate.pk, extra_tries=1)
+    extend(teacher, assignment, member=school.student.pk, extra_tries=1, despite_solutions="on")
+    assert (Extension.objects.count(), standing(item).tries_left(fresh(item))) == (2, 1)
 
 
-def test_solutions_that_opened_at_the_close_count_as_seen_by_one_who_never_began(school, teacher, clock):
+def test_after_the_close_only_one_who_never_saw_their_numbers_is_extended_unasked(school, teacher, clock):
     assignment = school.assignment(due_at=DUE)
+    school.start(assignment)
     clock.advance(timedelta(days=2))
-    assert SEEN in extend(teacher, assignment, member=school.student.pk, days=5).text
+    for member in (school.student, school.classmate):
+        extend(teacher, assignment, member=member.pk, days=5)
+    assert Extension.objects.get().member == school.classmate
+
+
+def test_an_exam_whose_solutions_were_open_is_reopened_only_deliberately(school, teacher):
+    exam = school.assignment(mode="exam", feedback="instant", solutions="when_done")
+    [item] = school.start(exam)
+    hand_in(item.attempt)
+    teacher.post("attempt_work", exam, school.student, action="reopen")
+    assert not standing(item).is_open
+    teacher.post("attempt_work", exam, school.student, action="reopen", despite_solutions="on")
+    assert standing(item).is_open
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from grading.models import Attempt, ProblemReport, Regrade
 from grading.problems import report_problem
-from questions.publishing import add_version
+from questions.publishing import add_version, create_bank
 from tests.support import specs
 from tests.support.answering import answer, points
 from tests.support.school import work
@@ -40,6 +40,21 @@ def test_a_regrade_is_previewed_then_applied_lowering_nobody_then_undone(school,
     assert "Only a regrade that has been previewed" in teacher.post("regrade_change", regrade, apply="").text
     teacher.post("regrade_change", regrade, undo="")
     assert list(map(points, answered)) == [0, 10]
+
+
+def test_another_teacher_s_question_is_corrected_in_a_copy_of_the_version_assigned(school, teacher, answered):
+    item, theirs = answered[0].item, answered[0].item.version.question
+    theirs.bank = create_bank("Theirs", school.outsider.user)
+    theirs.save()
+    add_version(theirs, specs.CHOICE, school.outsider.user)
+
+    copy = teacher.post("regrade_begin", item, correct="").context["question"]
+    assert (copy.bank.editors.get(), copy.version.source) == (school.teacher.user, specs.product("a+b"))
+    add_version(copy, specs.product(), school.teacher.user)
+    assert "Regrade it" in teacher.post("regrade_begin", item, correct="").text
+    teacher.post("regrade_begin", item)
+    teacher.post("regrade_change", Regrade.objects.get(), apply="")
+    assert list(map(points, answered)) == [10, 10]
 
 
 def test_marks_fall_only_when_the_box_is_ticked(school, teacher, answered):

@@ -42,7 +42,8 @@ def test_a_second_import_changes_nothing(load):
 
 
 def test_accents_and_leading_zeros_arrive_intact(load):
-    assert counts(load("Username,First name,Student ID\njose,José,00123".encode("utf-8-sig"))) == (1, 0, 0)
+    content = "Username,First name,Student ID\njose,José,00123".encode("utf-8-sig")
+    assert [counts(load(content)), counts(load(content))] == [(1, 0, 0), (0, 0, 1)]
     assert (member("jose").given_name, member("jose").student_id) == ("José", "00123")
 
 

@@ -73,10 +73,11 @@ def test_a_class_list_is_previewed_and_then_imported(school, teacher):
     assert "1 to add, 0 to update, 1 unchanged" in preview.text
     assert school.course.members.students().count() == 2
 
+    school.add_student("latecomer")  # the preview didn't name them, so they aren't dropped
     teacher.post(
         page(school.course, "import"), {"previewed": preview.context["previewed"], "drop_missing": "on"}
     )
-    assert sorted(map(str, school.course.members.students())) == ["José", "student"]
+    assert sorted(map(str, school.course.members.students())) == ["José", "latecomer", "student"]
 
 
 def test_a_faulty_pasted_list_stays_in_its_box_with_the_rows_named(school, teacher):

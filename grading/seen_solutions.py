@@ -1,0 +1,67 @@
+"""More time or tries must not quietly let a student copy a solution that they have been shown."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from .errors import RefusedError
+from .models import Assignment, Attempt, AttemptItem, Role
+from .results import chunks
+from .standing import Standing, standings
+from .work import items_in
+
+
+@contextmanager
+def guarding_solutions(
+    assignment: Assignment, despite_solutions: bool, attempts: QuerySet[Attempt] | None = None
+) -> Iterator[None]:
+    """Take back the block's changes if they let a student answer a question whose solution was open to them.
+
+    `attempts` narrows the search, where the change can reach only some. The block is one transaction.
+    """
+    if despite_solutions or assignment.is_practice or assignment.pk is None:
+        with transaction.atomic():
+            yield
+        return
+    reached = (Attempt.objects.all() if attempts is None else attempts).filter(
+        assignment=assignment.pk, member__role=Role.STUDENT, started_at__isnull=False
+    )
+    # Read before the transaction, since on SQLite that holds up every submission.
+    seen = {
+        (standing.attempt.pk, dealt.item_id)
+        for standing, dealt in _dealt(assignment, reached)
+        if not _can_answer(standing, dealt) and standing.shows_solution(dealt, full_marks=False)
+    }
+    with transaction.atomic():
+        yield
+        students = {
+            standing.attempt.pk
+            for standing, dealt in (_dealt(assignment, reached) if seen else ())
+            if (standing.attempt.pk, dealt.item_id) in seen and _can_answer(standing, dealt)
+        }
+        if students:
+            who = "1 student" if len(students) == 1 else f"{len(students):,} students"
+            raise RefusedError(
+                "solutions_seen",
+                f"This would let {who} answer again with the same numbers, after the solution was open to them. "
+                "Nothing was changed. Excuse them, override the mark, or allow it despite the solutions.",
+            )
+
+
+def _can_answer(standing: Standing, dealt: AttemptItem) -> bool:
+    return standing.is_open and standing.tries_left(dealt) != 0
+
+
+def _dealt(assignment: Assignment, attempts: QuerySet[Attempt]) -> Iterator[tuple[Standing, AttemptItem]]:
+    """Each question that still earns its marks by being answered, with as much of it as `Standing` reads."""
+    items = {item.pk: item for item in items_in(assignment.pk) if not item.repair}
+    outline = cache(lambda item_id, used: AttemptItem(item=items[item_id], tries_used=used))
+    for chunk in chunks(attempts.values_list("pk", flat=True)):
+        loaded = Attempt.objects.filter(pk__in=chunk).select_related("member").prefetch_related("assignment")
+        by_attempt = {each.attempt.pk: each for each in standings(list(loaded))}
+        rows = AttemptItem.objects.filter(attempt__in=by_attempt, item__in=items)
+        for attempt_id, item_id, used in rows.values_list("attempt", "item", "tries_used"):
+            yield by_attempt[attempt_id], outline(item_id, used)
