@@ -13,6 +13,7 @@ from django.db.models import Count, Max
 from questions.models import QuestionVersion
 
 from .errors import RefusedError
+from .locking import hold_attempts
 from .models import Assignment, AssignmentItem, Attempt, AttemptItem, AuditRecord, Role
 from .removal import delete_work
 from .results import recompute
@@ -51,6 +52,7 @@ def changing(actor: User | None, assignment: Assignment) -> Iterator[None]:
     with transaction.atomic():
         stored = Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
         before, versions = _facts(stored), dict(stored.items.values_list("pk", "version"))
+        hold_attempts(stored.attempts.all())
         # Previews would pin the items as they were.
         delete_work(Attempt.objects.filter(assignment=stored).exclude(member__role=Role.STUDENT))
         yield

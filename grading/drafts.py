@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from django.db import transaction
@@ -11,7 +12,7 @@ from questions.engine.results import Reading
 from . import tasks
 from .answers import read_answers
 from .models import Attempt, AttemptItem, AuditRecord, Draft, Submission
-from .standing import standing_of
+from .standing import Standing, standing_of
 from .submissions import require_answerable
 
 
@@ -29,6 +30,9 @@ def save_draft(
         [finished_at] = attempt.values_list("finished_at", flat=True)
         draft = Draft.objects.filter(item=item).first() or Draft(item=item, saved_at=standing.now)
         if draft.saved_at <= standing.now:  # a slow save must not undo a later one
+            draft.item = item
+            _carry_forward(draft, standing)
+            _set_aside(draft, standing)
             draft.answers, draft.readable = {**draft.answers, **typed}, {**draft.readable, **readable}
             draft.saved_at = standing.now
             draft.save()
@@ -39,20 +43,43 @@ def save_draft(
     return readings
 
 
+def _carry_forward(draft: Draft, standing: Standing) -> None:
+    """Before a stored draft is written on, take account of what has happened since it was saved."""
+    submitted = draft.item.submissions.filter(arrived_at__gte=draft.saved_at).order_by("arrived_at")
+    if draft.item.tries_used and (last := submitted.last()):
+        draft.answers = draft.readable = last.answers
+    elif standing.terms.due_at and draft.saved_at <= standing.terms.due_at < standing.now:
+        # Or merely turning the page would make work late that was done in time.
+        draft.on_time, draft.on_time_at = draft.readable, draft.saved_at
+
+
+def _set_aside(draft: Draft, standing: Standing) -> None:
+    """Before new text is added: drop what a later submission replaced, or keep a copy of what was on time."""
+    if not draft.answers:
+        return
+    if Submission.objects.filter(
+        item=draft.item_id, arrived_at__gte=draft.saved_at, collected=False
+    ).exists():
+        draft.answers, draft.readable = {}, {}
+    elif (due_at := standing.terms.due_at) and draft.saved_at <= due_at < standing.now:
+        draft.on_time, draft.on_time_saved_at = draft.readable, draft.saved_at
+
+
 def collect_drafts(attempt_ids: Collection[int]) -> None:
     """Submit the locked attempts' last readable text, as of when it was saved. It spends no try."""
-    submissions = Submission.objects.filter(item__attempt__in=attempt_ids).order_by("arrived_at")
-    latest = {submission.item_id: submission for submission in submissions}
+    sent = defaultdict(list)
+    for submission in Submission.objects.filter(item__attempt__in=attempt_ids).order_by("arrived_at"):
+        sent[submission.item_id].append(submission)
     collected = []
     for draft in Draft.objects.filter(item__attempt__in=attempt_ids):
-        last = latest.get(draft.item_id)
-        if last is not None and last.arrived_at >= draft.saved_at:
-            continue
-        answers = _filled({**(last.answers if last else {}), **draft.readable})
-        if answers != _filled(last.answers if last else {}):
-            collected.append(
-                Submission(item_id=draft.item_id, answers=answers, arrived_at=draft.saved_at, collected=True)
-            )
+        last = next(reversed(sent[draft.item_id]), None)
+        for text, saved_at in [(draft.on_time, draft.on_time_saved_at), (draft.readable, draft.saved_at)]:
+            if saved_at is None or (last and last.arrived_at >= saved_at):
+                continue
+            before = _filled(last.answers if last else {})
+            if (answers := _filled({**before, **text})) != before:
+                last = Submission(item_id=draft.item_id, answers=answers, arrived_at=saved_at, collected=True)
+                collected.append(last)
     if Submission.objects.bulk_create(collected):
         tasks.grade_submissions.delay()
 

@@ -100,10 +100,23 @@ def undo_regrade(actor: User, regrade: Regrade) -> None:
     if QuestionVersion.objects.filter(pk__in=earlier).count() < len(earlier):
         raise RefusedError("stale", "The question that it had before has been deleted.")
     for item in items:
+        _require_numbers_fit(item, regrade.pinned[str(item.pk)])
         item.version_id = regrade.pinned[str(item.pk)]
         item.save(update_fields=["version"])
     regrade.undoing = True
     _begin_walk(actor, regrade, f"Undid the regrade of {regrade.version} in {regrade.assignment}")
+
+
+def _require_numbers_fit(item: AssignmentItem, earlier_id: int) -> None:
+    """Whoever began after the regrade has the new version's numbers, which the earlier one must be able to use."""
+    if item.dealt.filter(variant__version=item.version_id).exists() and (
+        engine.regrade_obstacle(pools.question_of(item.version_id), pools.question_of(earlier_id))
+    ):
+        raise RefusedError(
+            "stale",
+            "Students have begun since, with numbers that the earlier version can't use. "
+            "Correct the question again and regrade instead.",
+        )
 
 
 def _lock(regrade: Regrade, state: str, otherwise: str) -> list[AssignmentItem]:

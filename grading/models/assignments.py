@@ -127,9 +127,10 @@ class Assignment(InCourse):
         for (_, earlier), (name, later) in pairwise(times):
             if later < earlier:
                 raise ValidationError({name: "The times must run in order: opens, due, closes."})
+        closes = self.closes_at or (self.due_at and not self.late_credit)
         for name in ("feedback", "solutions"):
-            if getattr(self, name) == self.Feedback.AFTER_CLOSE and not (self.closes_at or self.due_at):
-                raise ValidationError({name: "It never closes. Give it a due or closing time."})
+            if getattr(self, name) == self.Feedback.AFTER_CLOSE and not closes:
+                raise ValidationError({name: "It never closes. Give it a closing time."})
 
     @property
     def is_exam(self) -> bool:

@@ -169,3 +169,26 @@ def test_undoing_a_second_regrade_keeps_what_the_first_gave_back(school):
     undo_regrade(school.teacher.user, regrade)
     work()
     assert points(item) == 5
+
+
+def test_a_regrade_is_not_undone_to_a_version_that_cannot_use_a_newcomer_s_numbers(school):
+    assignment = school.assignment(specs.product("a*b + c").replace("prompt:", "  c: [1, 2]\nprompt:"))
+    regrade = previewed(assignment)
+    apply_regrade(school.teacher.user, regrade)
+    finished(regrade)
+    [item] = school.start(assignment)
+    with pytest.raises(RefusedError, match="have begun since"):
+        undo_regrade(school.teacher.user, regrade)
+    answer(item, product(item))
+    assert points(item) == 10
+
+
+def test_undo_is_refused_once_someone_holds_numbers_that_the_old_version_cannot_use(school):
+    assignment = school.assignment(specs.product("a*b + c").replace("prompt:", "  c: [1, 2]\nprompt:"))
+    regrade = previewed(assignment)
+    apply_regrade(school.teacher.user, regrade)
+    finished(regrade)
+    school.start(assignment)
+    with pytest.raises(RefusedError, match="can't use"):
+        undo_regrade(school.teacher.user, regrade)
+    assert assignment.items.get().version.number == 2
