@@ -30,8 +30,6 @@ def save_draft(
         [finished_at] = attempt.values_list("finished_at", flat=True)
         draft = Draft.objects.filter(item=item).first() or Draft(item=item, saved_at=standing.now)
         if draft.saved_at <= standing.now:  # a slow save must not undo a later one
-            draft.item = item
-            _carry_forward(draft, standing)
             _set_aside(draft, standing)
             draft.answers, draft.readable = {**draft.answers, **typed}, {**draft.readable, **readable}
             draft.saved_at = standing.now
@@ -41,16 +39,6 @@ def save_draft(
         if finished_at is not None:  # it arrived in time, but the attempt was handed in while it waited
             collect_drafts([item.attempt_id])
     return readings
-
-
-def _carry_forward(draft: Draft, standing: Standing) -> None:
-    """Before a stored draft is written on, take account of what has happened since it was saved."""
-    submitted = draft.item.submissions.filter(arrived_at__gte=draft.saved_at).order_by("arrived_at")
-    if draft.item.tries_used and (last := submitted.last()):
-        draft.answers = draft.readable = last.answers
-    elif standing.terms.due_at and draft.saved_at <= standing.terms.due_at < standing.now:
-        # Or merely turning the page would make work late that was done in time.
-        draft.on_time, draft.on_time_at = draft.readable, draft.saved_at
 
 
 def _set_aside(draft: Draft, standing: Standing) -> None:

@@ -109,10 +109,6 @@ class Standing:
             return False
         if self.is_open and self.terms.due_at and not self.is_late:  # extended, where late work never closes
             return False
-        if (
-            self.is_open and self.terms.due_at and not self.is_late
-        ):  # it never closes, and they are still on time
-            return False
         if rule == Assignment.Feedback.AFTER_CLOSE:
             return last_close_at is not None
         return rule == Assignment.Feedback.ON_RELEASE and release_at is not None and self.now >= release_at

@@ -44,6 +44,8 @@ def back_up(path: Path) -> int:
                 for row in model._base_manager.order_by("pk").values().iterator(ROWS_AT_ONCE):
                     file.write(json.dumps(row, default=str).encode() + b"\n")
                     rows += 1
+    with partial.open("rb") as written:
+        os.fsync(written.fileno())  # before it takes the place of the last good one
     partial.replace(path)
     return rows
 

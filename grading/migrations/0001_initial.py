@@ -403,14 +403,13 @@ class Migration(migrations.Migration):
                 ("answers", models.JSONField(default=dict, help_text="Each field's latest text.")),
                 ("readable", models.JSONField(default=dict, help_text="Each field's last readable text.")),
                 ("saved_at", models.DateTimeField()),
-                ("on_time_saved_at", models.DateTimeField(null=True)),
                 (
                     "on_time",
                     models.JSONField(
-                        default=dict, help_text="`readable` as it was when due, if saved again since."
+                        default=dict, help_text="What was readable when due, if it was saved again later."
                     ),
                 ),
-                ("on_time_at", models.DateTimeField(null=True)),
+                ("on_time_saved_at", models.DateTimeField(null=True)),
             ],
         ),
         migrations.AddField(

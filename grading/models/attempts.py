@@ -87,8 +87,6 @@ class Draft(models.Model):
         default=dict, help_text="What was readable when due, if it was saved again later."
     )
     on_time_saved_at = models.DateTimeField(null=True)
-    on_time = models.JSONField(default=dict, help_text="`readable` as it was when due, if saved again since.")
-    on_time_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"Draft of {self.item}"

@@ -199,36 +199,3 @@ def test_where_late_work_never_closes_nothing_waits_for_the_close_and_release_wa
     grant_extension(school.teacher.user, Extension(assignment=assignment, member=school.student, days=7))
     clock.advance(3 * MINUTE)
     assert (shown(item), shown(other)) == ((True, False), (True, True))
-
-
-@pytest.mark.parametrize(("on_time", "expected"), [(right, 10), (half_right, 7.5)])
-def test_what_was_saved_on_time_stays_on_time_when_it_is_saved_again_late(school, clock, on_time, expected):
-    [item] = school.start(school.assignment(mode="exam", due_at=clock.now + MINUTE, late_credit=50))
-    save_draft(fresh(item), on_time(item))
-    for _ in range(2):
-        clock.advance(2 * MINUTE)
-        save_draft(fresh(item), right(item))
-    hand_in(fresh(item).attempt)
-    work()
-    assert points(item) == expected
-
-
-def test_text_that_a_submission_replaced_does_not_come_back_with_a_later_save(school, clock):
-    [item] = school.start(school.assignment(mode="exam"))
-    save_draft(fresh(item), {"grad.w": "w"})
-    clock.advance(MINUTE)
-    answer(item, {"grad.w": right(item)["grad.w"]})
-    clock.advance(MINUTE)
-    save_draft(fresh(item), {"next.w": right(item)["next.w"]})
-    hand_in(fresh(item).attempt)
-    work()
-    assert points(item) == 10
-
-
-def test_release_waits_for_a_student_who_is_still_on_time_where_nothing_closes(school, clock):
-    times = {"due_at": clock.now, "release_at": clock.now}
-    assignment = school.assignment(**times, late_credit=50, solutions="on_release")
-    [item], [extended] = school.start(assignment), school.start(assignment, school.classmate)
-    grant_extension(school.teacher.user, Extension(assignment=assignment, member=school.classmate, days=1))
-    clock.advance(MINUTE)
-    assert (shown(item), shown(extended)) == ((True, True), (True, False))
