@@ -9,6 +9,7 @@ from questions.engine.descent.loop import Descent
 from questions.engine.expressions import (
     Add,
     Aggregate,
+    Divide,
     Expression,
     Multiply,
     Name,
@@ -16,6 +17,7 @@ from questions.engine.expressions import (
     Number,
     differentiate,
     substitute,
+    walk,
     without_innermost_factor,
 )
 from questions.engine.expressions.tree import ONE, ROW_COUNT, ZERO, map_children
@@ -81,11 +83,27 @@ def _undivided(formula: Expression) -> Expression:
     return ONE if formula == Name(ROW_COUNT) else map_children(formula, _undivided)
 
 
+def _times_rows(formula: Expression) -> Expression:
+    return (
+        Multiply((Name(ROW_COUNT), formula))
+        if isinstance(formula, Aggregate)
+        else map_children(formula, _times_rows)
+    )
+
+
 def _sum_for_mean(descent: Descent, model: Model) -> Iterable[Descent]:
-    if model.columns:
-        yield from _changed(_undivided)(descent, model)
-        if descent.loss and _undivided(descent.loss) != descent.loss:
-            yield replace(descent, loss=_undivided(descent.loss))
+    if not model.columns:
+        return
+    change, loss = _undivided, descent.loss
+    # The n may be written as its number, as in 1/4*sum(...). A 2 is more likely the ½ of a square.
+    counts = {Number(Fraction(count)) for count in (model.rows, 2 * model.rows) if count > 2}
+    if loss and _undivided(loss) == loss:
+        if not any(isinstance(node, Divide) and node.denominator in counts for node in walk(loss)):
+            return
+        change = _times_rows
+    yield from _changed(change)(descent, model)
+    if loss:
+        yield replace(descent, loss=change(loss))
 
 
 def _no_chain_factor(descent: Descent, model: Model) -> Iterable[Descent]:
@@ -269,17 +287,25 @@ class Slip:
 
     mistake: Mistake
     descent: Descent
+    far_fetched: bool
 
 
 def slips(descent: Descent, model: Model, skills: Skill) -> tuple[Slip, ...]:
     tried = (mistake for mistake in MISTAKES.values() if mistake.skills & skills)
-    return tuple(Slip(mistake, faulty) for mistake in tried for faulty in mistake.fault(descent, model))
+    true = set(descent.gradients.values())
+    # Giving one weight's gradient for another's is never far-fetched.
+    return tuple(
+        Slip(mistake, faulty, mistake.far_fetched and not set(faulty.gradients.values()) < true)
+        for mistake in tried
+        for faulty in mistake.fault(descent, model)
+    )
 
 
 def diagnosis(matches: Iterable[Slip], of_gradient: bool = False) -> tuple[tuple[str, ...], str]:
     """The codes of the mistakes that explain an answer, and the message of the first."""
-    found = list(dict.fromkeys(slip.mistake for slip in matches))
-    found = [mistake for mistake in found if not mistake.far_fetched] or found
+    matches = list(matches)
+    likeliest = [slip for slip in matches if not slip.far_fetched] or matches
+    found = list(dict.fromkeys(slip.mistake for slip in likeliest))
     if not found:
         return (), ""
     message = (of_gradient and found[0].gradient_message) or found[0].message

@@ -13,6 +13,12 @@ LARGEST_DENOMINATOR = 10**8
 UNDEFINED = "undefined"
 
 
+def _kept(value: Decimal) -> Decimal:
+    """A large value keeps its decimal places, for as long as 50 figures leave some to spare."""
+    figures = value.adjusted() + 12
+    return (Context(prec=figures) if KEPT.prec < figures <= 44 else KEPT).normalize(value)
+
+
 def _terminates(kept: Decimal) -> bool:
     return len(kept.as_tuple().digits) <= TERMINATING
 
@@ -20,7 +26,7 @@ def _terminates(kept: Decimal) -> bool:
 @lru_cache(maxsize=4096)
 def to_fraction(value: Decimal) -> Fraction:
     """The exact number behind a finite value: 2/15 for 0.1333..."""
-    kept = KEPT.normalize(value)
+    kept = _kept(value)
     number = Fraction(kept)
     if _terminates(kept):
         return number
@@ -32,7 +38,7 @@ def decimal_text(value: Decimal) -> str:
     """An ASCII decimal: in full if it terminates or is large, and otherwise to 16 figures."""
     if not value.is_finite():
         return UNDEFINED
-    kept = KEPT.normalize(value)
+    kept = _kept(value)
     if not kept:
         return "0"
     if not _terminates(kept) and kept.adjusted() < LARGE:
@@ -43,7 +49,7 @@ def decimal_text(value: Decimal) -> str:
 @lru_cache(maxsize=4096)
 def exact_text(value: Decimal) -> str:
     """As `decimal_text`, but `a/b` for a fraction that doesn't terminate."""
-    if value.is_finite() and not _terminates(KEPT.normalize(value)):
+    if value.is_finite() and not _terminates(_kept(value)):
         number = to_fraction(value)
         if 1 < number.denominator <= LARGEST_DENOMINATOR:
             return str(number)

@@ -11,7 +11,7 @@ Line = tuple[Point, ...]
 class Step:
     number: int  # of updates made
     weights: tuple[float, ...]
-    loss: float | None  # None where the loss is undefined
+    loss: float | None  # None where the loss is undefined, or is still asked for
     point: Point | None  # None where it can't be drawn
 
 

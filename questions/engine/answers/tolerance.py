@@ -9,6 +9,7 @@ from questions.engine.expressions.digits import decimal_places, with_places
 
 _TEN = Fraction(10)
 _KEY_FIGURES = 20
+_KEY_PLACES = 11  # one more than a part may ask for
 _MOST_DIGITS = 50
 
 
@@ -108,11 +109,11 @@ def magnitude(value: Fraction) -> int:
 
 
 def number_text(value: Fraction) -> str:
-    """ASCII that reads back as the value: a decimal, a short `a/b`, or failing those 20 figures."""
+    """ASCII that reads back as the value: a decimal, a short `a/b`, or failing those 20 figures or more."""
     places = decimal_places(value)
     if places is None and max(abs(value.numerator), value.denominator) < 10**12:
         return str(value)
     if value.denominator > 1 and (places is None or places + magnitude(value) > 2 * _KEY_FIGURES):
-        places = max(_KEY_FIGURES - 1 - magnitude(value), 0)
+        places = max(_KEY_FIGURES - 1 - magnitude(value), _KEY_PLACES)
         value = Fraction(round(value * 10**places), 10**places)
     return with_places(value, decimal_places(value) or 0)

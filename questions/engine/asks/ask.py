@@ -40,8 +40,8 @@ class Secret(Flag):
     """What a plot must not show while an ask's key is secret."""
 
     NONE = 0
-    HEIGHTS = auto()  # the loss's value anywhere
-    SHAPE = auto()  # anything of the loss at all
+    HEIGHTS = auto()  # the loss's value, as a number
+    SHAPE = auto()  # any picture of the loss, since that shows where it is least and which way it slopes
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from questions.engine.answers import (
     complete_square,
     expand,
 )
+from questions.engine.asks.ask import Secret
 from questions.engine.asks.symbolic import SymbolicAsk
 from questions.engine.batch import Batch, Lane
 from questions.engine.errors import QuestionError
@@ -51,6 +52,7 @@ class FormulaAsk(SymbolicAsk[FormulaSpec]):
 
     def prepare(self) -> None:
         self.form = self.spec.form
+        self.secrets = Secret.SHAPE if self.form == "completed_square" else Secret.NONE
         self.answer = self.using(self.context.formula(self.spec.answer, f"{self.key}.answer"))
         right = self.reference(self.name, {})
         self.formulas = {self.name: right}

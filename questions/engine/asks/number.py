@@ -46,7 +46,6 @@ class NumberAsk(RunAsk[NumberSpec]):
     description = "The value of a formula of the parameters, the model and earlier answers"
     Spec = NumberSpec
     seen_settings = ()
-    secrets = Secret.SHAPE
     hints = ("Write down in letters what is asked for, and only then put the numbers in.",)
 
     def prepare(self) -> None:
@@ -57,6 +56,9 @@ class NumberAsk(RunAsk[NumberSpec]):
         super().prepare()
         if not names(self.context.resolved(self.answer, {})) & set(self.model.weights):
             self.skills = Skill.NONE
+        # What doesn't come from the run may be a feature of the loss that a picture shows, such as its minimiser.
+        from_run = self.uses or names(self.answer) & set(self.model.weights)
+        self.secrets = Secret.HEIGHTS if from_run else Secret.SHAPE
 
     def values(self, descent: Descent, batch: Batch, carry: Carry | None = None) -> Arrays:
         answer = batch.function(self.context.resolved(self.answer, batch.formulas))

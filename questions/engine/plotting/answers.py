@@ -1,6 +1,7 @@
 """The plot that goes with a student's answers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,8 +23,7 @@ def plot_answers(asks: Sequence[Ask[Any]], script: Script, reveal: bool) -> Plot
     secrets = Secret.NONE
     for ask in asks if not reveal else ():
         secrets |= ask.secrets | (Secret.SHAPE if "loss" in ask.context.spec.hide else Secret.NONE)
-    # Contours carry no values, so they alone can be drawn while a loss is still asked for.
-    if Secret.SHAPE in secrets or (Secret.HEIGHTS in secrets and len(model.weights) != 2):
+    if Secret.SHAPE in secrets:
         return None
 
     # One picture holds one run: the first that the student has traced, along with other parts on the same run.
@@ -35,14 +35,15 @@ def plot_answers(asks: Sequence[Ask[Any]], script: Script, reveal: bool) -> Plot
             own |= ask.own_path(script)
             true |= ask.true_path(lane) if reveal else {}
     landscape = Landscape(model.loss, model.weights, lane.alone)
-    true_steps, own_steps = (
-        landscape.steps(true),
-        landscape.steps(own, with_loss=Secret.HEIGHTS not in secrets),
-    )
+    true_steps, own_steps = landscape.steps(true), landscape.steps(own)
     if not true_steps and not own_steps:
         return None
     landmark = None
     if reveal and is_quadratic(model.gradients):
         [point] = as_points(lowest_point(drawn, lane.alone))
         landmark = tuple(point.tolist()) if np.isfinite(point).all() else None
-    return landscape.fitted(true_steps, own_steps, landmark)
+    plot = landscape.fitted(true_steps, own_steps, landmark)
+    if Secret.HEIGHTS in secrets:
+        # A height can't be read off a picture as closely as it is asked for, but it can from a list of the steps.
+        return replace(plot, student_path=tuple(replace(step, loss=None) for step in own_steps))
+    return plot

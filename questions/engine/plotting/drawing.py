@@ -68,7 +68,7 @@ class Landscape:
         generator = contour_generator(xs, ys, heights, line_type="Separate")
         return tuple(_line(np.asarray(line)) for level in levels for line in generator.lines(level))
 
-    def steps(self, path: Path, with_loss: bool = True) -> tuple[Step, ...]:
+    def steps(self, path: Path) -> tuple[Step, ...]:
         """Cut short where the run blows up."""
         finite = {
             number: point
@@ -82,7 +82,7 @@ class Landscape:
             finite.items(), self.heights(np.array(list(finite.values())), True), strict=True
         ):
             weights = tuple(map(tidy, point))
-            loss = tidy(height) if with_loss and not np.isnan(height) else None
+            loss = tidy(height) if not np.isnan(height) else None
             if len(weights) == 2:
                 steps.append(Step(number, weights, loss, (weights[0], weights[1])))
             else:

@@ -69,3 +69,19 @@ def test_the_author_can_see_each_mistakes_answer():
     found = variant(ONE_SAMPLE, part("gradient", "g"), part("update")).mistaken()
     assert found["p.w"]["ascent"] == "0.30"
     assert found["g.w"]["no_chain_factor"] == "w*x - y"
+
+
+@pytest.mark.parametrize(
+    ("loss", "undivided"), [("1/4*sum((w*x - y)^2)", "-126"), ("sum((w*x - y)^2)/8", "-63")]
+)
+def test_a_sum_for_a_mean_is_named_where_n_is_written_as_its_number(loss, undivided):
+    found = variant(LINE_FIT, part("slope"), loss=loss)
+    assert "sum_for_mean" in found.mark({"p.w": undivided}).fields["p.w"].mistakes
+
+
+def test_another_weights_derivative_is_named_even_where_a_dropped_factor_explains_it_too():
+    found = variant({"loss": "(3w + b - 4)^2", "weights": ["w", "b"]}, part("gradient"))
+    assert found.mark({"p.w": "2(3w + b - 4)"}).fields["p.w"].mistakes == (
+        "no_chain_factor",
+        "wrong_variable",
+    )

@@ -49,7 +49,7 @@ def test_before_reveal_nothing_depends_on_the_key():
 @pytest.mark.parametrize(
     ("parts", "changes"),
     [
-        ([part("trace", steps=2)], {}),
+        ([WEIGHTS_ONLY, part("formula", "f", answer="L", form="completed_square")], {}),
         ([WEIGHTS_ONLY, part("minimum", "m")], {}),
         ([WEIGHTS_ONLY, part("number", "k", answer="L(2)")], {}),
         ([WEIGHTS_ONLY], {"hide": ["loss"]}),
@@ -59,6 +59,14 @@ def test_before_reveal_there_is_no_curve_that_would_give_something_away(parts, c
     found = variant(BOWL, *parts, **changes)
     assert found.plot({"p.1.w": "6"}, reveal=False) is None
     assert found.plot({"p.1.w": "6"}, reveal=True).lines
+
+
+@pytest.mark.parametrize(
+    "parts", [[part("trace", steps=2)], [WEIGHTS_ONLY, part("number", "k", answer="L(p.1.w)")]]
+)
+def test_the_students_steps_are_drawn_while_a_loss_is_asked_for_but_its_values_are_not_listed(parts):
+    plot = variant(BOWL, *parts).plot({"p.1.w": "6"}, reveal=False)
+    assert [(step.point, step.loss) for step in plot.student_path] == [((7, 14), None), ((6, 5), None)]
 
 
 def test_contours_may_show_while_a_loss_is_asked_for_but_not_its_values():

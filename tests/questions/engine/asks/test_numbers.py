@@ -123,3 +123,11 @@ def test_the_key_of_a_run_that_has_blown_up_earns_full_marks():
 def test_a_near_miss_is_not_blamed_on_a_mistake_that_changes_nothing():
     found = variant(BOWL, part("update", range=[5.79, 5.9]))
     assert found.mark({"p.w": "5.78"}).fields["p.w"].mistakes == ()
+
+
+def test_a_large_key_keeps_its_last_digits():
+    found = variant(
+        BOWL, part("update", steps=100, optimizer={"lr": 0.5}), part("number", "q", answer="10^30/3")
+    )
+    assert found.key["p.w"] == str(5 + 2 * (-2) ** 100)
+    assert found.mark(found.key).score == 1
