@@ -145,7 +145,7 @@ class FailedSignInAdmin(AdministratorsAdmin[AccessAttempt]):
 
     @admin.display(description="account", ordering="username")
     def guesser(self, tries: AccessAttempt) -> str:
-        account, kind, _ = tries.username.rsplit(" ", 2)
+        account, kind, _ = str(tries.username).rsplit(" ", 2)
         return f"{account}, from {'a known' if kind == 'known' else 'a new'} browser"
 
     @admin.action(description="Forget these tries, which ends their pause")

@@ -35,7 +35,7 @@ class ItemSerializer(Resource[AssignmentItem]):
     class Meta:
         model = AssignmentItem
         fields = ["id", "question", "title", "version", "position", "points", "tries", "group", "repair"]
-        extra_kwargs = {"position": {"max_value": 1_000_000}}
+        extra_kwargs: dict[str, Any] = {"position": {"max_value": 1_000_000}}
 
 
 class NewItemSerializer(ItemSerializer):
