@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 SAMPLE = 500  # candidates from which to tell which mistakes count
 LEAST_SAMPLE = 30  # for a question so large that SAMPLE of it would take more than SAMPLE_WORK operations
 SAMPLE_WORK = 5_000_000
+RULE_COST = 60  # operations in an optimizer's own lines, for one weight
 HOPELESS = 6  # samples without one fair variant, after which no more are tried; one, if none had a key
 SPREAD_EFFORT = 8  # candidates for each variant, spent on finding the rarer answers
 LOPSIDED = 0.7
@@ -65,7 +66,8 @@ class _Sieve:
     def __init__(self, question: Question, seed: int | str | None) -> None:
         self.question = question
         self.is_fixed = combinations(question.parameters) == 1
-        cost = question.context.model.update_cost * sum(ask.effort for ask in question.asks)
+        model = question.context.model
+        cost = (model.update_cost + RULE_COST * len(model.weights)) * sum(ask.effort for ask in question.asks)
         self.sample = int(np.clip(SAMPLE_WORK // cost, LEAST_SAMPLE, SAMPLE))
         self.draws = draws(question.parameters, seed)
         self.waiting: list[Batch] = []  # drawn, and not yet looked at

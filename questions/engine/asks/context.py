@@ -35,8 +35,8 @@ if TYPE_CHECKING:
     from questions.engine.asks.ask import Ask
 
 
-# Each `diff` multiplies a product's size, so a student's formula is followed through one only up to this size.
-LONGEST_DIFFERENTIATED = 80
+# Each `diff` multiplies a product's size, so a student's formula is followed only through one, and up to this size.
+LONGEST_DIFFERENTIATED = 40
 
 
 def _differentiated(formula: Expression) -> Expression:
@@ -109,8 +109,10 @@ class Context:
         }
         if not right:
             return formula
-        if any(isinstance(node, Derivative) for node in walk(formula)):
-            short = {name: found for name, found in own.items() if size_of(found) <= LONGEST_DIFFERENTIATED}
+        if bodies := [node.body for node in walk(formula) if isinstance(node, Derivative)]:
+            nested = any(isinstance(node, Derivative) for body in bodies for node in walk(body))
+            most = 0 if nested else LONGEST_DIFFERENTIATED
+            short = {name: found for name, found in own.items() if size_of(found) <= most}
             return _differentiated(substitute(formula, right | short))
         return substitute(formula, {**right, **own})
 
