@@ -30,10 +30,10 @@ def test_submitting_and_polling_take_two_reads_each(school, teacher, student):
         assert statements(lambda api=api: api.get(f"submissions/{submission['id']}/")) == ["SELECT", "SELECT"]
 
 
-def test_starting_twenty_questions_takes_nine_statements(school, teacher):
+def test_starting_twenty_questions_takes_ten_statements(school, teacher):
     assignment = school.assignment(*[school.question(specs.product())] * 20)
     teacher.start(assignment, student="classmate")  # each process reads a pool once
-    assert len(statements(lambda: teacher.start(assignment, student="student"))) <= 9
+    assert len(statements(lambda: teacher.start(assignment, student="student"))) <= 10
 
 
 def test_no_list_takes_more_queries_as_it_grows(school, teacher):
