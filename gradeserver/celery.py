@@ -1,7 +1,7 @@
 """The Celery app, and the task class through which every layer reaches the queue."""
 
 from functools import cache, partial
-from typing import Any
+from typing import Any, cast
 
 from celery import Celery, Task
 from django.db import transaction
@@ -30,4 +30,8 @@ app.autodiscover_tasks()
 @cache
 def background_tasks() -> list[BackgroundTask]:
     app.loader.import_default_modules()
-    return [task for name, task in sorted(app.tasks.items()) if not name.startswith("celery.")]
+    return [
+        cast(BackgroundTask, task)
+        for name, task in sorted(app.tasks.items())
+        if not name.startswith("celery.")
+    ]

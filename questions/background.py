@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from celery import Task, shared_task
 
@@ -16,5 +16,4 @@ def background_task(lane: Lane) -> Callable[[Callable[[], bool]], Task[[], bool]
     It returns whether more may be waiting. The sweep runs every task each second, so `delay()` only saves
     time, and a run that finds nothing must cost no more than an indexed read.
     """
-    options: dict[str, Any] = {"lane": lane}
-    return shared_task(**options)
+    return shared_task(lane=lane)  # type: ignore[call-overload, no-any-return]  # the stubs know no custom option

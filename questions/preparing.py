@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
@@ -56,7 +56,7 @@ def prepare(version: QuestionVersion) -> None:
             Variant.objects.bulk_create(pool)
 
 
-def _pool(version: QuestionVersion, variants: list[engine.Variant]) -> list[Variant]:
+def _pool(version: QuestionVersion, variants: Sequence[engine.Variant]) -> list[Variant]:
     """The numbers alone decide which are for practice, so that versions and copies of a question agree."""
     fingerprints = [_fingerprint(variant.parameters) for variant in variants]
     split = len(variants) >= SMALLEST_SPLIT_POOL and any(each % PRACTICE_ONE_IN for each in fingerprints)

@@ -14,7 +14,9 @@ from .models import User
 BACKEND = "gradeserver.accounts.sessions.AccountBackend"
 
 _SESSION = Compiled(
-    lambda: Session.objects.filter(pk=Slot("key"), expire_date__gt=Now()).values_list("session_data", flat=True)
+    lambda: Session.objects.filter(pk=Slot("key"), expire_date__gt=Now()).values_list(
+        "session_data", flat=True
+    )
 )
 _ACCOUNT = Compiled(lambda: User.objects.filter(pk=Slot("id"), is_active=True))
 

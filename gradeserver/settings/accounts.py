@@ -8,7 +8,10 @@ from django.core.exceptions import ImproperlyConfigured
 from .environment import env, public_address
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "gradeserver.accounts.sessions.AccountBackend"]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "gradeserver.accounts.sessions.AccountBackend",
+]
 SESSION_ENGINE = "gradeserver.accounts.sessions"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "/login/"
 
