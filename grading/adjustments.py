@@ -14,6 +14,7 @@ from django.utils import timezone
 from .assignments import changing
 from .attempts import deal_attempt
 from .errors import RefusedError
+from .locking import lock_attempts
 from .models import (
     Assignment,
     AssignmentItem,
@@ -23,7 +24,7 @@ from .models import (
     Membership,
     Override,
 )
-from .results import lock_attempts, recompute, refresh
+from .results import recompute, refresh
 from .seen_solutions import guarding_solutions
 
 if TYPE_CHECKING:

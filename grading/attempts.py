@@ -13,9 +13,10 @@ from .dealing import deal, in_page_order
 from .drafts import collect_drafts
 from .errors import RefusedError
 from .exams import require_no_exam
+from .locking import hold_unchanged, lock_attempts
 from .models import Assignment, AssignmentItem, Attempt, AttemptItem, AuditRecord, Membership
 from .practice import offered
-from .results import CHUNK, KEPT_FIELDS, hold_unchanged, lock_attempts, refresh, settle
+from .results import CHUNK, KEPT_FIELDS, refresh, settle
 from .standing import Standing, standing_of, standings
 from .total import Work, chosen_items
 from .work import items_in

@@ -1,10 +1,32 @@
-"""Locks that must be taken in one order."""
+"""Locks that must be taken in one order: the assignment, then its attempts by id."""
 
+from collections.abc import Collection
+
+from django.db import connection
 from django.db.models import QuerySet
 
-from .models import Attempt
+from .models import Assignment, Attempt
 
 
 def hold_attempts(attempts: QuerySet[Attempt]) -> None:
     """Lock at once, by id, all that a change will reach in several steps. A worker locks by id, so none deadlock."""
     list(attempts.select_for_update(no_key=True, of=["self"]).order_by("pk").values_list("pk"))
+
+
+def lock_attempts(ids: Collection[int]) -> list[Attempt]:
+    """Hold the attempts until the transaction ends. Whatever changes a grade or a total does this first."""
+    attempts = Attempt.objects.filter(pk__in=ids).order_by("pk")
+    # Read only once the lock is held: rows joined in the locking query would date from before the wait.
+    hold_attempts(attempts)
+    return list(attempts.select_related("member").prefetch_related("assignment"))
+
+
+def hold_unchanged(assignment: Assignment) -> bool:
+    """Keep `recompute` waiting until this transaction ends, and say whether none has run since it was loaded.
+
+    It can't see an attempt that isn't committed yet. The lock is shared, so students don't wait for each other.
+    """
+    lock = " FOR SHARE" if connection.features.has_select_for_update else ""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT stamp FROM {Assignment._meta.db_table} WHERE id = %s{lock}", [assignment.pk])
+        return bool(cursor.fetchone() == (assignment.stamp,))

@@ -11,8 +11,8 @@ from django.utils import timezone
 from .dealing import deal
 from .errors import RefusedError
 from .exams import require_no_exam
+from .locking import lock_attempts
 from .models import Assignment, AssignmentItem, Attempt, AttemptItem, Grade
-from .results import lock_attempts
 from .standing import Standing
 from .total import chosen_items
 from .work import items_in

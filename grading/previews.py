@@ -3,9 +3,9 @@
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
+from .locking import lock_attempts
 from .models import Assignment, Attempt, Membership
 from .removal import delete_work
-from .results import lock_attempts
 
 
 @transaction.atomic

@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 from questions.claims import claim
 
 from .grades import mark, record
+from .locking import lock_attempts
 from .models import Submission
-from .results import lock_attempts, refresh
+from .results import refresh
 from .staff_marks import carry_over
 
 BATCH = 200

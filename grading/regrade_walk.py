@@ -17,9 +17,10 @@ from questions.claims import claim
 from questions.models import QuestionVersion
 
 from .grades import record
+from .locking import lock_attempts
 from .models import Attempt, AttemptItem, Regrade, RegradeChange, RegradeDraft, Role, Submission
 from .remarking import Change, drafts_of, due_changes, find_changes, grade_counts
-from .results import lock_attempts, refresh
+from .results import refresh
 from .total import Work, total
 from .work import load_work
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
 from questions.models import new_seed
 
+from .locking import lock_attempts
 from .models import Assignment, Attempt, Membership, Submission
 from .terms import load_terms, terms_for
 from .total import Work, chosen_items, max_points, total
@@ -34,14 +35,6 @@ def chunks(ids: Iterable[int], size: int = CHUNK) -> Iterator[list[int]]:
     rest = iter(ids)
     while chunk := list(islice(rest, size)):
         yield chunk
-
-
-def lock_attempts(ids: Collection[int]) -> list[Attempt]:
-    """Hold the attempts until the transaction ends. Whatever changes a grade or a total does this first."""
-    attempts = Attempt.objects.filter(pk__in=ids).order_by("pk")
-    # Read only once the lock is held: rows joined in the locking query would date from before the wait.
-    list(attempts.select_for_update(no_key=True).values_list("pk"))
-    return list(attempts.select_related("member").prefetch_related("assignment"))
 
 
 def refresh(attempts: Sequence[Attempt]) -> None:
@@ -76,17 +69,6 @@ def settle(work: Work) -> bool:
     running = attempt.assignment.is_timed and attempt.member.is_student and attempt.started_at
     attempt.ends_at = ends_at if running and not attempt.finished_at else None
     return before != [getattr(attempt, name) for name in KEPT_FIELDS]
-
-
-def hold_unchanged(assignment: Assignment) -> bool:
-    """Keep `recompute` waiting until this transaction ends, and say whether none has run since it was loaded.
-
-    It can't see an attempt that isn't committed yet. The lock is shared, so students don't wait for each other.
-    """
-    lock = " FOR SHARE" if connection.features.has_select_for_update else ""
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT stamp FROM {Assignment._meta.db_table} WHERE id = %s{lock}", [assignment.pk])
-        return bool(cursor.fetchone() == (assignment.stamp,))
 
 
 @transaction.atomic

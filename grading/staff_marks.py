@@ -15,8 +15,9 @@ from questions.engine.results import Result, Status
 from .answers import storable
 from .errors import RefusedError
 from .grades import grade_from, record
+from .locking import lock_attempts
 from .models import AuditRecord, Grade, Role, Submission
-from .results import lock_attempts, refresh
+from .results import refresh
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
