@@ -49,7 +49,7 @@ def measure(options: argparse.Namespace, port: int, floor_port: int, worker: int
     from questions.publishing import add_version
 
     from .measures import Measures
-    from .school import MENDED, School, multiply_history
+    from .school import MENDED, School, multiply_history, settle_database
 
     school = School(options.students)
     old, question = school.answered(options.stored)
@@ -59,6 +59,7 @@ def measure(options: argparse.Namespace, port: int, floor_port: int, worker: int
     measures.floor()
     for history in sorted({1, options.history}):
         multiply_history(history)
+        settle_database()
         print(f"{options.kind}, {options.students:,} students, {history} times the history", flush=True)
         items = measures.some_items(measures.start_attempts(), 3 * options.students)
         calls = measures.submissions(items[: 2 * options.students])

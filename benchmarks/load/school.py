@@ -136,6 +136,14 @@ def multiply_history(times: int) -> None:
             cursor.execute(statement)
 
 
+def settle_database() -> None:
+    """What PostgreSQL's own upkeep would have done long ago, had this history built up over a term."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM ANALYZE")
+            cursor.execute("CHECKPOINT")
+
+
 def _cookie(member: Membership) -> str:
     client = Client()
     client.force_login(member.user, backend=BACKEND)

@@ -80,6 +80,10 @@ def restore(path: Path, replace: bool) -> None:
                 _load(model, map(json.loads, lines))
         for statement in connection.ops.sequence_reset_sql(no_style(), tables):
             cursor.execute(statement)
+        if (
+            connection.vendor == "postgresql"
+        ):  # without statistics, it reads whole tables for one student's page
+            cursor.execute("ANALYZE")
     settings.SECRET_KEY_FILE.touch(mode=0o600)
     settings.SECRET_KEY_FILE.write_text(key)
     call_command("migrate", verbosity=0)
