@@ -24,7 +24,7 @@ KINDS = {
     "student/<int:member_id>": "member",
     "membership/<": "member",
     "problemreport/<": "problem",
-    "grades/<": "link",
+    "/grades/<": "link",
     "people/<": "participant",
 }
 LITERALS = {"<int:number>": "1", "<slug:code>": "guess", "<slug:key>": "guess", "(?P<url>.*)$": "nothing/"}
@@ -80,7 +80,7 @@ def all_records(school, outside_url):
     return records | {
         "user": school.student.user,
         "auditrecord": AuditRecord.objects.filter(member=school.student).first(),
-        "accessattempt": AccessAttempt.objects.create(username="student", failures_since_start=1),
+        "accessattempt": AccessAttempt.objects.create(username="student new sample", failures_since_start=1),
         "token": Token.objects.get(course=school.course),
         "webhook": webhook,
         "delivery": Delivery.objects.get(),
