@@ -25,7 +25,7 @@ def number_changes() -> bool:
         return False
     with transaction.atomic():
         counter, _ = FeedCounter.objects.select_for_update().get_or_create(pk=1)
-        attempts = list(unnumbered.select_for_update(skip_locked=True, no_key=True)[:CHUNK])
+        attempts = list(unnumbered.order_by("pk").select_for_update(skip_locked=True, no_key=True)[:CHUNK])
         for attempt in attempts:
             attempt.sequence = counter.last = counter.last + 1
         Attempt.objects.bulk_create(

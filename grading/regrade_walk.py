@@ -91,7 +91,7 @@ def _preview(regrade: Regrade, ids: list[int], place: QuerySet[Regrade], progres
     for change in changes:
         by_attempt[change.attempt_id].append(change)
     started = Attempt.objects.filter(pk__in=ids, member__role=Role.STUDENT, started_at__isnull=False)
-    students = list(started.select_related("member").prefetch_related("assignment"))
+    students = list(started.order_by("pk").select_related("member").prefetch_related("assignment"))
     moves = []
     for work in load_work([attempt for attempt in students if attempt.pk in by_attempt]):
         before, after = total(work).points, total(_with(work, by_attempt[work.attempt.pk])).points

@@ -18,4 +18,6 @@ from gradeserver.settings import DATABASES  # noqa: E402
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 if not os.environ["DATABASE_URL"]:
     DATABASES["default"]["TEST"] = {"NAME": f"{home}/test.sqlite3"}  # a file, so that threads share it
+    # Code that leans on the order of an unordered query fails here each time, and not on PostgreSQL now and then.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA reverse_unordered_selects=ON"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
