@@ -1,10 +1,11 @@
 """A queryset whose SQL is written once. On the busiest paths, writing it costs five times as much as running it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
 Row = TypeVar("Row")
@@ -19,6 +20,23 @@ class Slot(models.Expression):
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return "%s", [self]
+
+
+def fetch_prepared(sql: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
+    """Run it as a statement that PostgreSQL plans once for each connection. SQLite keeps every plan by itself.
+
+    Django's setting for this covers all queries, and breaks those that group by an expression or are very long.
+    """
+    connection = connections[DEFAULT_DB_ALIAS]
+    with connection.cursor() as cursor:
+        if connection.vendor != "postgresql":
+            return list(cursor.execute(sql, values).fetchall())
+        cursor.cursor = psycopg.Cursor(connection.connection)
+        connection.connection.prepare_threshold = 0
+        try:
+            return list(cursor.execute(sql, values).fetchall())
+        finally:
+            connection.connection.prepare_threshold = None
 
 
 class Compiled(Generic[Row]):
@@ -46,7 +64,8 @@ class Compiled(Generic[Row]):
         values = [slots[each.name] if isinstance(each, Slot) else each for each in parameters]
         # Copies, since threads share this object and each has its own connection.
         compiler = copy(compiler)
-        compiler.connection, compiler.as_sql = connections[DEFAULT_DB_ALIAS], lambda: (sql, values)
+        compiler.connection = connections[DEFAULT_DB_ALIAS]
+        compiler.execute_sql = lambda *arguments, **options: [fetch_prepared(sql, values)]
         rows = written.all()
         vars(rows.query)["get_compiler"] = lambda *arguments, **options: compiler
         return list(rows)

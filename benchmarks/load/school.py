@@ -8,6 +8,7 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.test import Client
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 from gradeserver.accounts.models import User
 from gradeserver.accounts.sessions import BACKEND
@@ -145,6 +146,7 @@ def settle_database() -> None:
 
 
 def _cookie(member: Membership) -> str:
+    """What a browser holds once it has signed in."""
     client = Client()
     client.force_login(member.user, backend=BACKEND)
-    return f"sessionid={client.cookies['sessionid'].value}"
+    return f"sessionid={client.cookies['sessionid'].value}; csrftoken={get_random_string(32)}"
