@@ -7,10 +7,11 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from .background.processes import collect_garbage_less, end_with_parent
+from .operations.arrivals import queued
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "gradeserver.settings")
 end_with_parent()
-site = get_wsgi_application()
+site = queued(get_wsgi_application())
 get_resolver().check()  # imports every view now, so that no student's request waits for it
 collect_garbage_less()
 

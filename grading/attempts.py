@@ -8,6 +8,7 @@ from django.utils import timezone
 from questions import pools
 
 from .access_codes import check_access_code
+from .chunking import CHUNK
 from .compiled import Compiled, Slot
 from .dealing import deal, in_page_order
 from .drafts import collect_drafts
@@ -16,8 +17,9 @@ from .exams import require_no_exam
 from .locking import hold_unchanged, lock_attempts
 from .models import Assignment, AssignmentItem, Attempt, AttemptItem, AuditRecord, Membership
 from .practice import offered
-from .results import CHUNK, KEPT_FIELDS, refresh, settle
+from .results import KEPT_FIELDS, refresh, settle
 from .standing import Standing, standing_of, standings
+from .storing import insert
 from .total import Work, chosen_items
 from .work import items_in
 
@@ -104,10 +106,12 @@ def _save(
         attempt.started_at = standing.now if start else None
         settle(Work(attempt, standing.terms, chosen))
         settled = hold_unchanged(attempt.assignment)
-        attempt.save()
+        insert([attempt])
     elif start:
         Attempt.objects.filter(pk=attempt.pk, started_at=None).update(started_at=standing.now)
-    AttemptItem.objects.bulk_create(new)
+    for each in new:
+        each.attempt = attempt  # now that it has an id
+    insert(new)
     if not settled:
         refresh(lock_attempts([attempt.pk]))
         attempt.refresh_from_db(fields=["started_at", *KEPT_FIELDS])

@@ -1,14 +1,18 @@
-"""A queryset whose SQL is written once. On the busiest paths, writing it costs five times as much as running it."""
+"""Queries whose SQL is written once. On the busiest paths, writing it costs five times as much as running it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.backends.utils import CursorWrapper
+from django.db.models.sql import UpdateQuery
 
 Row = TypeVar("Row")
+Given = int | str | Collection[int]
 
 
 class Slot(models.Expression):
@@ -21,26 +25,50 @@ class Slot(models.Expression):
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return "%s", [self]
 
+    def filled(self, given: Any) -> int | str:
+        if isinstance(given, int) and abs(given) > models.BigIntegerField.MAX_BIGINT:
+            return 0  # no row has either id, and SQLite would raise
+        return given  # type: ignore[no-any-return]
 
-def fetch_prepared(sql: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
-    """Run it as a statement that PostgreSQL plans once for each connection. SQLite keeps every plan by itself.
+
+class Ids(Slot):
+    """Stands after `__in` for any number of ids. They go as one value, so one plan serves for them all."""
+
+    def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        return "(SELECT value FROM json_each('[' || %s || ']'))", [self]
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        return "(SELECT unnest(string_to_array(%s, ',')::bigint[]))", [self]
+
+    def filled(self, given: Collection[int]) -> str:
+        return ",".join(map(str, given))
+
+
+@contextmanager
+def prepared_cursor() -> Iterator[CursorWrapper]:
+    """PostgreSQL plans its statements once for each connection. SQLite keeps every plan by itself.
 
     Django's setting for this covers all queries, and breaks those that group by an expression or are very long.
     """
     connection = connections[DEFAULT_DB_ALIAS]
     with connection.cursor() as cursor:
         if connection.vendor != "postgresql":
-            return list(cursor.execute(sql, values).fetchall())
-        cursor.cursor = psycopg.Cursor(connection.connection)
-        connection.connection.prepare_threshold = 0
+            yield cursor
+            return
+        driver = connection.connection
+        cursor.cursor, driver.prepare_threshold = psycopg.Cursor(driver), 0
         try:
-            return list(cursor.execute(sql, values).fetchall())
+            yield cursor
         finally:
-            connection.connection.prepare_threshold = None
+            driver.prepare_threshold = None
+
+
+def _filled(parameters: Sequence[Any], slots: Mapping[str, Given]) -> list[Any]:
+    return [each.filled(slots[each.name]) if isinstance(each, Slot) else each for each in parameters]
 
 
 class Compiled(Generic[Row]):
-    """Django still runs the query and builds its rows, whether models or `values_list`."""
+    """Django still builds the rows, whether models or `values_list`."""
 
     def __init__(self, build: Callable[[], "models.QuerySet[Any, Row]"]) -> None:
         self._build = build
@@ -54,22 +82,39 @@ class Compiled(Generic[Row]):
         compiler.get_converters = lambda columns: converters
         return rows, compiler, sql, parameters
 
-    def all(self, **slots: int | str) -> list[Row]:
-        if any(
-            isinstance(value, int) and abs(value) > models.BigIntegerField.MAX_BIGINT
-            for value in slots.values()
-        ):
-            return []  # no row has such an id, and SQLite would raise
+    def all(self, **slots: Given) -> list[Row]:
         written, compiler, sql, parameters = self._written
-        values = [slots[each.name] if isinstance(each, Slot) else each for each in parameters]
+        with prepared_cursor() as cursor:
+            found = cursor.execute(sql, _filled(parameters, slots)).fetchall()
+        if not found:
+            return []
         # Copies, since threads share this object and each has its own connection.
         compiler = copy(compiler)
-        compiler.connection = connections[DEFAULT_DB_ALIAS]
-        compiler.execute_sql = lambda *arguments, **options: [fetch_prepared(sql, values)]
+        compiler.connection, compiler.execute_sql = cursor.db, lambda *arguments, **options: [found]
         rows = written.all()
         vars(rows.query)["get_compiler"] = lambda *arguments, **options: compiler
         return list(rows)
 
-    def first(self, **slots: int | str) -> Row | None:
+    def first(self, **slots: Given) -> Row | None:
         """For a query that matches one row at most, or is sliced to one."""
         return next(iter(self.all(**slots)), None)
+
+
+class CompiledUpdate:
+    """`build().update(**changes)`, for a filter on the rows' own table."""
+
+    def __init__(self, build: Callable[[], "models.QuerySet[Any]"], **changes: Any) -> None:
+        self._build, self._changes = build, changes
+
+    @cached_property
+    def _written(self) -> tuple[str, Sequence[Any]]:
+        query: Any = self._build().query.chain(UpdateQuery)
+        query.add_update_values(self._changes)
+        sql, parameters = query.get_compiler(DEFAULT_DB_ALIAS).as_sql()
+        return sql, parameters
+
+    def run(self, **slots: Given) -> int:
+        """Returns how many rows it matched."""
+        sql, parameters = self._written
+        with prepared_cursor() as cursor:
+            return int(cursor.execute(sql, _filled(parameters, slots)).rowcount)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from datetime import datetime
 
 from django.db import transaction
 
@@ -11,29 +12,49 @@ from questions.engine.results import Reading
 
 from . import tasks
 from .answers import read_answers
+from .compiled import Compiled, Slot
 from .models import Attempt, AttemptItem, AuditRecord, Draft, Submission
 from .standing import Standing, standing_of
+from .storing import upsert
 from .submissions import require_answerable
+
+_LOCKED_FINISH = Compiled(
+    lambda: (
+        Attempt.objects.select_for_update(no_key=True)
+        .filter(pk=Slot("attempt"))
+        .values_list("finished_at", flat=True)
+    )
+)
+_DRAFT = Compiled(lambda: Draft.objects.filter(item=Slot("item")))
+_LAST_SENT = Compiled(
+    lambda: (
+        Submission.objects.filter(item=Slot("item"), collected=False)
+        .order_by("-arrived_at")
+        .values_list("arrived_at", flat=True)[:1]
+    )
+)
 
 
 def save_draft(
-    item: AttemptItem, answers: Mapping[str, str], audit: AuditRecord | None = None
+    item: AttemptItem,
+    answers: Mapping[str, str],
+    audit: AuditRecord | None = None,
+    arrived_at: datetime | None = None,
 ) -> dict[str, Reading]:
     """Keep these fields' text, and say how each was read. Other fields keep what they had."""
-    standing = standing_of(item.attempt)
+    standing = standing_of(item.attempt, arrived_at)
     require_answerable(standing, item)
     stored, readings = read_answers(item, answers)
     typed = {name: text for name, text in stored.items() if name in item.solved.question.shares}
     readable = {name: text for name, text in typed.items() if not readings[name].problem}
     with transaction.atomic():
-        attempt = Attempt.objects.select_for_update(no_key=True).filter(pk=item.attempt_id)
-        [finished_at] = attempt.values_list("finished_at", flat=True)
-        draft = Draft.objects.filter(item=item).first() or Draft(item=item, saved_at=standing.now)
+        [finished_at] = _LOCKED_FINISH.all(attempt=item.attempt_id)
+        draft = _DRAFT.first(item=item.pk) or Draft(item=item, saved_at=standing.now)
         if draft.saved_at <= standing.now:  # a slow save must not undo a later one
             _set_aside(draft, standing)
             draft.answers, draft.readable = {**draft.answers, **typed}, {**draft.readable, **readable}
             draft.saved_at = standing.now
-            draft.save()
+            upsert([draft], ["answers", "readable", "saved_at", "on_time", "on_time_saved_at"])
         if audit:
             audit.save()
         if finished_at is not None:  # it arrived in time, but the attempt was handed in while it waited
@@ -45,9 +66,7 @@ def _set_aside(draft: Draft, standing: Standing) -> None:
     """Before new text is added: drop what a later submission replaced, or keep a copy of what was on time."""
     if not draft.answers:
         return
-    if Submission.objects.filter(
-        item=draft.item_id, arrived_at__gte=draft.saved_at, collected=False
-    ).exists():
+    if (sent_at := _LAST_SENT.first(item=draft.item_id)) and sent_at >= draft.saved_at:
         draft.answers, draft.readable = {}, {}
     elif (due_at := standing.terms.due_at) and draft.saved_at <= due_at < standing.now:
         draft.on_time, draft.on_time_saved_at = draft.readable, draft.saved_at

@@ -3,8 +3,9 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
+from .chunking import CHUNK
 from .models import Attempt, FeedCounter, Role
-from .results import CHUNK
+from .storing import upsert
 
 
 def changed_since(sequence: int, attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
@@ -28,8 +29,6 @@ def number_changes() -> bool:
         attempts = list(unnumbered.order_by("pk").select_for_update(skip_locked=True, no_key=True)[:CHUNK])
         for attempt in attempts:
             attempt.sequence = counter.last = counter.last + 1
-        Attempt.objects.bulk_create(
-            attempts, update_conflicts=True, update_fields=["sequence"], unique_fields=["pk"]
-        )
+        upsert(attempts, ["sequence"])
         counter.save()
     return len(attempts) == CHUNK

@@ -1,13 +1,16 @@
 """Make grades: the engine's marks, with any that staff gave."""
 
 from collections.abc import Collection, Mapping, Sequence
-from fractions import Fraction
+from functools import cache
 from types import MappingProxyType
 
 from questions import engine, pools
 from questions.engine.results import Result, Status
 
+from .compiled import CompiledUpdate, Ids
 from .models import Grade, Submission
+from .storing import insert
+from .total import ZERO
 
 
 def mark(
@@ -18,7 +21,7 @@ def mark(
     by_staff: Mapping[str, Result] = MappingProxyType({}),
 ) -> Grade:
     """An unsaved grade for stored answers under a version. What staff marked stands."""
-    results = pools.solved(version_id, variant_id).mark(answers).fields
+    results = pools.solved(version_id, variant_id).results(answers)
     return grade_from(submission_id, version_id, {**results, **by_staff}, by_staff)
 
 
@@ -26,18 +29,15 @@ def grade_from(
     submission_id: int, version_id: int, results: Mapping[str, Result], staff_fields: Collection[str]
 ) -> Grade:
     question = pools.question_of(version_id)
-    score = wrong_choices = Fraction(0)
-    for name, share in question.shares.items():
-        result = results[name]
-        if credit := result.credit:
-            score += share * credit
-        elif result.status == Status.INCORRECT and question.kinds[name] == "choice":
-            wrong_choices += share
+    choices = [name for name, kind in question.kinds.items() if kind == "choice"]
+    wrong = [
+        name for name in choices if results[name].status == Status.INCORRECT and not results[name].credit
+    ]
     return Grade(
         submission_id=submission_id,
         kind=Grade.Kind.FIRST,
-        score=score,
-        wrong_choices=wrong_choices,
+        score=question.score(results),
+        wrong_choices=sum((question.shares[name] for name in wrong), ZERO),
         fields=Grade.store(results),
         staff_fields=sorted(staff_fields),
         version_id=version_id,
@@ -47,12 +47,17 @@ def grade_from(
 
 def record(grades: Sequence[Grade]) -> None:
     """Make these the counting grades of their submissions, whose attempts are locked."""
-    Grade.objects.bulk_create(grades)
+    insert(grades)
     for awaiting in (False, True):
         if ids := [grade.submission_id for grade in grades if _awaits_staff(grade) == awaiting]:
-            Submission.objects.filter(pk__in=ids).update(
-                state=Submission.State.GRADED, awaiting_staff=awaiting, fault=""
-            )
+            _setting_graded(awaiting).run(ids=ids)
+
+
+@cache
+def _setting_graded(awaiting_staff: bool) -> CompiledUpdate:
+    """A regrade leaves most submissions as they were, and those aren't written again."""
+    graded = {"state": Submission.State.GRADED, "awaiting_staff": awaiting_staff, "fault": ""}
+    return CompiledUpdate(lambda: Submission.objects.filter(pk__in=Ids("ids")).exclude(**graded), **graded)
 
 
 def _awaits_staff(grade: Grade) -> bool:

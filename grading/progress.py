@@ -17,8 +17,9 @@ from django.db.models import Count, Q
 
 from questions.models import QuestionVersion
 
+from .any_user import any_user
 from .attempts import items_of
-from .compiled import Compiled, Slot
+from .compiled import Compiled, Ids, Slot
 from .dealing import shuffled
 from .models import Assignment, Attempt, AttemptItem, Draft, Grade, Membership, Override, Submission
 from .standing import Standing, standings
@@ -35,6 +36,53 @@ _OUTLINE = Compiled(
         AttemptItem.objects.filter(attempt=Slot("attempt"))
         .order_by("round", "item__position", "item_id")
         .values_list("pk", "tries_used", "draft__answers", "draft__readable")
+    )
+)
+_TITLES = Compiled(
+    lambda: QuestionVersion.objects.filter(pk__in=Ids("ids")).values_list("pk", "question__title")
+)
+_DRAFTS = Compiled(
+    lambda: Draft.objects.filter(item__attempt=Slot("attempt")).values_list("pk", "answers", "readable")
+)
+_STATES = Compiled(
+    lambda: Submission.objects.filter(item__attempt=Slot("attempt")).values_list(
+        "item", "state", "awaiting_staff"
+    )
+)
+_REGRADED = Compiled(
+    lambda: (
+        Grade.objects.counting()
+        .filter(submission__item__attempt__in=Ids("ids"), kind=Grade.Kind.REGRADE)
+        .values_list("submission__item", "submission__item__attempt")
+    )
+)
+_OVERRIDDEN = Compiled(
+    lambda: Override.objects.filter(attempt__in=Ids("ids")).values_list("attempt", flat=True)
+)
+_MEMBERS = Compiled(lambda: any_user().memberships.usable().select_related("course").order_by("-course"))
+_OWN_ATTEMPTS = Compiled(
+    lambda: Attempt.objects.filter(member__in=Ids("members")).annotate(
+        dealt=Count("items"), answered=Count("items", filter=Q(items__tries_used__gt=0))
+    )
+)
+_ASSIGNMENTS = Compiled(
+    lambda: Assignment.objects.for_member(any_user()).filter(course__in=Ids("courses")).order_by("pk")
+)
+# An answer that a person has yet to mark would count as a miss, so it is left out.
+_SCORES = Compiled(
+    lambda: (
+        Grade.objects.counting()
+        .filter(
+            submission__item__attempt__in=Ids("ids"),
+            submission__awaiting_staff=False,
+            submission__item__item__repair="",
+        )
+        .values_list(
+            "submission__item__attempt__member__course",
+            "submission__item",
+            "submission__item__item__version__question__topics",
+            "score",
+        )
     )
 )
 
@@ -106,27 +154,25 @@ class AttemptProgress:
         return list({each.item.item_id: each for each in self.questions}.values())
 
 
+def states_in(attempt: Attempt) -> list[tuple[int, str, bool]]:
+    """Of each submission: its question, its state, and whether it waits for staff."""
+    return _STATES.all(attempt=attempt.pk)
+
+
 def attempt_progress(standing: Standing) -> AttemptProgress:
     """Of a started attempt."""
     attempt, shown = standing.attempt, standing.shows_feedback
     items = items_of(standing)
-    versions = QuestionVersion.objects.filter(pk__in={each.item.version_id for each in items})
-    titles = dict(versions.values_list("pk", "question__title"))
-    drafts = {
-        pk: (answers, readable)
-        for pk, answers, readable in Draft.objects.filter(item__attempt=attempt).values_list(
-            "pk", "answers", "readable"
-        )
-    }
+    titles = dict(_TITLES.all(ids={each.item.version_id for each in items}))
+    drafts = {pk: (answers, readable) for pk, answers, readable in _DRAFTS.all(attempt=attempt.pk)}
     # Read before the total, so that "none pending" never comes with a total from before the grade.
-    states = Submission.objects.filter(item__attempt=attempt).values_list("item", "state", "awaiting_staff")
+    states = states_in(attempt)
     submitted = {pk for pk, _, _ in states}
     pending = {pk for pk, state, _ in states if state == Submission.State.PENDING}
     with_staff = {pk for pk, _, awaiting in states if awaiting}
     [work] = load_work([attempt])
     earned = total(work)
-    regrades = Grade.objects.counting().filter(submission__item__attempt=attempt, kind=Grade.Kind.REGRADE)
-    regraded = set(regrades.values_list("submission__item", flat=True)) if shown else set()
+    regraded = dict(_REGRADED.all(ids=[attempt.pk])) if shown else {}
     questions = [
         QuestionProgress(
             each,
@@ -208,16 +254,11 @@ class CourseProgress:
 
 
 def course_progress(user: User) -> list[CourseProgress]:
-    members = {
-        member.course_id: member
-        for member in user.memberships.usable().select_related("course").order_by("-course")
-    }
-    own = Attempt.objects.filter(member__in=members.values()).annotate(
-        dealt=Count("items"), answered=Count("items", filter=Q(items__tries_used__gt=0))
-    )
+    members = {member.course_id: member for member in _MEMBERS.all(user=user.pk)}
+    own = _OWN_ATTEMPTS.all(members=[member.pk for member in members.values()])
     saved = {attempt.assignment_id: attempt for attempt in own}
     attempts = []
-    for assignment in Assignment.objects.for_member(user).filter(course__in=members).order_by("pk"):
+    for assignment in _ASSIGNMENTS.all(user=user.pk, courses=members):
         member = members[assignment.course_id]
         attempt: Attempt = saved.get(assignment.pk) or Attempt()
         assignment.course = member.course
@@ -244,30 +285,13 @@ def _soonest(entry: AssignmentProgress) -> tuple[bool, datetime]:
 
 
 def _adjusted(attempt_ids: Collection[int]) -> set[int]:
-    regrades = Grade.objects.counting().filter(
-        submission__item__attempt__in=attempt_ids, kind=Grade.Kind.REGRADE
-    )
-    overrides = Override.objects.filter(attempt__in=attempt_ids)
-    return {
-        *regrades.values_list("submission__item__attempt", flat=True),
-        *overrides.values_list("attempt", flat=True),
-    }
+    return {attempt for _, attempt in _REGRADED.all(ids=attempt_ids)} | set(_OVERRIDDEN.all(ids=attempt_ids))
 
 
 def _topics(attempt_ids: Collection[int]) -> dict[int, list[TopicProgress]]:
-    """By course. An answer that a person has yet to mark would count as a miss, so it is left out."""
-    grades = Grade.objects.counting().filter(
-        submission__item__attempt__in=attempt_ids,
-        submission__awaiting_staff=False,
-        submission__item__item__repair="",
-    )
+    """By course."""
     best: dict[tuple[int, str], dict[int, Fraction]] = defaultdict(dict)
-    for course, item, names, score in grades.values_list(
-        "submission__item__attempt__member__course",
-        "submission__item",
-        "submission__item__item__version__question__topics",
-        "score",
-    ):
+    for course, item, names, score in _SCORES.all(ids=attempt_ids):
         for name in filter(None, names.split(",")):
             best[course, name][item] = max(score, best[course, name].get(item, ZERO))
     topics = defaultdict(list)

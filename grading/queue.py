@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from questions.claims import claim
 
+from .compiled import Compiled, Ids
 from .grades import mark, record
 from .locking import lock_attempts
 from .models import Submission
@@ -15,6 +16,15 @@ from .staff_marks import carry_over
 
 BATCH = 200
 LEASE_SECONDS = 5
+
+_CLAIMED = Compiled(
+    lambda: (
+        _pending()
+        .filter(pk__in=Ids("ids"))
+        .values_list("pk", "answers", "item__item__version", "item__variant", "item__attempt")
+    )
+)
+_VERSIONS = Compiled(lambda: _pending().filter(pk__in=Ids("ids")).values_list("pk", "item__item__version"))
 
 logger = logging.getLogger(__name__)
 
@@ -40,11 +50,8 @@ def _pending() -> QuerySet[Submission]:
 def _grade(ids: list[int]) -> None:
     if not ids:
         return
-    claimed = _pending().filter(pk__in=ids)
     grades, attempt_ids = [], set()
-    for pk, answers, version_id, variant_id, attempt_id in claimed.values_list(
-        "pk", "answers", "item__item__version", "item__variant", "item__attempt"
-    ):
+    for pk, answers, version_id, variant_id, attempt_id in _CLAIMED.all(ids=ids):
         try:
             grades.append(mark(pk, answers, version_id, variant_id))
             attempt_ids.add(attempt_id)
@@ -52,10 +59,10 @@ def _grade(ids: list[int]) -> None:
             raise
         except Exception as error:  # a fault of ours is never the student's zero: it stays pending
             logger.exception("The engine failed on submission %s", pk)
-            claimed.filter(pk=pk).update(fault=repr(error)[:1000])
+            _pending().filter(pk=pk).update(fault=repr(error)[:1000])
     with transaction.atomic():
         attempts = lock_attempts(attempt_ids)
         # Meanwhile another worker may have graded it, or a regrade may have moved its question on.
-        current = set(claimed.values_list("pk", "item__item__version"))
+        current = set(_VERSIONS.all(ids=ids))
         record(carry_over([grade for grade in grades if (grade.submission_id, grade.version_id) in current]))
         refresh(attempts)

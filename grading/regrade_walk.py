@@ -18,9 +18,10 @@ from questions.models import QuestionVersion
 
 from .grades import record
 from .locking import lock_attempts
-from .models import Attempt, AttemptItem, Regrade, RegradeChange, RegradeDraft, Role, Submission
+from .models import Attempt, AttemptItem, Regrade, RegradeChange, Role, Submission
 from .remarking import Change, drafts_of, due_changes, find_changes, grade_counts
 from .results import refresh
+from .storing import insert
 from .total import Work, total
 from .work import load_work
 
@@ -105,8 +106,8 @@ def _preview(regrade: Regrade, ids: list[int], place: QuerySet[Regrade], progres
             unchanged=F("unchanged") + len(students) - len(moves),
             **progress,
         ):
-            RegradeChange.objects.bulk_create(moves)
-            RegradeDraft.objects.bulk_create(drafts)
+            insert(moves)
+            insert(drafts)
 
 
 def _with(work: Work, changes: Sequence[Change]) -> Work:

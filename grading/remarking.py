@@ -9,9 +9,25 @@ from django.db.models import Count, QuerySet
 
 from questions import engine
 
+from .compiled import Compiled, Ids
 from .grades import grade_from, mark
 from .models import Grade, Regrade, RegradeDraft
 from .models.fields import read_fraction
+
+_COUNTS = Compiled(lambda: _grades().values_list("submission__item__attempt").annotate(Count("pk")))
+# As plain rows: building three records for each would cost as much as marking it.
+_HISTORIES = Compiled(
+    lambda: _grades().values_list(
+        "pk",
+        "submission",
+        "submission__answers",
+        "submission__item__attempt",
+        "submission__item__item",
+        "submission__item__variant",
+        *("kind", "regrade", "version", "engine_version", "score", "wrong_choices", "fields", "staff_fields"),
+        named=True,
+    )
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,24 +40,12 @@ class Change:
 
 def grade_counts(regrade: Regrade, attempt_ids: Collection[int]) -> Counter[int]:
     """By attempt. Grades are only ever added, so while a count stands, so do the changes found with it."""
-    rows = _grades(regrade, attempt_ids).values_list("submission__item__attempt").annotate(Count("pk"))
-    return Counter(dict(rows))
+    return Counter(dict(_COUNTS.all(attempts=attempt_ids, items=regrade.pinned)))
 
 
 def find_changes(regrade: Regrade, attempt_ids: Collection[int]) -> list[Change]:
     histories = defaultdict(list)
-    # As plain rows: building three records for each would cost as much as marking it.
-    rows = _grades(regrade, attempt_ids).values_list(
-        "pk",
-        "submission",
-        "submission__answers",
-        "submission__item__attempt",
-        "submission__item__item",
-        "submission__item__variant",
-        *("kind", "regrade", "version", "engine_version", "score", "wrong_choices", "fields", "staff_fields"),
-        named=True,
-    )
-    for row in sorted(rows):
+    for row in sorted(_HISTORIES.all(attempts=attempt_ids, items=regrade.pinned)):
         histories[row.submission].append(row)
     changes = []
     for history in histories.values():
@@ -118,7 +122,7 @@ def due_changes(regrade: Regrade, counts: Mapping[int, int]) -> list[Change]:
     return kept + (find_changes(regrade, rest) if rest else [])
 
 
-def _grades(regrade: Regrade, attempt_ids: Collection[int]) -> QuerySet[Grade]:
+def _grades() -> QuerySet[Grade]:
     return Grade.objects.filter(
-        submission__item__attempt__in=attempt_ids, submission__item__item__in=regrade.pinned
+        submission__item__attempt__in=Ids("attempts"), submission__item__item__in=Ids("items")
     )

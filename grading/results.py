@@ -1,10 +1,9 @@
 """Stored totals: keep them equal to `total`, and list them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 
 from django.db import transaction
 from django.db.models import Q
@@ -12,13 +11,14 @@ from django.utils import timezone
 
 from questions.models import new_seed
 
+from .chunking import chunks
 from .locking import lock_attempts
 from .models import Assignment, Attempt, Membership, Submission
+from .storing import upsert
 from .terms import load_terms, terms_for
 from .total import Work, chosen_items, max_points, total
 from .work import items_in, load_work
 
-CHUNK = 500
 KEPT_FIELDS = [
     "points",
     "max_points",
@@ -31,19 +31,9 @@ KEPT_FIELDS = [
 ]
 
 
-def chunks(ids: Iterable[int], size: int = CHUNK) -> Iterator[list[int]]:
-    rest = iter(ids)
-    while chunk := list(islice(rest, size)):
-        yield chunk
-
-
 def refresh(attempts: Sequence[Attempt]) -> None:
     """Bring locked attempts' stored totals up to date."""
-    changed = [work.attempt for work in load_work(attempts) if settle(work)]
-    # An upsert of rows that all exist: one plain statement, where `bulk_update` builds a CASE for each column.
-    Attempt.objects.bulk_create(
-        changed, update_conflicts=True, update_fields=KEPT_FIELDS, unique_fields=["pk"]
-    )
+    upsert([work.attempt for work in load_work(attempts) if settle(work)], KEPT_FIELDS)
 
 
 def settle(work: Work) -> bool:

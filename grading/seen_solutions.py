@@ -7,9 +7,9 @@ from functools import cache
 from django.db import transaction
 from django.db.models import QuerySet
 
+from .chunking import chunks
 from .errors import RefusedError
 from .models import Assignment, Attempt, AttemptItem, Role
-from .results import chunks
 from .standing import Standing, standings
 from .work import items_in
 

@@ -114,9 +114,9 @@ class Standing:
         return rule == Assignment.Feedback.ON_RELEASE and release_at is not None and self.now >= release_at
 
 
-def standings(attempts: Sequence[Attempt]) -> list[Standing]:
-    """The attempts come with their `assignment` and `member` loaded."""
-    now = timezone.now()
+def standings(attempts: Sequence[Attempt], at: datetime | None = None) -> list[Standing]:
+    """Now, or `at` an earlier moment. The attempts come with their `assignment` and `member` loaded."""
+    now = at or timezone.now()
     terms = load_terms((attempt.assignment, attempt.member) for attempt in attempts)
     return [
         Standing(
@@ -126,5 +126,5 @@ def standings(attempts: Sequence[Attempt]) -> list[Standing]:
     ]
 
 
-def standing_of(attempt: Attempt) -> Standing:
-    return standings([attempt])[0]
+def standing_of(attempt: Attempt, at: datetime | None = None) -> Standing:
+    return standings([attempt], at)[0]

@@ -1,6 +1,7 @@
 """Accept an answer. Once this returns, it is in the database and will be graded, whatever else fails."""
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -8,23 +9,34 @@ from django.db.models import F
 
 from . import tasks
 from .answers import read_answers
+from .compiled import CompiledUpdate, Slot
 from .errors import RefusedError
 from .models import AttemptItem, AuditRecord, Submission
 from .practice import require_offered
 from .standing import Standing, standing_of
+from .storing import insert
 
 MOST_TRIES = 1000  # on one question that has no limit of its own
 
+_SPEND = CompiledUpdate(
+    lambda: AttemptItem.objects.filter(pk=Slot("item"), tries_used__lt=Slot("allowed")),
+    tries_used=F("tries_used") + 1,
+)
+
 
 def submit(
-    item: AttemptItem, answers: Mapping[str, str], idempotency_key: str = "", audit: AuditRecord | None = None
+    item: AttemptItem,
+    answers: Mapping[str, str],
+    idempotency_key: str = "",
+    audit: AuditRecord | None = None,
+    arrived_at: datetime | None = None,
 ) -> Submission:
     """Spend a try. The item comes with its `item` and its attempt's `assignment` and `member` loaded.
 
     Unreadable or wholly blank answers raise `ValidationError`, and cost nothing. A repeated key returns the
     first submission, even once the assignment has closed. `audit` is saved with it, when staff act for the member.
     """
-    standing = standing_of(item.attempt)
+    standing = standing_of(item.attempt, arrived_at)
     stored, readings = read_answers(item, answers)
     try:
         require_answerable(standing, item)
@@ -51,10 +63,9 @@ def submit(
 @transaction.atomic
 def _spend_try(submission: Submission, allowed: int, audit: AuditRecord | None) -> None:
     # The update takes the row's lock and checks the count under it.
-    unspent = AttemptItem.objects.filter(pk=submission.item_id, tries_used__lt=allowed)
-    if not unspent.update(tries_used=F("tries_used") + 1):
+    if not _SPEND.run(item=submission.item_id, allowed=allowed):
         raise _no_tries()
-    submission.save(force_insert=True)
+    insert([submission])
     if audit:
         audit.save()
 

@@ -4,22 +4,44 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
-from .compiled import Compiled, Slot
+from .compiled import Compiled, Ids
 from .models import AssignmentItem, Attempt, AttemptItem, Grade, Override
 from .terms import load_terms
 from .total import Try, Work, chosen_items
 
-_ITEMS = AssignmentItem.objects.select_related("group")
-_ITEMS_OF_ONE = Compiled(lambda: _ITEMS.filter(assignment=Slot("assignment")))
+_ITEMS = Compiled(lambda: AssignmentItem.objects.filter(assignment__in=Ids("ids")).select_related("group"))
+_DEALT = Compiled(lambda: AttemptItem.objects.filter(attempt__in=Ids("ids")).values_list("attempt", "item"))
+_GRADES = Compiled(
+    lambda: (
+        Grade.objects.filter(submission__item__attempt__in=Ids("ids"))
+        .order_by("pk")
+        .values_list(
+            "submission__item__attempt",
+            "submission__item__item",
+            "submission",
+            "submission__arrived_at",
+            "kind",
+            "score",
+            "wrong_choices",
+        )
+    )
+)
+_OVERRIDES = Compiled(
+    lambda: (
+        Override.objects.filter(attempt__in=Ids("ids"))
+        .order_by("pk")
+        .values_list("attempt", "item", "points")
+    )
+)
 
 
 def items_in(assignment_id: int) -> list[AssignmentItem]:
-    return _ITEMS_OF_ONE.all(assignment=assignment_id)
+    return _ITEMS.all(ids=[assignment_id])
 
 
 def load_items(assignment_ids: Collection[int]) -> dict[int, list[AssignmentItem]]:
     items = defaultdict(list)
-    for item in _ITEMS.filter(assignment__in=assignment_ids):
+    for item in _ITEMS.all(ids=assignment_ids):
         items[item.assignment_id].append(item)
     return items
 
@@ -31,7 +53,7 @@ def load_work(attempts: Sequence[Attempt]) -> list[Work]:
     grouped = [item.pk for each in items.values() for item in each if item.group_id]
     dealt: dict[int, set[int]] = defaultdict(set)
     if grouped:
-        for attempt_id, item_id in AttemptItem.objects.filter(attempt__in=ids).values_list("attempt", "item"):
+        for attempt_id, item_id in _DEALT.all(ids=ids):
             dealt[attempt_id].add(item_id)
     terms = load_terms((attempt.assignment, attempt.member) for attempt in attempts)
     tries, overrides = _tries(ids), _overrides(ids)
@@ -49,16 +71,7 @@ def load_work(attempts: Sequence[Attempt]) -> list[Work]:
 
 def _tries(attempt_ids: list[int]) -> dict[int, dict[int, dict[int, Try]]]:
     tries: dict[int, dict[int, dict[int, Try]]] = defaultdict(dict)
-    grades = Grade.objects.filter(submission__item__attempt__in=attempt_ids).order_by("pk")
-    for attempt, item, submission, arrived_at, kind, score, wrong_choices in grades.values_list(
-        "submission__item__attempt",
-        "submission__item__item",
-        "submission",
-        "submission__arrived_at",
-        "kind",
-        "score",
-        "wrong_choices",
-    ):
+    for attempt, item, submission, arrived_at, kind, score, wrong_choices in _GRADES.all(ids=attempt_ids):
         known = tries[attempt].setdefault(item, {})
         earlier = known.get(submission)
         known[submission] = (
@@ -69,8 +82,7 @@ def _tries(attempt_ids: list[int]) -> dict[int, dict[int, dict[int, Try]]]:
 
 def _overrides(attempt_ids: list[int]) -> dict[int, dict[int | None, Fraction]]:
     overrides: dict[int, dict[int | None, Fraction]] = defaultdict(dict)
-    rows = Override.objects.filter(attempt__in=attempt_ids).order_by("pk")
-    for attempt, item, points in rows.values_list("attempt", "item", "points"):
+    for attempt, item, points in _OVERRIDES.all(ids=attempt_ids):
         if points is None:
             overrides[attempt].pop(item, None)
         else:

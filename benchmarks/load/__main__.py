@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
+from itertools import product
 
 import django
 
@@ -16,11 +17,13 @@ def main() -> None:
     parser.add_argument("kind", nargs="?", choices=["embedded", "distributed"])
     parser.add_argument("--students", type=int, default=2000)
     parser.add_argument("--stored", type=int, default=100_000, help="answers to regrade")
-    parser.add_argument("--history", type=int, default=10, help="times as much stored for the second round")
+    parser.add_argument("--history", type=int, default=1, help="times as much stored work")
     options = parser.parse_args()
-    if options.kind is None:  # Django is set up once in a process
-        for kind in ("embedded", "distributed"):
-            subprocess.run([sys.executable, "-m", "benchmarks.load", kind, *sys.argv[1:]], check=True)
+    if options.kind is None:  # each on a new site, and Django is set up once in a process
+        for kind, history in product(["embedded", "distributed"], ["--history=1", "--history=10"]):
+            subprocess.run(
+                [sys.executable, "-m", "benchmarks.load", kind, history, *sys.argv[1:]], check=True
+            )
         return
 
     with ExitStack() as stack:
@@ -45,27 +48,25 @@ def main() -> None:
 
 
 def measure(options: argparse.Namespace, port: int, floor_port: int, worker: int) -> None:
-    from questions.models import QuestionVersion
-    from questions.publishing import add_version
-
+    from .floor.meter import Floor
     from .measures import Measures
-    from .school import MENDED, School, multiply_history, settle_database
+    from .regrading import Regrading
+    from .school import School, multiply_history, settle_database
 
     school = School(options.students)
     old, question = school.answered(options.stored)
-    add_version(question, MENDED, school.teacher)
-    eventually(lambda: not QuestionVersion.objects.filter(state="preparing").exists())
-    measures = Measures(school, port, floor_port, worker)
-    measures.floor()
-    for history in sorted({1, options.history}):
-        multiply_history(history)
-        settle_database()
-        print(f"{options.kind}, {options.students:,} students, {history} times the history", flush=True)
-        items = measures.some_items(measures.start_attempts(), 3 * options.students)
-        calls = measures.submissions(items[: 2 * options.students])
-        full_load = measures.submit_and_grade(calls)
-        measures.question_pages(items[options.students :])  # half of them answered
-        measures.verdict_times(calls, full_load, measures.regrade(old, question, options.stored))
+    multiply_history(options.history)
+    settle_database()
+    print(f"{options.kind}, {options.students:,} students, {options.history} times the history", flush=True)
+    measures = Measures(school, port, Floor(floor_port))
+    items = measures.some_items(measures.start_attempts(), 3 * options.students)
+    calls = measures.submissions(items[: 2 * options.students])
+    full_load = measures.submit_and_grade(calls)
+    measures.question_pages(items[options.students :])  # half of them answered
+    measures.other_pages(items[: options.students // 2])
+    regrading = Regrading(measures, old, question, worker)
+    regrading.rate(options.stored)
+    regrading.verdict_times(calls, full_load)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.test import Client
 from django.utils import timezone
-from django.utils.crypto import get_random_string
 
 from gradeserver.accounts.models import User
 from gradeserver.accounts.sessions import BACKEND
@@ -16,6 +15,7 @@ from gradeserver.api.tokens import issue_full_token
 from grading.answers import as_shown
 from grading.assignments import create_assignment
 from grading.attempts import start_attempt
+from grading.chunking import chunks
 from grading.courses import accounts_for, create_course, enrol
 from grading.grades import mark
 from grading.models import (
@@ -28,13 +28,14 @@ from grading.models import (
     Membership,
     Submission,
 )
-from grading.results import chunks, recompute
+from grading.results import recompute
 from questions.models import Question
 from questions.publishing import add_question, default_bank
 from tests.support import specs
 from tests.support.services import eventually
 
 QUESTIONS = 20
+CSRF_TOKEN = "sample00" * 4
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,7 @@ class School:
 
     def answered(self, count: int) -> tuple[Assignment, Question]:
         """An assignment that holds `count` graded answers to one question, whose key is wrong."""
-        question = add_question(
-            default_bank(self.teacher), specs.UPDATE + _PREDICTION % "next.w*y", self.teacher
-        )
+        question = add_question(default_bank(self.teacher), FAULTY, self.teacher)
         eventually(question.version.variants.exists)
         assignment = self.assignment([question] * 10)
         with transaction.atomic():
@@ -112,7 +111,7 @@ class School:
 
 
 _PREDICTION = '  - {name: guess, ask: number, answer: "%s", prompt: What does it predict now?}\n'
-MENDED = specs.UPDATE + _PREDICTION % "next.w*x"
+FAULTY, MENDED = (specs.UPDATE + _PREDICTION % key for key in ("next.w*y", "next.w*x"))
 
 
 def multiply_history(times: int) -> None:
@@ -149,4 +148,4 @@ def _cookie(member: Membership) -> str:
     """What a browser holds once it has signed in."""
     client = Client()
     client.force_login(member.user, backend=BACKEND)
-    return f"sessionid={client.cookies['sessionid'].value}; csrftoken={get_random_string(32)}"
+    return f"sessionid={client.cookies['sessionid'].value}; csrftoken={CSRF_TOKEN}"

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import Exists, Q, QuerySet, Subquery
 from django.utils import timezone
 
+from grading.chunking import CHUNK
 from grading.feed import number_changes
 from grading.models import Assignment, Attempt, FeedCounter, Membership, Role
-from grading.results import CHUNK
 from grading.standing import Standing
 from grading.terms import Terms
 

@@ -2,17 +2,16 @@
 
 import time
 from datetime import datetime, timedelta
-from itertools import islice
 from typing import Any
 
 import pydantic
 from django.utils import timezone
 from pylti1p3.names_roles import NamesRolesProvisioningService
 
+from grading.chunking import chunks
 from grading.courses import MOST_MEMBERS
 from grading.errors import RefusedError
 from grading.models import Role
-from grading.results import CHUNK
 
 from . import matching
 from .calls import CallError, Connector, OutageError, calling
@@ -82,8 +81,7 @@ def _read_page(service: NamesRolesProvisioningService, url: str) -> tuple[list[P
 
 def _apply(lms_course: LmsCourse, listed: list[Person], began_at: datetime) -> None:
     people = {person.sub: person for person in listed if person.role}
-    rest = iter(people.values())
-    while chunk := list(islice(rest, CHUNK)):  # a transaction each, so that no submission waits long
+    for chunk in chunks(people.values()):  # a transaction each, so that no submission waits long
         matching.match(lms_course, chunk)
     # A course that has ended lists no students, and its gradebook here must stay as it was.
     if any(person.role == Role.STUDENT for person in people.values()):

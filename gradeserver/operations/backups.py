@@ -9,7 +9,6 @@ import os
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -19,6 +18,8 @@ from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
+
+from grading.chunking import chunks
 
 MANIFEST = "backup.json"
 SECRET_KEY = "secret-key"
@@ -80,9 +81,8 @@ def restore(path: Path, replace: bool) -> None:
                 _load(model, map(json.loads, lines))
         for statement in connection.ops.sequence_reset_sql(no_style(), tables):
             cursor.execute(statement)
-        if (
-            connection.vendor == "postgresql"
-        ):  # without statistics, it reads whole tables for one student's page
+        # Without statistics, it reads whole tables for one student's page.
+        if connection.vendor == "postgresql":
             cursor.execute("ANALYZE")
     settings.SECRET_KEY_FILE.touch(mode=0o600)
     settings.SECRET_KEY_FILE.write_text(key)
@@ -114,7 +114,7 @@ def _load(model: type[models.Model], rows: Iterator[dict[str, Any]]) -> None:
     fields, quote = model._meta.concrete_fields, connection.ops.quote_name
     columns, places = ", ".join(quote(str(field.column)) for field in fields), ", ".join("%s" for _ in fields)
     with connection.cursor() as cursor:
-        while batch := list(islice(rows, ROWS_AT_ONCE)):
+        for batch in chunks(rows, ROWS_AT_ONCE):
             cursor.executemany(
                 f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})",
                 [

@@ -8,8 +8,9 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-THREADS = 4
-MOST_DEFAULT_WORKERS = 8  # each thread holds a database connection
+from .arrivals import MOST_WAITING
+
+MOST_DEFAULT_WORKERS = 8  # each holds several database connections
 
 
 def default_workers() -> int:
@@ -26,14 +27,20 @@ def require_free(host: str, port: int) -> None:
         ) from error
 
 
-def run(host: str, port: int, workers: int, target: str = "gradeserver.wsgi:application") -> None:
+def run(
+    host: str,
+    port: int,
+    workers: int,
+    target: str = "gradeserver.wsgi:application",
+    threads: int = MOST_WAITING,
+) -> None:
     Granian(
         target,
         address="127.0.0.1" if host == "localhost" else host,
         port=port,
         interface=Interfaces.WSGI,
         workers=workers,
-        blocking_threads=THREADS,
+        blocking_threads=threads,
         blocking_threads_idle_timeout=600,
         # A class that arrives at once waits its turn: by default, a request is refused after one second.
         backlog=4096,

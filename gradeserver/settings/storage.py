@@ -9,7 +9,7 @@ REDIS_URL: str = env.str("REDIS_URL", "")
 
 if not env.str("DATABASE_URL", ""):
     _database = {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "gradeserver.sqlite",
         "NAME": str(GRADESERVER_HOME / "gradeserver.sqlite3"),
         "OPTIONS": {
             # A transaction that reads and then writes would fail at once when busy; this makes it queue.

@@ -433,7 +433,11 @@ class Migration(migrations.Migration):
             model_name="attemptitem",
             name="variant",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.variant"
+                db_constraint=False,
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="questions.variant",
             ),
         ),
         migrations.AddField(

@@ -60,7 +60,10 @@ class AttemptItem(InCourse):
 
     attempt = models.ForeignKey(Attempt, on_delete=models.PROTECT, related_name="items", db_index=False)
     item = models.ForeignKey(AssignmentItem, on_delete=models.PROTECT, related_name="dealt")
-    variant = models.ForeignKey(Variant, on_delete=models.PROTECT, related_name="+")
+    # An index would have each start write twenty scattered pages. Only deleting a question looks one up, in one pass.
+    variant = models.ForeignKey(
+        Variant, on_delete=models.PROTECT, related_name="+", db_index=False, db_constraint=False
+    )
     round = models.PositiveIntegerField(default=0, help_text="Practice deals a question again and again.")
     tries_used = models.PositiveIntegerField(default=0)
 

@@ -11,9 +11,9 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from grading import tasks
+from grading.chunking import chunks
 from grading.errors import RefusedError
 from grading.models import Export, Membership
-from grading.results import chunks
 from questions.claims import claim
 
 from .gradebook import Column, Row, class_list, columns_of, rows_for

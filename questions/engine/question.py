@@ -12,6 +12,7 @@ from questions.engine.asks.ask import Ask
 from questions.engine.asks.context import Context
 from questions.engine.batch import Batch, Lane
 from questions.engine.parameters import Parameter, as_given
+from questions.engine.results import Result
 from questions.engine.screening import Requirement
 from questions.engine.sheet import FieldKind
 from questions.engine.spec.schema import QuestionSpec
@@ -60,6 +61,11 @@ class Question:
     @cached_property
     def part_shares(self) -> Mapping[str, Fraction]:
         return {ask.name: self.shares[ask.fields[0]] * len(ask.fields) for ask in self.asks}
+
+    def score(self, results: Mapping[str, Result]) -> Fraction:
+        """The share of the marks that these results earn."""
+        earned = (share * credit for name, share in self.shares.items() if (credit := results[name].credit))
+        return sum(earned, Fraction(0))
 
     def rubric(self, field: str) -> tuple[str, ...]:
         return self.ask_of[field].rubric

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,7 +13,7 @@ from questions.engine.batch import Lane
 from questions.engine.numerals import exact_text
 from questions.engine.plot import Plot
 from questions.engine.plotting.answers import plot_answers
-from questions.engine.results import BLANK, Marking, Reading
+from questions.engine.results import BLANK, Marking, Reading, Result
 from questions.engine.sheet import PartSolution, Sheet
 from questions.engine.writing.givens import data_table, method_givens, model_givens
 
@@ -52,21 +51,22 @@ class Variant:
         return Reading(blank=True) if is_blank(text) else self.question.ask_of[name].read(text)
 
     def mark(self, answers: Mapping[str, str]) -> Marking:
+        results = self.results(answers)
+        return Marking(self.question.score(results), results)
+
+    def results(self, answers: Mapping[str, str]) -> dict[str, Result]:
         script = Script(self.lane, answers)
-        score = Fraction(0)
         for name, ask in self.question.ask_of.items():
             text = answers.get(name, "")
-            result = script.results[name] = BLANK if is_blank(text) else ask.mark(script, name, text)
-            if credit := result.credit:
-                score += self.question.shares[name] * credit
-        return Marking(score, script.results)
+            script.results[name] = BLANK if is_blank(text) else ask.mark(script, name, text)
+        return script.results
 
     def mistaken(self) -> dict[str, dict[str, str]]:
         """For each field, a wrong answer for each known mistake that it would be diagnosed as."""
         found: dict[str, dict[str, str]] = {}
         for ask in self.question.asks:
             for name, code, text in ask.wrong_answers(self.lane):
-                if code not in found.get(name, ()) and code in self.mark({name: text}).fields[name].mistakes:
+                if code not in found.get(name, ()) and code in self.results({name: text})[name].mistakes:
                     found.setdefault(name, {})[code] = text
         return {name: found[name] for name in self.question.shares if name in found}
 

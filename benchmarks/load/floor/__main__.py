@@ -8,6 +8,7 @@ import django
 from django.core.management import call_command
 
 from gradeserver.operations import server
+from gradeserver.operations.arrivals import WORKING_THREADS
 
 if __name__ == "__main__":
     django.setup()
@@ -15,6 +16,5 @@ if __name__ == "__main__":
 
     call_command("migrate", run_syncdb=True, verbosity=0)
     Key.objects.get_or_create(digest=hashlib.sha256(b"Bearer floor").hexdigest())
-    server.run(
-        "127.0.0.1", int(sys.argv[1]), server.default_workers(), "benchmarks.load.floor.wsgi:application"
-    )
+    target = "benchmarks.load.floor.wsgi:application"
+    server.run("127.0.0.1", int(sys.argv[1]), server.default_workers(), target, WORKING_THREADS)

@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from typing_extensions import TypedDict
 
+from gradeserver.operations.arrivals import arrival_of
 from grading.answers import as_shown
 from grading.drafts import save_draft
 from grading.errors import RefusedError
@@ -74,7 +75,7 @@ class SaveDraft(Working):
         """Save a draft of some fields, and learn how they were read. It costs no try; an exam hands it in."""
         item = found(item_to_answer.first(self.caller, id=id))
         audit = self.caller.audit_of("Saved a draft in", item.attempt.assignment, item.attempt.member)
-        return Response(Readings(readings=save_draft(item, answers_in(request), audit)))
+        return Response(Readings(readings=save_draft(item, answers_in(request), audit, arrival_of(request))))
 
 
 class ItemSolution(Reviewing):

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from typing_extensions import TypedDict
 
+from gradeserver.operations.arrivals import arrival_of
 from grading.answers import as_shown
 from grading.compiled import Slot
 from grading.errors import RefusedError
@@ -178,7 +179,7 @@ class Submit(Working):
         if len(key) > LONGEST_KEY or "\0" in key:
             raise ValidationError({"Idempotency-Key": f"Give text of at most {LONGEST_KEY} characters."})
         audit = self.caller.audit_of("Submitted an answer to", item.attempt.assignment, item.attempt.member)
-        submission = submit(item, answers, key, audit)
+        submission = submit(item, answers, key, audit, arrival_of(request))
         return Response(Receipt(id=str(submission.pk), state=Submission.State(submission.state)), 202)
 
 

@@ -14,7 +14,7 @@ from grading.exams import require_no_exam
 from grading.models import Submission
 from grading.practice import practise_again
 from grading.previews import discard_preview
-from grading.progress import attempt_progress
+from grading.progress import attempt_progress, states_in
 from grading.standing import Standing
 from grading.total import chosen_items, max_points
 from grading.work import items_in
@@ -142,5 +142,6 @@ def _is_pending(standing: Standing) -> bool:
     attempt = standing.attempt
     if attempt.ends_at is not None and not standing.is_open:
         return True
-    waiting = Submission.objects.filter(item__attempt=attempt, state=Submission.State.PENDING)
-    return standing.shows_feedback and waiting.exists()
+    return standing.shows_feedback and Submission.State.PENDING in {
+        state for _, state, _ in states_in(attempt)
+    }

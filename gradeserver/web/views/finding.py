@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -11,20 +11,24 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from gradeserver.accounts.models import User
+from grading.any_user import any_user
 from grading.attempts import attempt_of
 from grading.compiled import Compiled, Slot
 from grading.errors import RefusedError
-from grading.models import Assignment, AttemptItem, Membership
+from grading.models import Assignment, AttemptItem
 from grading.practice import require_offered
 from grading.standing import Standing, standing_of
 
 View = Callable[..., HttpResponseBase]
 LOCKED = "To enter this course, open the link that its teacher gave you."
-USER = cast(User, Slot("user"))
 
+_ASSIGNMENT = Compiled(
+    lambda: Assignment.objects.for_member(any_user()).filter(pk=Slot("id")).select_related("course")
+)
+_MEMBER = Compiled(lambda: any_user().memberships.filter(course=Slot("course")))
 _ITEM = Compiled(
     lambda: (
-        AttemptItem.objects.owned_by(USER)
+        AttemptItem.objects.owned_by(any_user())
         .filter(pk=Slot("id"))
         .select_related("item", "draft", "attempt__assignment__course", "attempt__member")
         .defer("attempt__assignment__instructions", "attempt__member__lms_ids")
@@ -54,9 +58,9 @@ def refused(request: HttpRequest, refusal: RefusedError) -> HttpResponse:
 
 
 def find_standing(user: User, assignment_id: int) -> Standing:
-    assignments = Assignment.objects.filter(pk=assignment_id)
-    assignment = assignments.for_member(user).select_related("course").first()
+    assignment = _ASSIGNMENT.first(user=user.pk, id=assignment_id)
     if assignment is None:
+        assignments = Assignment.objects.filter(pk=assignment_id)
         if user.memberships.filter(locked=True, dropped=False, course__in=assignments.values("course")):
             raise PermissionDenied(LOCKED)
         if assignments.for_staff(user).exists():
@@ -64,7 +68,7 @@ def find_standing(user: User, assignment_id: int) -> Standing:
                 "To preview this, add yourself to its course as a teacher or an assistant."
             )
         raise Http404
-    member = Membership.objects.get(course=assignment.course_id, user=user)
+    [member] = _MEMBER.all(user=user.pk, course=assignment.course_id)
     return standing_of(attempt_of(assignment, member))
 
 

@@ -15,6 +15,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from gradeserver.operations.arrivals import arrival_of
+from grading.any_user import any_user
 from grading.compiled import Compiled, Slot
 from grading.drafts import save_draft
 from grading.errors import RefusedError
@@ -27,14 +29,14 @@ from grading.submissions import submit
 
 from ..parts import posted_answers, readings_html
 from ..question_page import STAGES, QuestionPage
-from .finding import USER, SignedInRequest, find_item, student_page
+from .finding import SignedInRequest, find_item, student_page
 
 # How long a save may have been under way. Anything stored later than that was typed somewhere else.
 SLOWEST_SAVE_SECONDS = 30
 
 _LAST_STATE = Compiled(
     lambda: (
-        Submission.objects.owned_by(USER)
+        Submission.objects.owned_by(any_user())
         .filter(item=Slot("item"))
         .order_by("-arrived_at", "-pk")
         .values_list("state", flat=True)[:1]
@@ -66,7 +68,7 @@ def draft(request: SignedInRequest, pk: int) -> HttpResponse:
         if age is not None and _has_newer_work(item, age):
             return JsonResponse({"superseded": True})
         typed = posted_answers(item.solved.sheet, request.POST)
-        readings = save_draft(item, typed)
+        readings = save_draft(item, typed, arrived_at=arrival_of(request))
     except ValidationError as error:
         return JsonResponse({"form-age": error.messages}, status=400)
     except RefusedError as refusal:
@@ -120,7 +122,7 @@ def _answer(request: SignedInRequest, pk: int) -> HttpResponse:
     onward = request.POST.get("form-go", "")
     try:
         if onward or item.attempt.assignment.is_exam:
-            save_draft(item, typed)
+            save_draft(item, typed, arrived_at=arrival_of(request))
             safe = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, allowed_hosts=None)
             return redirect(onward) if safe else redirect("question", pk)
         return _submit(request, item, typed)
@@ -134,14 +136,14 @@ def _submit(request: SignedInRequest, item: AttemptItem, typed: Mapping[str, str
     sent = json.dumps([request.POST.get("form-key", ""), typed]).encode()
     tries_used = item.tries_used
     try:
-        submission = submit(item, typed, idempotency_key=hashlib.sha256(sent).hexdigest())
+        submission = submit(item, typed, hashlib.sha256(sent).hexdigest(), arrived_at=arrival_of(request))
     except ValidationError as error:
-        save_draft(item, typed)
+        save_draft(item, typed, arrived_at=arrival_of(request))
         problem = "Some of this can't be read." if hasattr(error, "error_dict") else error.messages[0]
         return _page(request, item, typed, f"{problem} No try was used.")
     if item.tries_used == tries_used and item.submissions.filter(pk__gt=submission.pk).exists():
         with suppress(RefusedError):
-            save_draft(item, typed)
+            save_draft(item, typed, arrived_at=arrival_of(request))
         return _page(
             request, item, typed, "You sent these answers in an earlier try, so no new try was used."
         )

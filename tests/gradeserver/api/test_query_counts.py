@@ -1,7 +1,6 @@
 """The calls that a whole class makes at once stay lean, and no list grows a query for each row."""
 
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from grading.adjustments import grant_extension
 from grading.models import Extension
@@ -14,9 +13,10 @@ from .one_of_everything import one_of_everything
 
 def statements(call):
     """Each statement's first word. Savepoints are there only because the test runs in a transaction."""
-    with CaptureQueriesContext(connection) as captured:
+    sent = []
+    with connection.execute_wrapper(lambda execute, sql, *rest: sent.append(sql) or execute(sql, *rest)):
         call()
-    return [query["sql"].split()[0] for query in captured if "SAVEPOINT" not in query["sql"]]
+    return [sql.split()[0] for sql in sent if "SAVEPOINT" not in sql]
 
 
 def test_submitting_and_polling_take_two_reads_each(school, teacher, student):
@@ -31,7 +31,7 @@ def test_submitting_and_polling_take_two_reads_each(school, teacher, student):
 
 
 def test_starting_twenty_questions_takes_ten_statements(school, teacher):
-    assignment = school.assignment(*[school.question(specs.product())] * 20)
+    assignment = school.assignment(*[school.question(specs.product()), school.question(specs.CHOICE)] * 10)
     teacher.start(assignment, student="classmate")  # each process reads a pool once
     assert len(statements(lambda: teacher.start(assignment, student="student"))) <= 10
 
