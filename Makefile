@@ -27,7 +27,7 @@ lint: $(VENV)/.test $(VENV)/.lint
 benchmark: $(VENV)/.test $(VENV)/.benchmark
 	$(BIN)/python -m benchmarks.formulas
 	$(BIN)/python -m benchmarks.variants
-	$(BIN)/python -m benchmarks.teacher_pages
+	$(BIN)/python -m benchmarks.routes
 	$(BIN)/python -m benchmarks.load
 
 # Pin whatever is installed now.

@@ -35,8 +35,10 @@ from grading.models import (
 from grading.problems import report_problem
 from grading.submissions import submit
 from questions.publishing import add_question, default_bank
+from tests.gradeserver.api.receiver import Receiver
+from tests.gradeserver.routes.addresses import all_records
 from tests.support import specs
-from tests.support.school import make_user, work
+from tests.support.school import School, make_user, work
 
 COPIED = [
     *(User, Membership, Membership.sections.through, AuditRecord, Extension),
@@ -93,6 +95,21 @@ class LargeCourse:
         if n == 0:
             report_problem(item, "I multiplied them, and it says that is wrong.")
         return member
+
+    def records(self):
+        """One of each kind that an address can name. Where it matters, it is the one that grows with the class."""
+        first, student = self.assignments[0], self.students[0]
+        teacher = self.course.members.get(user=self.teacher)
+        with Receiver() as outside:
+            found = all_records(School(self.course, teacher, None, student, None, None), outside.url)
+        item = AttemptItem.objects.filter(attempt__member=student, attempt__assignment=first).earliest("pk")
+        grown = {
+            "assignment": first,
+            "assignment-item": item.item,
+            "attempt": item.attempt,
+            "attempt-item": item,
+        }
+        return found | grown | {"section": student.sections.earliest("pk")}
 
     def grow_to(self, students):
         """Copy the first students, with all their work, until the class is this large."""

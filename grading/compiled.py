@@ -16,7 +16,7 @@ Given = int | str | Collection[int]
 
 
 class Slot(models.Expression):
-    """Stands in a filter for a text or an integer that is given each time the query runs."""
+    """Stands in a filter for what is given each time the query runs."""
 
     def __init__(self, name: str) -> None:
         super().__init__(output_field=models.Field())
@@ -25,23 +25,22 @@ class Slot(models.Expression):
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return "%s", [self]
 
-    def filled(self, given: Any) -> int | str:
-        if isinstance(given, int) and abs(given) > models.BigIntegerField.MAX_BIGINT:
-            return 0  # no row has either id, and SQLite would raise
-        return given  # type: ignore[no-any-return]
 
+@models.Field.register_lookup
+@models.ForeignObject.register_lookup
+class Among(models.Lookup):  # type: ignore[type-arg]
+    """`__in` for a slot that is given any number of ids. They go as one value, so one plan serves for them all."""
 
-class Ids(Slot):
-    """Stands after `__in` for any number of ids. They go as one value, so one plan serves for them all."""
+    lookup_name = "among"
 
     def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        return "(SELECT value FROM json_each('[' || %s || ']'))", [self]
+        return f"{compiler.compile(self.lhs)[0]} IN (SELECT value FROM json_each('[' || %s || ']'))", [
+            self.rhs
+        ]
 
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        return "(SELECT unnest(string_to_array(%s, ',')::bigint[]))", [self]
-
-    def filled(self, given: Collection[int]) -> str:
-        return ",".join(map(str, given))
+        # Not a subquery: past eight joins, PostgreSQL would join whole tables before it applied one.
+        return f"{compiler.compile(self.lhs)[0]} = ANY(string_to_array(%s, ',')::bigint[])", [self.rhs]
 
 
 @contextmanager
@@ -64,7 +63,13 @@ def prepared_cursor() -> Iterator[CursorWrapper]:
 
 
 def _filled(parameters: Sequence[Any], slots: Mapping[str, Given]) -> list[Any]:
-    return [each.filled(slots[each.name]) if isinstance(each, Slot) else each for each in parameters]
+    return [_value(slots[each.name]) if isinstance(each, Slot) else each for each in parameters]
+
+
+def _value(given: Given) -> int | str:
+    if isinstance(given, int):  # no row has a larger id, nor 0, and SQLite would raise
+        return given if abs(given) <= models.BigIntegerField.MAX_BIGINT else 0
+    return given if isinstance(given, str) else ",".join(map(str, given))
 
 
 class Compiled(Generic[Row]):

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from questions import engine, pools
 from questions.engine.results import Result, Status
 
-from .compiled import CompiledUpdate, Ids
+from .compiled import CompiledUpdate, Slot
 from .models import Grade, Submission
 from .storing import insert
 from .total import ZERO
@@ -57,7 +57,9 @@ def record(grades: Sequence[Grade]) -> None:
 def _setting_graded(awaiting_staff: bool) -> CompiledUpdate:
     """A regrade leaves most submissions as they were, and those aren't written again."""
     graded = {"state": Submission.State.GRADED, "awaiting_staff": awaiting_staff, "fault": ""}
-    return CompiledUpdate(lambda: Submission.objects.filter(pk__in=Ids("ids")).exclude(**graded), **graded)
+    return CompiledUpdate(
+        lambda: Submission.objects.filter(pk__among=Slot("ids")).exclude(**graded), **graded
+    )
 
 
 def _awaits_staff(grade: Grade) -> bool:

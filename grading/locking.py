@@ -5,14 +5,14 @@ from collections.abc import Collection
 from django.db import connection
 from django.db.models import QuerySet
 
-from .compiled import Compiled, Ids, prepared_cursor
+from .compiled import Compiled, Slot, prepared_cursor
 from .models import Assignment, Attempt
 
-_HOLD = Compiled(lambda: _holding(Attempt.objects.filter(pk__in=Ids("ids"))))
+_HOLD = Compiled(lambda: _holding(Attempt.objects.filter(pk__among=Slot("ids"))))
 _ATTEMPTS = Compiled(
-    lambda: Attempt.objects.filter(pk__in=Ids("ids")).select_related("member").order_by("pk")
+    lambda: Attempt.objects.filter(pk__among=Slot("ids")).select_related("member").order_by("pk")
 )
-_ASSIGNMENTS = Compiled(lambda: Assignment.objects.filter(pk__in=Ids("ids")))
+_ASSIGNMENTS = Compiled(lambda: Assignment.objects.filter(pk__among=Slot("ids")))
 
 
 def hold_attempts(attempts: QuerySet[Attempt]) -> None:

@@ -19,7 +19,7 @@ from questions.models import QuestionVersion
 
 from .any_user import any_user
 from .attempts import items_of
-from .compiled import Compiled, Ids, Slot
+from .compiled import Compiled, Slot
 from .dealing import shuffled
 from .models import Assignment, Attempt, AttemptItem, Draft, Grade, Membership, Override, Submission
 from .standing import Standing, standings
@@ -39,7 +39,7 @@ _OUTLINE = Compiled(
     )
 )
 _TITLES = Compiled(
-    lambda: QuestionVersion.objects.filter(pk__in=Ids("ids")).values_list("pk", "question__title")
+    lambda: QuestionVersion.objects.filter(pk__among=Slot("ids")).values_list("pk", "question__title")
 )
 _DRAFTS = Compiled(
     lambda: Draft.objects.filter(item__attempt=Slot("attempt")).values_list("pk", "answers", "readable")
@@ -52,28 +52,28 @@ _STATES = Compiled(
 _REGRADED = Compiled(
     lambda: (
         Grade.objects.counting()
-        .filter(submission__item__attempt__in=Ids("ids"), kind=Grade.Kind.REGRADE)
+        .filter(submission__item__attempt__among=Slot("ids"), kind=Grade.Kind.REGRADE)
         .values_list("submission__item", "submission__item__attempt")
     )
 )
 _OVERRIDDEN = Compiled(
-    lambda: Override.objects.filter(attempt__in=Ids("ids")).values_list("attempt", flat=True)
+    lambda: Override.objects.filter(attempt__among=Slot("ids")).values_list("attempt", flat=True)
 )
 _MEMBERS = Compiled(lambda: any_user().memberships.usable().select_related("course").order_by("-course"))
 _OWN_ATTEMPTS = Compiled(
-    lambda: Attempt.objects.filter(member__in=Ids("members")).annotate(
+    lambda: Attempt.objects.filter(member__among=Slot("members")).annotate(
         dealt=Count("items"), answered=Count("items", filter=Q(items__tries_used__gt=0))
     )
 )
 _ASSIGNMENTS = Compiled(
-    lambda: Assignment.objects.for_member(any_user()).filter(course__in=Ids("courses")).order_by("pk")
+    lambda: Assignment.objects.for_member(any_user()).filter(course__among=Slot("courses")).order_by("pk")
 )
 # An answer that a person has yet to mark would count as a miss, so it is left out.
 _SCORES = Compiled(
     lambda: (
         Grade.objects.counting()
         .filter(
-            submission__item__attempt__in=Ids("ids"),
+            submission__item__attempt__among=Slot("ids"),
             submission__awaiting_staff=False,
             submission__item__item__repair="",
         )

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from questions.claims import claim
 
-from .compiled import Compiled, Ids
+from .compiled import Compiled, Slot
 from .grades import mark, record
 from .locking import lock_attempts
 from .models import Submission
@@ -20,11 +20,13 @@ LEASE_SECONDS = 5
 _CLAIMED = Compiled(
     lambda: (
         _pending()
-        .filter(pk__in=Ids("ids"))
+        .filter(pk__among=Slot("ids"))
         .values_list("pk", "answers", "item__item__version", "item__variant", "item__attempt")
     )
 )
-_VERSIONS = Compiled(lambda: _pending().filter(pk__in=Ids("ids")).values_list("pk", "item__item__version"))
+_VERSIONS = Compiled(
+    lambda: _pending().filter(pk__among=Slot("ids")).values_list("pk", "item__item__version")
+)
 
 logger = logging.getLogger(__name__)
 

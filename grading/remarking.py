@@ -9,7 +9,7 @@ from django.db.models import Count, QuerySet
 
 from questions import engine
 
-from .compiled import Compiled, Ids
+from .compiled import Compiled, Slot
 from .grades import grade_from, mark
 from .models import Grade, Regrade, RegradeDraft
 from .models.fields import read_fraction
@@ -124,5 +124,5 @@ def due_changes(regrade: Regrade, counts: Mapping[int, int]) -> list[Change]:
 
 def _grades() -> QuerySet[Grade]:
     return Grade.objects.filter(
-        submission__item__attempt__in=Ids("attempts"), submission__item__item__in=Ids("items")
+        submission__item__attempt__among=Slot("attempts"), submission__item__item__among=Slot("items")
     )

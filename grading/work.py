@@ -4,16 +4,20 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
-from .compiled import Compiled, Ids
+from .compiled import Compiled, Slot
 from .models import AssignmentItem, Attempt, AttemptItem, Grade, Override
 from .terms import load_terms
 from .total import Try, Work, chosen_items
 
-_ITEMS = Compiled(lambda: AssignmentItem.objects.filter(assignment__in=Ids("ids")).select_related("group"))
-_DEALT = Compiled(lambda: AttemptItem.objects.filter(attempt__in=Ids("ids")).values_list("attempt", "item"))
+_ITEMS = Compiled(
+    lambda: AssignmentItem.objects.filter(assignment__among=Slot("ids")).select_related("group")
+)
+_DEALT = Compiled(
+    lambda: AttemptItem.objects.filter(attempt__among=Slot("ids")).values_list("attempt", "item")
+)
 _GRADES = Compiled(
     lambda: (
-        Grade.objects.filter(submission__item__attempt__in=Ids("ids"))
+        Grade.objects.filter(submission__item__attempt__among=Slot("ids"))
         .order_by("pk")
         .values_list(
             "submission__item__attempt",
@@ -28,7 +32,7 @@ _GRADES = Compiled(
 )
 _OVERRIDES = Compiled(
     lambda: (
-        Override.objects.filter(attempt__in=Ids("ids"))
+        Override.objects.filter(attempt__among=Slot("ids"))
         .order_by("pk")
         .values_list("attempt", "item", "points")
     )

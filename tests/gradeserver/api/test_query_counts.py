@@ -1,22 +1,19 @@
 """The calls that a whole class makes at once stay lean, and no list grows a query for each row."""
 
-from django.db import connection
-
 from grading.adjustments import grant_extension
 from grading.models import Extension
 from tests.support import specs
 from tests.support.answering import answer
 from tests.support.school import work
+from tests.support.statements import recorded_statements
 
 from .one_of_everything import one_of_everything
 
 
 def statements(call):
-    """Each statement's first word. Savepoints are there only because the test runs in a transaction."""
-    sent = []
-    with connection.execute_wrapper(lambda execute, sql, *rest: sent.append(sql) or execute(sql, *rest)):
+    with recorded_statements() as sent:
         call()
-    return [sql.split()[0] for sql in sent if "SAVEPOINT" not in sql]
+    return sent
 
 
 def test_submitting_and_polling_take_two_reads_each(school, teacher, student):

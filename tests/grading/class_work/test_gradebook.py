@@ -1,8 +1,6 @@
 from fractions import Fraction
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
 from grading.adjustments import excuse
@@ -10,6 +8,7 @@ from grading.drafts import save_draft
 from grading.models import Attempt, Section
 from tests.support import specs
 from tests.support.answering import answer, choose, fresh, half_right, right
+from tests.support.statements import recorded_statements
 
 from .conftest import url
 
@@ -92,7 +91,7 @@ def test_looking_at_a_student_writes_nothing(school, teacher):
     assignment = school.assignment()
     school.start(assignment)
     client = teacher.client
-    with CaptureQueriesContext(connection) as queries:
+    with recorded_statements() as statements:
         for member in (school.student, school.classmate):
             for address in [
                 url("attempt_student", member),
@@ -100,9 +99,7 @@ def test_looking_at_a_student_writes_nothing(school, teacher):
                 url("attempt_override", assignment, member),
             ]:
                 assert client.get(address).status_code == 200
-    assert {query["sql"].split()[0] for query in queries} - {"DECLARE"} == {
-        "SELECT"
-    }  # DECLARE opens a cursor
+    assert set(statements) - {"DECLARE"} == {"SELECT"}  # DECLARE opens a cursor
     assert Attempt.objects.count() == 1
 
 

@@ -3,13 +3,13 @@ from functools import partial
 from itertools import permutations
 
 import pytest
-from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
+from django.db import transaction
 
 from gradeserver.accounts.models import User
 from grading.adjustments import grant_extension
 from grading.models import AuditRecord, Extension, Membership, Section
 from grading.roster import import_roster
+from tests.support.statements import recorded_statements
 
 from .samples import EXPORTS
 
@@ -150,9 +150,9 @@ def test_a_move_between_sections_brings_its_extension_and_spares_sections_made_h
 def test_a_large_class_takes_the_same_queries_as_a_small_one_in_larger_batches(school, load):
     def queries_for(prefix, size):
         rows = (f"{prefix}{n},Student {prefix}{n},{prefix}-{n},Lab {n % 20}" for n in range(size))
-        with CaptureQueriesContext(connection) as queries:
+        with recorded_statements() as queries:
             assert counts(load("\n".join(["Username,Name,Student ID,Section", *rows]))) == (size, 0, 0)
-        inserts = sum(query["sql"].startswith("INSERT") for query in queries)
+        inserts = queries.count("INSERT")
         return len(queries) - inserts, inserts
 
     (few, _), (many, inserts) = queries_for("a", 3), queries_for("b", 1000)

@@ -1,7 +1,8 @@
-"""What a teacher's pages cost for a class of 600 and of 6,000, with 12 assignments of 10 questions.
+"""What every page and call costs for a class of 600 and of 6,000, with 12 assignments of 10 questions.
 
-    python -m benchmarks.teacher_pages
+    python -m benchmarks.routes
 
+It reads each route in the URL table that answers a GET, and posts the forms whose work could grow with the class.
 It uses a new SQLite database, or the empty PostgreSQL one that TEST_DATABASE_URL names. Time is the best of a few
 runs, and memory is the peak of Python's own allocations in one more.
 """
@@ -44,20 +45,45 @@ def cost_of(action) -> Cost:
     return Cost(len(queries), min(times) * 1000, peak / 1e6)
 
 
-def measure(large) -> dict[str, Cost]:
-    from django.db import connection, transaction
+def reader(user):
+    """It has both a session and a token."""
     from django.test import Client
 
-    from benchmarks.large_course import changes, pages
+    from gradeserver.api.tokens import issue_full_token
+
+    client = Client(headers={"host": "localhost", "authorization": f"Bearer {issue_full_token(user)}"})
+    client.force_login(user)
+    return client
+
+
+def readings(large) -> dict:
+    """By name, a GET of each route that answers one, made by whoever it is for."""
+    from benchmarks.large_course import pages
+    from tests.gradeserver.routes.addresses import all_routes
+    from tests.gradeserver.routes.audiences import AUDIENCES
+    from tests.support.school import make_user
+
+    records = large.records()
+    users = {"teacher": large.teacher, "student": large.students[0].user}
+    users["administrator"] = make_user("root", is_superuser=True)
+    clients = {role: reader(user) for role, user in users.items()}
+    found = {name: partial(clients["teacher"].get, address) for name, address in pages(large).items()}
+    for route in all_routes():
+        owner, address = AUDIENCES[route.name].owner, route.address(records)
+        if owner and address not in pages(large).values():
+            found[route.name] = partial(clients[owner].get, address)
+    return {name: read for name, read in found.items() if read().status_code == 200}
+
+
+def measure(large) -> dict[str, Cost]:
+    from django.db import connection, transaction
+
+    from benchmarks.large_course import changes
     from grading.reports.exports import write_next
 
     if connection.vendor == "postgresql":  # as its autovacuum would have by now
         connection.cursor().execute("ANALYZE")
-    client = Client(headers={"host": "localhost"})
-    client.force_login(large.teacher)
-
-    def open_page(address):
-        assert client.get(address).status_code == 200
+    client = reader(large.teacher)
 
     @transaction.atomic
     def change(address, data):
@@ -66,8 +92,7 @@ def measure(large) -> dict[str, Cost]:
         write_next()  # a large export is the worker's
         transaction.set_rollback(True)
 
-    actions = {name: partial(open_page, address) for name, address in pages(large).items()}
-    actions |= {name: partial(change, *request) for name, request in changes(large).items()}
+    actions = readings(large) | {name: partial(change, *request) for name, request in changes(large).items()}
     return {name: cost_of(action) for name, action in actions.items()}
 
 
@@ -78,22 +103,27 @@ def main() -> None:
     options = parser.parse_args()
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
-    from django.core.management import call_command
+    from django.db import transaction
 
     from benchmarks.large_course import LargeCourse
+    from gradeserver.operations.startup import prepare_site
+    from questions import pools
 
-    call_command("migrate", verbosity=0)
+    prepare_site()
     course, costs = LargeCourse(students=20, assignments=12, questions=10), []
     for students in (options.small, options.large):
         course.grow_to(students)
-        costs.append(measure(course))
+        with transaction.atomic():  # its records have the ids that the next students will need
+            costs.append(measure(course))
+            transaction.set_rollback(True)
+        pools.forget()
 
     print(f"{options.small:,} students, then {options.large:,}, and the ratio")
-    print(f"{'':20}{'queries':>20}{'milliseconds':>26}{'megabytes':>22}")
-    for name, small in costs[0].items():
-        large = costs[1][name]
+    print(f"{'':44}{'queries':>20}{'milliseconds':>26}{'megabytes':>22}")
+    for name, large in sorted(costs[1].items(), key=lambda each: -each[1].milliseconds):
+        small = costs[0][name]
         print(
-            f"{name:20}{small.queries:>8}{large.queries:>6}{large.queries / small.queries:>6.1f}"
+            f"{name:44}{small.queries:>8}{large.queries:>6}{large.queries / max(small.queries, 1):>6.1f}"
             f"{small.milliseconds:>12.0f}{large.milliseconds:>8.0f}{large.milliseconds / small.milliseconds:>6.1f}"
             f"{small.megabytes:>10.1f}{large.megabytes:>6.1f}{large.megabytes / small.megabytes:>6.1f}"
         )
