@@ -17,6 +17,7 @@ from .locking import hold_attempts
 from .models import Attempt, AuditRecord, Course, Membership, Role, Section
 from .removal import delete_work
 from .results import recompute
+from .seen_solutions import guarding_members
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -140,20 +141,22 @@ def change_member(
         if field.name != "dropped"
         and (value := field.value_from_object(member)) != field.value_from_object(stored)
     ]
-    member.save()
+    if any(section.course_id != member.course_id for section in sections or ()):
+        raise ValidationError({"sections": "Choose sections of the member's own course."})
+    may_gain = sections or member.time_factor > stored.time_factor
+    with guarding_members(member.course, [member] if may_gain else []):
+        member.save()
+        if sections is not None and set(sections) != set(member.sections.all()):
+            member.sections.set(sections)
+            changed.append("sections")
+        if changed or member.dropped != stored.dropped:
+            follow_terms(member.course, [member])
     if member.role != stored.role:
         _invite_teachers(actor, [member])
-    if sections is not None and set(sections) != set(member.sections.all()):
-        if any(section.course_id != member.course_id for section in sections):
-            raise ValidationError({"sections": "Choose sections of the member's own course."})
-        member.sections.set(sections)
-        changed.append("sections")
     if changed:
         AuditRecord.write(actor, member.course_id, f"Changed {', '.join(changed)}", member)
     if member.dropped != stored.dropped:
         AuditRecord.write(actor, member.course_id, "Dropped" if member.dropped else "Restored", member)
-    if changed or member.dropped != stored.dropped:
-        follow_terms(member.course, [member])
     return member
 
 

@@ -11,6 +11,7 @@ from django.db import transaction
 from .courses import follow_terms, lock_course
 from .errors import RefusedError
 from .models import AuditRecord, Extension, Membership, Section
+from .seen_solutions import guarding_members
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -32,7 +33,9 @@ def save_section(actor: User, section: Section, members: Collection[Membership] 
         raise ValidationError({"members": "Choose members of the section's own course."})
     before = set(section.members.all())
     if moved := before ^ set(members):
-        section.members.set(members)
+        with guarding_members(course, moved - before):
+            section.members.set(members)
+            follow_terms(course, moved)
         AuditRecord.objects.bulk_create(
             AuditRecord(
                 actor=actor,
@@ -42,7 +45,6 @@ def save_section(actor: User, section: Section, members: Collection[Membership] 
             )
             for member in moved
         )
-        follow_terms(course, moved)
     return section
 
 

@@ -1,7 +1,7 @@
 """More time or tries must not quietly let a student copy a solution that they have been shown."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 
 from django.db import transaction
@@ -9,14 +9,19 @@ from django.db.models import QuerySet
 
 from .chunking import chunks
 from .errors import RefusedError
-from .models import Assignment, Attempt, AttemptItem, Role
+from .models import Assignment, Attempt, AttemptItem, Course, Membership, Role
 from .standing import Standing, standings
 from .work import items_in
+
+MOST_NAMED = 3
 
 
 @contextmanager
 def guarding_solutions(
-    assignment: Assignment, despite_solutions: bool, attempts: QuerySet[Attempt] | None = None
+    assignment: Assignment,
+    despite_solutions: bool,
+    attempts: QuerySet[Attempt] | None = None,
+    otherwise: str = "allow it despite the solutions",
 ) -> Iterator[None]:
     """Take back the block's changes if they let a student answer a question whose solution was open to them.
 
@@ -38,17 +43,35 @@ def guarding_solutions(
     with transaction.atomic():
         yield
         students = {
-            standing.attempt.pk
+            standing.attempt.member
             for standing, dealt in (_dealt(assignment, reached) if seen else ())
             if (standing.attempt.pk, dealt.item_id) in seen and _can_answer(standing, dealt)
         }
         if students:
-            who = "1 student" if len(students) == 1 else f"{len(students):,} students"
+            who = (
+                ", ".join(sorted(map(str, students)))
+                if len(students) <= MOST_NAMED
+                else f"{len(students):,} students"
+            )
             raise RefusedError(
                 "solutions_seen",
-                f"This would let {who} answer again with the same numbers, after the solution was open to them. "
-                "Nothing was changed. Excuse them, override the mark, or allow it despite the solutions.",
+                f"This would let {who} answer again in “{assignment}” with the same numbers, after the solution was "
+                f"open to them. Nothing was changed. Excuse them, override the mark, or {otherwise}.",
             )
+
+
+@contextmanager
+def guarding_members(course: Course, members: Collection[Membership]) -> Iterator[None]:
+    """The same, for a block that changes these members' sections or extra time."""
+    attempts, otherwise = (
+        Attempt.objects.filter(member__in=members),
+        "first extend it for them despite the solutions",
+    )
+    with ExitStack() as guards:
+        for assignment in course.assignments.order_by("pk") if members else ():
+            if assignment.extended or assignment.is_timed:
+                guards.enter_context(guarding_solutions(assignment, False, attempts, otherwise))
+        yield
 
 
 def _can_answer(standing: Standing, dealt: AttemptItem) -> bool:

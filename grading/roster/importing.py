@@ -11,6 +11,7 @@ from django.db import transaction
 
 from grading.courses import accounts_for, enrol, follow_terms, lock_course
 from grading.models import AuditRecord, Course, Membership, Section
+from grading.seen_solutions import guarding_members
 
 from .entries import DETAILS, ClassList, Entry, Problem, read_class_list
 from .matching import Match, is_same_id, match
@@ -167,9 +168,10 @@ def _save(actor: User, course: Course, report: Report) -> None:
     )
 
     moved = [change for change in report.changes if (change.is_new and change.sections) or change.changed]
-    _place(course, moved)
-    if moved or dropped:
-        follow_terms(course, [change.member for change in updated])
+    with guarding_members(course, [change.member for change in updated if "sections" in change.changed]):
+        _place(course, moved)
+        if moved or dropped:
+            follow_terms(course, [change.member for change in updated])
 
 
 def _place(course: Course, changes: Sequence[Change]) -> None:

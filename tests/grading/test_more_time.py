@@ -6,9 +6,12 @@ from decimal import Decimal
 import pytest
 
 from grading.adjustments import grant_extension
+from grading.courses import change_member
 from grading.drafts import save_draft
 from grading.errors import RefusedError
 from grading.models import Extension, Section
+from grading.roster.importing import import_roster
+from grading.sections import save_section
 from tests.support.answering import answer, fresh, half_right, points, right, standing, wrong
 from tests.support.school import work
 
@@ -75,3 +78,45 @@ def test_a_slow_save_does_not_undo_a_later_one(school, clock):
     clock.advance(60 * MINUTE)
     work()
     assert points(item) == 10
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        lambda teacher, student, section: change_member(teacher, student, [section]),
+        lambda teacher, student, section: save_section(teacher, section, [student]),
+        lambda teacher, student, section: import_roster(
+            teacher, section.course, "Username,Section\nstudent,Lab A"
+        ),
+    ],
+    ids=["member", "section", "class list"],
+)
+def test_a_move_into_an_extended_section_does_not_quietly_give_a_try_after_the_solution(school, move):
+    teacher, assignment = school.teacher.user, school.assignment(tries=1)
+    section = Section.objects.create(course=school.course, name="Lab A")
+    grant_extension(teacher, Extension(assignment=assignment, section=section, extra_tries=1))
+    [item] = school.start(assignment)
+    answer(item, wrong(item))
+    with pytest.raises(RefusedError, match="would let student answer again in “Homework 1”"):
+        move(teacher, school.student, section)
+    assert standing(item).tries_left(fresh(item)) == 0
+
+    own = Extension(assignment=assignment, member=school.student, extra_tries=1)
+    grant_extension(teacher, own, despite_solutions=True)
+    move(teacher, school.student, section)
+    assert list(section.members.all()) == [school.student]
+
+
+def test_extra_time_does_not_quietly_reopen_an_exam_whose_solutions_are_out(school, clock):
+    ends = clock.now + 60 * MINUTE
+    exam = school.assignment(mode="exam", opens_at=clock.now, closes_at=ends, release_at=ends)
+    [item] = school.start(exam)
+    clock.advance(70 * MINUTE)
+    work()
+    school.student.time_factor = Decimal("1.5")
+    with pytest.raises(RefusedError, match="after the solution was open"):
+        change_member(school.teacher.user, school.student)
+    assert not standing(item).is_open
+
+    clock.advance(21 * MINUTE)  # by now the extra half hour would be over too
+    assert change_member(school.teacher.user, school.student).time_factor == Decimal("1.5")

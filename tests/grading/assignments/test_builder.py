@@ -198,7 +198,7 @@ def test_more_tries_for_a_class_that_has_seen_a_solution_take_a_deliberate_choic
     [item] = school.start(assignment)
     choose(item, "uphill")
     refused = change(teacher, assignment, {f"item{item.item_id}-tries": 2})
-    assert "would let 1 student answer again" in refused.text
+    assert "would let student answer again in “Homework 1”" in refused.text
     assert assignment.items.get().tries == 1
     send(refused, "assignment", despite_solutions="on")
     assert assignment.items.get().tries == 2
