@@ -1,17 +1,19 @@
-"""Note when each request arrives, before it waits its turn. Then no queue can make an answer late."""
+"""Take in each request and note the time, before it waits its turn. Then no queue can make an answer late."""
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
-from io import BytesIO
+from shutil import copyfileobj
+from tempfile import SpooledTemporaryFile
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
 
 WORKING_THREADS = 4  # each holds a database connection
 MOST_WAITING = 1000  # in one process. Any more wait in the web server, and are stamped as there is room
-LARGEST_STAMPED_BODY = 128 * 1024  # it waits in memory
+BODY_IN_MEMORY = 64 * 1024
 _STAMP = "gradeserver.arrived_at"
 
 
@@ -20,12 +22,17 @@ def queued(site: WSGIApplication) -> WSGIApplication:
     workers = ThreadPoolExecutor(WORKING_THREADS, "requests")
 
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        length = environ.get("CONTENT_LENGTH", "")
-        if length.isdecimal() and int(length) <= LARGEST_STAMPED_BODY:
-            # The body comes first, or a student could open a request in time and finish it at leisure.
-            environ["wsgi.input"] = BytesIO(environ["wsgi.input"].read(int(length)))
-            environ[_STAMP] = timezone.now()
-        return workers.submit(site, environ, start_response).result()
+        length = int(environ.get("CONTENT_LENGTH") or 0)
+        with SpooledTemporaryFile(BODY_IN_MEMORY) as body:
+            if 0 < length <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:  # any larger is an upload, or is refused
+                # The body comes first, or a student could open a request in time and finish it at leisure.
+                copyfileobj(environ["wsgi.input"], body)
+                if body.tell() < length:  # Django would take `p=12` of `p=123` for the whole answer
+                    start_response("400 Bad Request", [("Content-Type", "text/plain")])
+                    return [b"Only part of the request arrived, so nothing was done.\n"]
+                body.seek(0)
+                environ |= {"wsgi.input": body, _STAMP: timezone.now()}
+            return workers.submit(site, environ, start_response).result()
 
     return application
 
