@@ -91,16 +91,18 @@ def _follow(actor: User, extension: Extension, verb: str) -> None:
     whom = f" for {extension.section}" if extension.section else ""
     text = f"{verb} an extension{whom} on {extension.assignment} ({grants(extension)}). {extension.reason}"
     AuditRecord.write(actor, extension.assignment.course_id, text.strip(), extension.member)
-    recompute(extension.assignment, [extension.member] if extension.member else None)
+    recompute(extension.assignment, _named_by(extension))
 
 
 def covered_by(extension: Extension) -> QuerySet[Membership]:
-    students = Membership.objects.students()
-    return (
-        students.filter(pk=extension.member_id)
-        if extension.member_id
-        else students.filter(sections=extension.section_id)
-    )
+    return _named_by(extension) & Membership.objects.students()
+
+
+def _named_by(extension: Extension) -> QuerySet[Membership]:
+    """Staff and dropped students too."""
+    if extension.member_id:
+        return Membership.objects.filter(pk=extension.member_id)
+    return Membership.objects.filter(sections=extension.section_id)
 
 
 def reopen(actor: User, attempt: Attempt, despite_solutions: bool = False) -> None:

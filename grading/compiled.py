@@ -28,7 +28,7 @@ class Slot(models.Expression):
 
 @models.Field.register_lookup
 @models.ForeignObject.register_lookup
-class Among(models.Lookup):  # type: ignore[type-arg]
+class Among(models.Lookup):
     """`__in` for a slot that is given any number of ids. They go as one value, so one plan serves for them all."""
 
     lookup_name = "among"
@@ -90,7 +90,8 @@ class Compiled(Generic[Row]):
     def all(self, **slots: Given) -> list[Row]:
         written, compiler, sql, parameters = self._written
         with prepared_cursor() as cursor:
-            found = cursor.execute(sql, _filled(parameters, slots)).fetchall()
+            cursor.execute(sql, _filled(parameters, slots))
+            found = cursor.fetchall()
         if not found:
             return []
         # Copies, since threads share this object and each has its own connection.
@@ -122,4 +123,5 @@ class CompiledUpdate:
         """Returns how many rows it matched."""
         sql, parameters = self._written
         with prepared_cursor() as cursor:
-            return int(cursor.execute(sql, _filled(parameters, slots)).rowcount)
+            cursor.execute(sql, _filled(parameters, slots))
+            return int(cursor.rowcount)

@@ -21,7 +21,7 @@ from .any_user import any_user
 from .attempts import items_of
 from .compiled import Compiled, Slot
 from .dealing import shuffled
-from .models import Assignment, Attempt, AttemptItem, Draft, Grade, Membership, Override, Submission
+from .models import Assignment, Attempt, AttemptItem, Draft, Grade, Membership, Submission
 from .standing import Standing, standings
 from .total import total
 from .work import load_work
@@ -55,9 +55,6 @@ _REGRADED = Compiled(
         .filter(submission__item__attempt__among=Slot("ids"), kind=Grade.Kind.REGRADE)
         .values_list("submission__item", "submission__item__attempt")
     )
-)
-_OVERRIDDEN = Compiled(
-    lambda: Override.objects.filter(attempt__among=Slot("ids")).values_list("attempt", flat=True)
 )
 _MEMBERS = Compiled(lambda: any_user().memberships.usable().select_related("course").order_by("-course"))
 _OWN_ATTEMPTS = Compiled(
@@ -267,12 +264,15 @@ def course_progress(user: User) -> list[CourseProgress]:
 
     found = standings(attempts)
     shown = [each.attempt.pk for each in found if each.attempt.pk and each.shows_feedback]
-    adjusted, topics = _adjusted(shown), _topics(shown)
+    regraded, topics = {attempt for _, attempt in _REGRADED.all(ids=shown)}, _topics(shown)
     entries = defaultdict(list)
     for standing in found:
         counted = saved.get(standing.attempt.assignment_id)
         answered, dealt = (counted.answered, counted.dealt) if counted else (0, 0)
-        entry = AssignmentProgress(standing, answered, dealt, standing.attempt.pk in adjusted)
+        adjusted = standing.attempt.pk in regraded or (
+            standing.attempt.overridden and standing.shows_feedback
+        )
+        entry = AssignmentProgress(standing, answered, dealt, adjusted)
         entries[entry.assignment.course_id].append(entry)
     return [
         CourseProgress(member, sorted(entries[pk], key=_soonest), topics.get(pk, []))
@@ -282,10 +282,6 @@ def course_progress(user: User) -> list[CourseProgress]:
 
 def _soonest(entry: AssignmentProgress) -> tuple[bool, datetime]:
     return entry.deadline is None, entry.deadline or entry.standing.now
-
-
-def _adjusted(attempt_ids: Collection[int]) -> set[int]:
-    return {attempt for _, attempt in _REGRADED.all(ids=attempt_ids)} | set(_OVERRIDDEN.all(ids=attempt_ids))
 
 
 def _topics(attempt_ids: Collection[int]) -> dict[int, list[TopicProgress]]:

@@ -23,6 +23,7 @@ KEPT_FIELDS = [
     "points",
     "max_points",
     "answered_at",
+    "overridden",
     "revision",
     "sequence",
     "ends_at",
@@ -52,6 +53,7 @@ def settle(work: Work) -> bool:
         attempt.revision += 1
         attempt.sequence = None
     attempt.points, attempt.max_points, attempt.answered_at = earned.points, earned.max_points, answered_at
+    attempt.overridden = bool(work.overrides)
 
     ends_at = work.terms.ends_at(attempt.started_at)
     if attempt.timed_out and (ends_at is None or ends_at > now):

@@ -88,7 +88,7 @@ def review(standing: Standing, item: AttemptItem) -> Review:
         **(as_shown(item, draft.answers) if draft else {}),
     }
     full_marks = any(receipt.verdict and receipt.verdict.score == 1 for receipt in receipts)
-    may_have_override = item.attempt.answered_at and standing.shows_feedback
+    may_have_override = item.attempt.overridden and standing.shows_feedback
     override = _OVERRIDE.first(attempt=item.attempt_id, item=item.item_id) if may_have_override else None
     return Review(answers, draft, receipts, standing.shows_solution(item, full_marks), override)
 

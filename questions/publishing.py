@@ -59,7 +59,10 @@ def unshare_bank(bank: Bank, editor: User) -> None:
 
 def add_question(bank: Bank, source: str, author: User | None) -> Question:
     """Add a new question, or raise `QuestionError`. A slug that the bank already has gets a number."""
-    loaded = engine.load_question(source)
+    return _add_question(bank, engine.load_question(source), source, author)
+
+
+def _add_question(bank: Bank, loaded: engine.Question, source: str, author: User | None) -> Question:
     with transaction.atomic():
         Bank.objects.select_for_update(no_key=True).get(pk=bank.pk)
         stem = loaded.slug[:LONGEST_STEM]
@@ -75,7 +78,12 @@ def add_question(bank: Bank, source: str, author: User | None) -> Question:
 
 def add_version(question: Question, source: str, author: User | None) -> QuestionVersion:
     """Make `source` the question's newest version, or raise `QuestionError`. An unchanged file adds nothing."""
-    loaded = engine.load_question(source)
+    return _add_version(question, engine.load_question(source), source, author)
+
+
+def _add_version(
+    question: Question, loaded: engine.Question, source: str, author: User | None
+) -> QuestionVersion:
     with transaction.atomic():
         Bank.objects.select_for_update(no_key=True).get(pk=question.bank_id)
         question.refresh_from_db()
@@ -91,9 +99,10 @@ def add_version(question: Question, source: str, author: User | None) -> Questio
 
 def import_question(bank: Bank, source: str, author: User | None) -> QuestionVersion:
     """Add the question, or a version of the one in the bank that has its slug."""
-    if question := bank.questions.filter(slug=engine.load_question(source).slug).first():
-        return add_version(question, source, author)
-    return add_question(bank, source, author).version
+    loaded = engine.load_question(source)
+    if question := bank.questions.filter(slug=loaded.slug).first():
+        return _add_version(question, loaded, source, author)
+    return _add_question(bank, loaded, source, author).version
 
 
 def copy_question(question: Question, bank: Bank, author: User | None) -> Question:

@@ -367,6 +367,10 @@ class Migration(migrations.Migration):
                     models.DateTimeField(help_text="Empty until there is a grade or an override.", null=True),
                 ),
                 (
+                    "overridden",
+                    models.BooleanField(default=False, help_text="Whether any override is in force."),
+                ),
+                (
                     "revision",
                     models.PositiveIntegerField(default=0, help_text="Rises with each change to the total."),
                 ),

@@ -38,6 +38,7 @@ class Attempt(InCourse):
     points = FractionField(null=True)
     max_points = FractionField(default=0)
     answered_at = models.DateTimeField(null=True, help_text="Empty until there is a grade or an override.")
+    overridden = models.BooleanField(default=False, help_text="Whether any override is in force.")
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each change to the total.")
     sequence = models.BigIntegerField(null=True, db_index=True, help_text="Its place in the feed of changes.")
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError, transaction
+from django.db.models import Prefetch
 from django.utils import timezone
 from django.utils.text import slugify
 
@@ -122,11 +123,14 @@ def _columns(export: Export) -> list[Column]:
 
 def _write(export: Export, progress: Callable[[int], object] = lambda done: None) -> bytes:
     columns = _columns(export)
+    sections = Prefetch(
+        "sections", to_attr="in_sections"
+    )  # a list, where a queryset each would double the time
 
     def rows() -> Iterator[Row]:
         done = 0
         for ids in chunks(class_list(export.course, section=export.section).values_list("pk", flat=True)):
-            members = Membership.objects.select_related("user").prefetch_related("sections").in_bulk(ids)
+            members = Membership.objects.select_related("user").prefetch_related(sections).in_bulk(ids)
             yield from rows_for(columns, [members[pk] for pk in ids if pk in members])
             progress(done := done + len(ids))
 

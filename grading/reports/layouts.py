@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 
 from grading.models import Attempt, Export, Membership, Role
@@ -142,6 +143,7 @@ def _scaled(mark: Mark) -> Decimal | None:
     return _number(mark.points)
 
 
+@lru_cache(4096)  # a class shares few totals
 def _number(points: Fraction | None) -> Decimal | None:
     if points is None:
         return None
@@ -149,7 +151,7 @@ def _number(points: Fraction | None) -> Decimal | None:
 
 
 def _sections(member: Membership) -> str:
-    return ", ".join(sorted(section.name for section in member.sections.all()))
+    return ", ".join(sorted(section.name for section in vars(member)["in_sections"]))
 
 
 LAYOUTS: Mapping[str, Callable[[Table], Lines]] = {

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -88,13 +88,20 @@ class MarkingAdmin(RecordList[Submission]):
     assignment_path = "item__attempt__assignment"
     list_display = ["question", "student", "assignment", "waits_for", "arrived"]
     list_filter = [QueueFilter, CourseFilter, AssignmentFilter]
-    list_select_related = [
-        "item__item__version__question",
-        "item__attempt__member__user",
-        "item__attempt__assignment__course",
-    ]
-    ordering = ["item__item_id", "pk"]  # one question at a time is quicker and fairer to mark
+    list_select_related = ()
+    # One question at a time is quicker and fairer to mark. Without the sum, PostgreSQL would walk an index of
+    # every dealt question in that order, where it should start from the few answers that wait.
+    ordering = [F("item__item_id") + 0, "pk"]
     explanation = "Explanations, formulas that couldn't be settled, and any answer that the engine failed on."
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Submission]:
+        """Joins would be made for the whole queue, and not only for one page of it."""
+        shown = [
+            "item__item__version__question",
+            "item__attempt__member__user",
+            "item__attempt__assignment__course",
+        ]
+        return super().get_queryset(request).prefetch_related(*shown)
 
     def question(self, submission: Submission) -> str:
         return str(submission.item)
@@ -154,8 +161,9 @@ class MarkingAdmin(RecordList[Submission]):
         assignment_id = submission.item.attempt.assignment_id
         return to_mark(self.get_queryset(request)).filter(item__attempt__assignment=assignment_id)
 
-    def _following(self, request: HttpRequest, submission: Submission) -> Submission | None:
-        others, question = self._queue(request, submission).exclude(pk=submission.pk), submission.item.item_id
+    def _following(self, request: HttpRequest, submission: Submission) -> int | None:
+        others = self._queue(request, submission).exclude(pk=submission.pk).values_list("pk", flat=True)
+        question = submission.item.item_id
         later = Q(item__item=question, pk__gt=submission.pk) | Q(item__item__gt=question)
         return others.filter(later).first() or others.first()
 
@@ -165,7 +173,7 @@ class MarkingAdmin(RecordList[Submission]):
             return redirect("admin:grading_attempt_dealt", submission.item_id)
         if following := self._following(request, submission):
             messages.success(request, "Marked. Here is the next one.")
-            return redirect("admin:grading_submission_change", following.pk)
+            return redirect("admin:grading_submission_change", following)
         messages.success(request, f"Marked. That was the last in {submission.item.attempt.assignment}.")
         return redirect("admin:grading_submission_changelist")
 
