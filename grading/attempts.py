@@ -127,6 +127,7 @@ def hand_in(attempt: Attempt) -> None:
     [standing] = standings(lock_attempts([attempt.pk]))
     if standing.attempt.finished_at is None:
         _finish([standing])
+        refresh([standing.attempt])
     attempt.refresh_from_db()
 
 

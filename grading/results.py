@@ -12,18 +12,22 @@ from django.utils import timezone
 from questions.models import new_seed
 
 from .chunking import chunks
-from .locking import lock_attempts
+from .locking import hold_attempts, lock_attempts
 from .models import Assignment, Attempt, Membership, Submission
+from .standing import Standing
 from .storing import upsert
 from .terms import load_terms, terms_for
 from .total import Work, chosen_items, max_points, total
 from .work import items_in, load_work
 
+REVIEWED_AT_ONCE = 100
 KEPT_FIELDS = [
     "points",
     "max_points",
     "answered_at",
     "overridden",
+    "released",
+    "review_at",
     "revision",
     "sequence",
     "ends_at",
@@ -42,25 +46,40 @@ def settle(work: Work) -> bool:
     attempt, now = work.attempt, timezone.now()
     before = [getattr(attempt, name) for name in KEPT_FIELDS]
 
-    earned = total(work)
-    arrivals = [each.arrived_at for tries in work.tries.values() for each in tries.values()]
-    answered_at = max(arrivals, default=(attempt.answered_at or now) if work.overrides else None)
-    if not attempt.revision or (earned.points, earned.max_points, bool(answered_at)) != (
-        attempt.points,
-        attempt.max_points,
-        bool(attempt.answered_at),
-    ):
-        attempt.revision += 1
-        attempt.sequence = None
-    attempt.points, attempt.max_points, attempt.answered_at = earned.points, earned.max_points, answered_at
-    attempt.overridden = bool(work.overrides)
-
     ends_at = work.terms.ends_at(attempt.started_at)
     if attempt.timed_out and (ends_at is None or ends_at > now):
         attempt.finished_at, attempt.timed_out = None, False
     running = attempt.assignment.is_timed and attempt.member.is_student and attempt.started_at
     attempt.ends_at = ends_at if running and not attempt.finished_at else None
+
+    told, earned, standing = _news(attempt), total(work), Standing(attempt, work.terms, now)
+    arrivals = [each.arrived_at for tries in work.tries.values() for each in tries.values()]
+    attempt.answered_at = max(arrivals, default=(attempt.answered_at or now) if work.overrides else None)
+    attempt.points, attempt.max_points, attempt.overridden = (
+        earned.points,
+        earned.max_points,
+        bool(work.overrides),
+    )
+    attempt.released, attempt.review_at = standing.shows_feedback, standing.feedback_may_change_at
+    if not attempt.revision or _news(attempt) != told:
+        attempt.revision += 1
+        attempt.sequence = None
     return before != [getattr(attempt, name) for name in KEPT_FIELDS]
+
+
+def _news(attempt: Attempt) -> tuple[object, ...]:
+    """What those who follow a total are told of. A paper that was only printed has nothing to release."""
+    released = attempt.released and (attempt.points is not None or attempt.excused)
+    return attempt.points, attempt.max_points, bool(attempt.answered_at), released
+
+
+def follow_releases() -> bool:
+    """Settle attempts whose marks the clock may have shown or hidden. Returns whether more may be waiting."""
+    due = Attempt.objects.filter(review_at__lte=timezone.now()).order_by("review_at")
+    if ids := list(due.values_list("pk", flat=True)[:REVIEWED_AT_ONCE]):
+        with transaction.atomic():
+            refresh(lock_attempts(ids))
+    return bool(ids)
 
 
 @transaction.atomic
@@ -78,8 +97,12 @@ def recompute(assignment: Assignment, members: Collection[Membership] | None = N
         )
     )
     terms = [terms_for(stored), *load_terms((stored, member) for member in favoured)]
-    stored.last_close_at = max((each.closes_at for each in terms if each.closes_at), default=None)
-    stored.stamp = new_seed()
+    last_close_at = max((each.closes_at for each in terms if each.closes_at), default=None)
+    if last_close_at != stored.last_close_at and stored.feedback_rule != Assignment.Feedback.INSTANT:
+        # Everyone's marks wait for that time. They count as hidden until a worker has looked.
+        hold_attempts(stored.attempts.all())
+        stored.attempts.update(released=False, review_at=timezone.now())
+    stored.last_close_at, stored.stamp = last_close_at, new_seed()
     stored.save(update_fields=["extended", "last_close_at", "stamp"])
     assignment.refresh_from_db(fields=["extended", "last_close_at", "stamp"])
 

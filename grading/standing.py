@@ -69,6 +69,20 @@ class Standing:
         )
 
     @property
+    def feedback_may_change_at(self) -> datetime | None:
+        """The next moment at which time alone could change `shows_feedback`."""
+        assignment = self.attempt.assignment
+        if not assignment.is_exam and assignment.feedback_rule == Assignment.Feedback.INSTANT:
+            return None
+        last_moments = filter(None, [self.terms.due_at, self.ends_at, self._last_close_at])
+        moments = [
+            self.terms.opens_at,
+            assignment.release_at,
+            *(each + datetime.resolution for each in last_moments),
+        ]
+        return min((each for each in moments if each and each > self.now), default=None)
+
+    @property
     def shows_hints(self) -> bool:
         return not self.attempt.assignment.is_exam or self.shows_feedback
 

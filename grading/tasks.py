@@ -1,6 +1,6 @@
 from questions.background import background_task
 
-from . import queue, regrade_walk
+from . import queue, regrade_walk, results
 
 
 @background_task("live")
@@ -18,6 +18,11 @@ def hand_in_timed_out() -> bool:
     from . import attempts  # it wakes the grader, so it imports this module
 
     return attempts.hand_in_timed_out()
+
+
+@background_task("bulk")
+def follow_releases() -> bool:
+    return results.follow_releases()
 
 
 @background_task("bulk")

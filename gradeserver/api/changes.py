@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
 from grading.models import Attempt
-from grading.standing import standings
 
 from .fields import number
 
@@ -15,7 +14,7 @@ from .fields import number
 class ChangedResult(TypedDict):
     """A student's total as staff see it. `released` says whether the student could see it at that moment.
 
-    `revision` rises with each change to this attempt, so keep the highest.
+    `revision` rises with each change to this attempt, its release included, so keep the highest.
     """
 
     course: str
@@ -33,7 +32,7 @@ class ChangedResult(TypedDict):
 
 
 def with_students(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
-    return attempts.select_related("member__user").prefetch_related("assignment__course")
+    return attempts.select_related("member__user")
 
 
 def changed_results(attempts: Sequence[Attempt]) -> list[ChangedResult]:
@@ -49,9 +48,9 @@ def changed_results(attempts: Sequence[Attempt]) -> list[ChangedResult]:
             "points": number(attempt.points),
             "max_points": float(attempt.max_points),
             "excused": attempt.excused,
-            "released": standing.shows_feedback,
+            "released": attempt.released,
             "answered_at": attempt.answered_at,
             "revision": attempt.revision,
         }
-        for attempt, standing in zip(attempts, standings(attempts), strict=True)
+        for attempt in attempts
     ]

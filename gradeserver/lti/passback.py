@@ -1,8 +1,7 @@
-"""Say which totals need looking at. Whatever changes a total is in the feed, so nothing can forget to come here."""
+"""Say which totals need looking at. Every change and release is in the feed, so nothing can forget to come here."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Exists, Q, QuerySet, Subquery
@@ -10,15 +9,11 @@ from django.utils import timezone
 
 from grading.chunking import CHUNK
 from grading.feed import number_changes
-from grading.models import Assignment, Attempt, FeedCounter, Membership, Role
-from grading.standing import Standing
-from grading.terms import Terms
+from grading.models import Attempt, FeedCounter, Role
 
 from .models import Delivery, FeedPosition, Link, Registration
 
 State = Delivery.State
-# Results come out by the clock, by a changed date or on handing in, and none of those changes a total.
-REVIEW_EVERY = timedelta(seconds=15)
 
 
 def count_failing() -> int:
@@ -40,11 +35,8 @@ def follow_results() -> bool:
         "last",
         Subquery(newest),
         Exists(Attempt.objects.filter(sequence=None)),
-        Exists(Link.objects.filter(review_at__lte=timezone.now())),
     )
-    read, last, unnumbered, reviews = waiting.first() or (0, 0, False, False)
-    if reviews:
-        _review_held()
+    read, last, unnumbered = waiting.first() or (0, 0, False)
     if not unnumbered and read >= (last or 0):
         return False
     return number_changes() | _read_feed()
@@ -116,22 +108,3 @@ def _forget_sent(deliveries: QuerySet[Delivery]) -> None:
 
 def _wake(deliveries: QuerySet[Delivery]) -> None:
     deliveries.filter(link__sends_grades=True).update(state=State.WAITING, due_at=timezone.now())
-
-
-def _review_held() -> None:
-    now = timezone.now()
-    due = Link.objects.filter(review_at__lte=now).select_related("assignment")
-    links = list(due.order_by("review_at")[:CHUNK])
-    ready = [link.pk for link in links if link.assignment and _shows_anyone(link.assignment)]
-    with transaction.atomic():
-        Link.objects.filter(pk__in=[link.pk for link in links]).update(review_at=now + REVIEW_EVERY)
-        # Holding one again asks for another review.
-        Link.objects.filter(pk__in=ready).update(review_at=None)
-        _wake(Delivery.objects.filter(link__in=ready, state=State.HELD))
-
-
-def _shows_anyone(assignment: Assignment) -> bool:
-    """Ask for a student who has handed in. If they see nothing, nobody does, and the class needn't be read."""
-    now = timezone.now()
-    handed_in = Attempt(assignment=assignment, member=Membership(role=Role.STUDENT), finished_at=now)
-    return Standing(handed_in, Terms(), now).shows_feedback

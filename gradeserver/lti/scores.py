@@ -14,12 +14,11 @@ from pylti1p3.assignments_grades import AssignmentsGradesService
 from pylti1p3.grade import Grade
 
 from grading.models import Attempt
-from grading.standing import Standing, standings
 
 from .calls import CallError, Connector, OutageError, calling
 from .columns import SCORE_SCOPE, find_column
 from .models import Delivery, Link, Participant, Registration
-from .passback import REVIEW_EVERY, retry_without_column
+from .passback import retry_without_column
 
 State = Delivery.State
 BATCH = 100
@@ -45,7 +44,7 @@ def score_of(attempt: Attempt) -> Score:
 def send_due(registration: Registration, connector: Connector, until: float) -> None:
     """Send for a moment, and at least once. `OutageError` leaves the rest due."""
     due = Delivery.objects.filter(registration=registration, due_at__lte=timezone.now()).order_by("due_at")
-    deliveries = list(due.select_related("attempt__member", "attempt__assignment")[:BATCH])
+    deliveries = list(due.select_related("attempt")[:BATCH])
     links = Link.objects.select_related("lms_course", "assignment").in_bulk(
         {each.link_id for each in deliveries}
     )
@@ -55,10 +54,10 @@ def send_due(registration: Registration, connector: Connector, until: float) -> 
     subs = {(place, member): sub for place, member, sub in matched.values_list("lms_course", "member", "sub")}
 
     resting, sending = defaultdict(list), []
-    for delivery, standing in zip(deliveries, standings([each.attempt for each in deliveries]), strict=True):
+    for delivery in deliveries:
         delivery.link = links[delivery.link_id]
         sub = subs.get((delivery.link.lms_course_id, delivery.attempt.member_id), "")
-        if state := _reason_to_rest(delivery, standing, sub):
+        if state := _reason_to_rest(delivery, sub):
             resting[state, delivery.due_at].append(delivery)
         else:
             sending.append((delivery, sub))
@@ -76,20 +75,17 @@ def send_due(registration: Registration, connector: Connector, until: float) -> 
             break
 
 
-def _reason_to_rest(delivery: Delivery, standing: Standing, sub: str) -> State | None:
+def _reason_to_rest(delivery: Delivery, sub: str) -> State | None:
     score = score_of(delivery.attempt)
     if not delivery.unsure and score == Score(delivery.sent_points, delivery.sent_max_points):
         return State.NOTHING if score.points is None else State.SENT
     if not sub:
         return State.UNMATCHED
-    return State.HELD if score.points is not None and not standing.shows_feedback else None
+    return State.HELD if score.points is not None and not delivery.attempt.released else None
 
 
 def _rest(deliveries: Sequence[Delivery], state: State) -> None:
     _reschedule(deliveries, state, None, refusals=0, error="")
-    if state == State.HELD:
-        links = Link.objects.filter(pk__in={each.link_id for each in deliveries}, review_at=None)
-        links.update(review_at=timezone.now() + REVIEW_EVERY)
 
 
 def _reschedule(deliveries: Sequence[Delivery], state: State, due_at: datetime | None, **fields: Any) -> None:

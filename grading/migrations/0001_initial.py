@@ -371,8 +371,18 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, help_text="Whether any override is in force."),
                 ),
                 (
+                    "released",
+                    models.BooleanField(default=False, help_text="Whether the member may see the total."),
+                ),
+                (
+                    "review_at",
+                    models.DateTimeField(help_text="When the clock may next change `released`.", null=True),
+                ),
+                (
                     "revision",
-                    models.PositiveIntegerField(default=0, help_text="Rises with each change to the total."),
+                    models.PositiveIntegerField(
+                        default=0, help_text="Rises with each change to the total, and on its release."
+                    ),
                 ),
                 (
                     "sequence",
@@ -1128,6 +1138,14 @@ class Migration(migrations.Migration):
             model_name="attempt",
             index=models.Index(
                 condition=models.Q(("ends_at__isnull", False)), fields=["ends_at"], name="attempts_running"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="attempt",
+            index=models.Index(
+                condition=models.Q(("review_at__isnull", False)),
+                fields=["review_at"],
+                name="attempts_to_review",
             ),
         ),
         migrations.AddConstraint(

@@ -39,7 +39,11 @@ class Attempt(InCourse):
     max_points = FractionField(default=0)
     answered_at = models.DateTimeField(null=True, help_text="Empty until there is a grade or an override.")
     overridden = models.BooleanField(default=False, help_text="Whether any override is in force.")
-    revision = models.PositiveIntegerField(default=0, help_text="Rises with each change to the total.")
+    released = models.BooleanField(default=False, help_text="Whether the member may see the total.")
+    review_at = models.DateTimeField(null=True, help_text="When the clock may next change `released`.")
+    revision = models.PositiveIntegerField(
+        default=0, help_text="Rises with each change to the total, and on its release."
+    )
     sequence = models.BigIntegerField(null=True, db_index=True, help_text="Its place in the feed of changes.")
 
     objects = WorkRows["Attempt"].as_manager()
@@ -47,7 +51,10 @@ class Attempt(InCourse):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["assignment", "member"], name="one_attempt_each")]
         indexes = [
-            models.Index(fields=["ends_at"], condition=Q(ends_at__isnull=False), name="attempts_running")
+            models.Index(fields=["ends_at"], condition=Q(ends_at__isnull=False), name="attempts_running"),
+            models.Index(
+                fields=["review_at"], condition=Q(review_at__isnull=False), name="attempts_to_review"
+            ),
         ]
 
     def __str__(self) -> str:

@@ -127,12 +127,6 @@ class Migration(migrations.Migration):
                 ("column_url", models.TextField(blank=True)),
                 ("sends_grades", models.BooleanField(default=True)),
                 (
-                    "review_at",
-                    models.DateTimeField(
-                        db_index=True, help_text="When to ask if held results are out.", null=True
-                    ),
-                ),
-                (
                     "assignment",
                     models.ForeignKey(
                         help_text="Empty for the list of all assignments.",

@@ -123,9 +123,6 @@ class Link(InCourse):
     title = models.CharField(max_length=200, blank=True)
     column_url = models.TextField(blank=True)
     sends_grades = models.BooleanField(default=True)
-    review_at = models.DateTimeField(
-        null=True, db_index=True, help_text="When to ask if held results are out."
-    )
 
     objects = CourseRows["Link"].as_manager()
 

@@ -11,11 +11,12 @@ from gradeserver.api.tasks import send_webhooks
 from gradeserver.api.webhooks import queueing
 from gradeserver.api.webhooks.managing import resend, save_webhook, send_test
 from gradeserver.api.webhooks.sending import count_failing
-from grading.adjustments import excuse, override
+from grading.adjustments import excuse, grant_extension, override, withdraw_extension
 from grading.attempts import deal_attempt
 from grading.courses import add_member
 from grading.erasing import erase_student
 from grading.errors import RefusedError
+from grading.models import Extension
 from tests.support import specs
 from tests.support.answering import choose
 from tests.support.school import work
@@ -198,3 +199,32 @@ def test_an_idle_sweep_only_reads(hook, django_assert_num_queries):
     hook()
     with django_assert_num_queries(2):
         assert not send_webhooks.run()
+
+
+def test_marks_are_posted_again_each_time_they_are_released(school, clock, hook, receiver):
+    teacher, day = school.teacher.user, timedelta(days=1)
+    assignment = school.assignment(specs.CHOICE, feedback="after_close", due_at=clock.now + day)
+    [item] = school.start(assignment)
+    choose(item, "right")
+    deal_attempt(assignment, school.classmate)  # only printed, so there is nothing to tell
+    hook()
+
+    def news_after(wait):
+        receiver.received.clear()
+        clock.advance(wait)
+        work()
+        return [
+            (data["points"], data["released"])
+            for data in (json.loads(sent[2])["data"] for sent in receiver.received)
+        ]
+
+    assert news_after(day) == []
+    assert news_after(timedelta(seconds=1)) == [(10, True)]
+
+    extension = Extension(assignment=assignment, member=school.classmate, days=2)
+    grant_extension(teacher, extension)
+    override(teacher, assignment, school.student, Decimal(7), "Copied")
+    assert news_after(day) == [(7, False)]
+    withdraw_extension(teacher, extension)
+    assert news_after(timedelta(0)) == [(7, True)]
+    assert news_after(5 * day) == []
