@@ -82,9 +82,10 @@ def max_points(assignment: Assignment, items: Sequence[AssignmentItem]) -> Fract
 def _share(assignment: Assignment, terms: Terms, tries: Collection[Try]) -> Fraction:
     """The share of a question's points that its tries earn. Only what was gained late is reduced."""
     final = counting_share(assignment, tries)
-    if terms.due_at is None:
+    timely = [each for each in tries if terms.due_at is None or each.arrived_at <= terms.due_at]
+    if len(timely) == len(tries):
         return final
-    on_time = counting_share(assignment, [each for each in tries if each.arrived_at <= terms.due_at])
+    on_time = counting_share(assignment, timely)
     return on_time + (final - on_time) * assignment.late_credit / 100 if final > on_time else final
 
 

@@ -31,12 +31,17 @@ class MemberChoice(forms.ModelChoiceField[Membership]):
         )
 
 
+class MemberSelect(forms.Select):
+    template_name = "lti/admin/members.html"
+
+
 class MatchForm(forms.Form):
     member = MemberChoice(
         Membership.objects.none(),
         label="On your class list, this is",
         required=False,
         empty_label="Nobody yet: add them as a new member",
+        widget=MemberSelect,
     )
 
     def __init__(self, participant: Participant, data: Any) -> None:

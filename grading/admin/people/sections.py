@@ -21,9 +21,13 @@ class MembersField(forms.ModelMultipleChoiceField[Membership]):
         return f"{obj.name} ({obj.user.username})" if obj.name else obj.user.username
 
 
+class Ticks(forms.CheckboxSelectMultiple):
+    template_name = "grading/people/ticks.html"
+
+
 class SectionForm(forms.ModelForm[Section]):
     course: Course
-    members = MembersField(None, required=False, widget=forms.CheckboxSelectMultiple)
+    members = MembersField(None, required=False, widget=Ticks)
 
     class Media:
         css = {"all": ["grading/people.css"]}
