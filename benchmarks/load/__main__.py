@@ -44,7 +44,9 @@ def main() -> None:
         eventually(lambda: is_listening(floor_port))
         django.setup()
         measure(options, site.port, floor_port, worker.pid)
-        print(*site.log.read_text().splitlines()[-10:], sep="\n")
+        for line in site.log.read_text().splitlines():
+            if " ERROR " in line:
+                print(line)
 
 
 def measure(options: argparse.Namespace, port: int, floor_port: int, worker: int) -> None:

@@ -11,11 +11,13 @@ from typing import NoReturn
 
 import django
 from django.conf import settings
+from django.db import connection
 
 from . import lanes
 from .waking import port_variable
 
 RESTART_SECONDS = 0.5
+BULK_NICENESS = 10
 
 
 def start_lanes() -> None:
@@ -63,6 +65,9 @@ def _run_lane(lane: str, inbox: socket.socket | None) -> NoReturn:
 
     tasks = [task for task in background_tasks() if task.lane == lane]
     collect_garbage_less()
+    # On a busy machine a regrade gives way. Not on SQLite, where students would wait for the lock that it holds.
+    if lane == "bulk" and connection.vendor == "postgresql":
+        os.nice(BULK_NICENESS)
     if inbox is not None:
         threading.Thread(target=lanes.listen_forever, args=[inbox], daemon=True).start()
         lanes.sweep_forever(tasks)

@@ -9,6 +9,7 @@ from gradeserver.lti.models import Registration, UsedNonce
 from gradeserver.lti.roles import role_from
 from grading.models import Course
 from tests.support.school import work
+from tests.support.statements import recorded_statements
 
 from .platform import AGS, LTI, signer
 from .visitor import Visitor, register
@@ -64,13 +65,14 @@ def test_a_student_lands_on_the_assignment_and_is_the_same_person_next_time(link
     assert linked.member("s1").name == "New Name"
 
 
-def test_a_repeated_launch_writes_only_its_nonce(linked, student, django_assert_max_num_queries):
+def test_a_repeated_launch_writes_only_its_nonce(linked, student):
     form = student.launch(linked.activity).begin(linked.activity)
-    with django_assert_max_num_queries(16) as made:
+    nonces = UsedNonce.objects.count()
+    with recorded_statements() as statements:
         student.post("/lti/launch/", form)
-    writes = [each["sql"] for each in made if each["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
-    assert len(writes) == 1
-    assert "lti_usednonce" in writes[0]
+    assert len(statements) <= 16
+    assert [each for each in statements if each != "SELECT"] == ["INSERT"]
+    assert UsedNonce.objects.count() == nonces + 1
 
 
 def test_the_same_sub_in_another_registration_is_another_person(linked, new_lms):
