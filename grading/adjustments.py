@@ -91,7 +91,7 @@ def _follow(actor: User, extension: Extension, verb: str) -> None:
     whom = f" for {extension.section}" if extension.section else ""
     text = f"{verb} an extension{whom} on {extension.assignment} ({grants(extension)}). {extension.reason}"
     AuditRecord.write(actor, extension.assignment.course_id, text.strip(), extension.member)
-    recompute(extension.assignment, _named_by(extension))
+    recompute(extension.assignment, members=_named_by(extension))
 
 
 def covered_by(extension: Extension) -> QuerySet[Membership]:

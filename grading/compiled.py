@@ -34,13 +34,13 @@ class Among(models.Lookup):
     lookup_name = "among"
 
     def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        return f"{compiler.compile(self.lhs)[0]} IN (SELECT value FROM json_each('[' || %s || ']'))", [
-            self.rhs
-        ]
+        column, _ = compiler.compile(self.lhs)
+        return f"{column} IN (SELECT value FROM json_each('[' || %s || ']'))", [self.rhs]
 
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         # Not a subquery: past eight joins, PostgreSQL would join whole tables before it applied one.
-        return f"{compiler.compile(self.lhs)[0]} = ANY(string_to_array(%s, ',')::bigint[])", [self.rhs]
+        column, _ = compiler.compile(self.lhs)
+        return f"{column} = ANY(string_to_array(%s, ',')::bigint[])", [self.rhs]
 
 
 @contextmanager

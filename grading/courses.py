@@ -13,8 +13,7 @@ from django.db.models import Max, Q, QuerySet
 
 from .codes import new_code
 from .errors import RefusedError
-from .locking import hold_attempts
-from .models import Attempt, AuditRecord, Course, Membership, Role, Section
+from .models import AuditRecord, Course, Membership, Role, Section
 from .removal import delete_work
 from .results import recompute
 from .seen_solutions import guarding_members
@@ -173,14 +172,9 @@ def shut_out(course: Course) -> QuerySet[Membership]:
     return members.order_by("family_name", "given_name", "user__folded_username")
 
 
-@transaction.atomic
 def follow_terms(course: Course, members: Collection[Membership] | None = None) -> None:
     """After a change to members' extra time or sections, or to the course's time zone."""
-    assignments = list(course.assignments.select_for_update(no_key=True).order_by("pk"))
-    attempts = Attempt.objects.filter(assignment__in=assignments)
-    hold_attempts(attempts if members is None else attempts.filter(member__in=members))
-    for assignment in assignments:
-        recompute(assignment, members)
+    recompute(*course.assignments.order_by("pk"), members=members)
 
 
 def lock_course(course: Course) -> Course:

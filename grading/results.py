@@ -55,11 +55,8 @@ def settle(work: Work) -> bool:
     told, earned, standing = _news(attempt), total(work), Standing(attempt, work.terms, now)
     arrivals = [each.arrived_at for tries in work.tries.values() for each in tries.values()]
     attempt.answered_at = max(arrivals, default=(attempt.answered_at or now) if work.overrides else None)
-    attempt.points, attempt.max_points, attempt.overridden = (
-        earned.points,
-        earned.max_points,
-        bool(work.overrides),
-    )
+    attempt.points, attempt.max_points = earned.points, earned.max_points
+    attempt.overridden = bool(work.overrides)
     attempt.released, attempt.review_at = standing.shows_feedback, standing.feedback_may_change_at
     if not attempt.revision or _news(attempt) != told:
         attempt.revision += 1
@@ -83,8 +80,22 @@ def follow_releases() -> bool:
 
 
 @transaction.atomic
-def recompute(assignment: Assignment, members: Collection[Membership] | None = None) -> None:
-    """Follow a change to the assignment's points, dates or extensions, for these members or for all."""
+def recompute(*assignments: Assignment, members: Collection[Membership] | None = None) -> None:
+    """Follow a change to the assignments' points, dates or extensions, for these members or for all."""
+    moved = [each for each in assignments if _restate(each)]
+    every = Attempt.objects.filter(assignment__in=assignments)
+    reached, waiting = (
+        every if members is None else every.filter(member__in=members),
+        every.filter(assignment__in=moved),
+    )
+    hold_attempts(reached | waiting)
+    waiting.update(released=False, review_at=timezone.now())  # hidden, until a worker has looked
+    for chunk in chunks(reached.order_by("pk").values_list("pk", flat=True)):
+        refresh(lock_attempts(chunk))
+
+
+def _restate(assignment: Assignment) -> bool:
+    """Lock it and set its kept fields. Returns whether the time that everyone's marks wait for has moved."""
     stored = Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
     stored.extended = stored.extensions.exists()
     favoured = (
@@ -98,17 +109,11 @@ def recompute(assignment: Assignment, members: Collection[Membership] | None = N
     )
     terms = [terms_for(stored), *load_terms((stored, member) for member in favoured)]
     last_close_at = max((each.closes_at for each in terms if each.closes_at), default=None)
-    if last_close_at != stored.last_close_at and stored.feedback_rule != Assignment.Feedback.INSTANT:
-        # Everyone's marks wait for that time. They count as hidden until a worker has looked.
-        hold_attempts(stored.attempts.all())
-        stored.attempts.update(released=False, review_at=timezone.now())
+    moved = last_close_at != stored.last_close_at and stored.feedback_rule != Assignment.Feedback.INSTANT
     stored.last_close_at, stored.stamp = last_close_at, new_seed()
     stored.save(update_fields=["extended", "last_close_at", "stamp"])
     assignment.refresh_from_db(fields=["extended", "last_close_at", "stamp"])
-
-    attempts = stored.attempts.all() if members is None else stored.attempts.filter(member__in=members)
-    for chunk in chunks(attempts.order_by("pk").values_list("pk", flat=True)):
-        refresh(lock_attempts(chunk))
+    return moved
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,10 +63,8 @@ def guarding_solutions(
 @contextmanager
 def guarding_members(course: Course, members: Collection[Membership]) -> Iterator[None]:
     """The same, for a block that changes these members' sections or extra time."""
-    attempts, otherwise = (
-        Attempt.objects.filter(member__in=members),
-        "first extend it for them despite the solutions",
-    )
+    attempts = Attempt.objects.filter(member__in=members)
+    otherwise = "first extend it for them despite the solutions"
     with ExitStack() as guards:
         for assignment in course.assignments.order_by("pk") if members else ():
             if assignment.extended or assignment.is_timed:

@@ -1,6 +1,7 @@
 """The production web server."""
 
 import os
+import resource
 import socket
 
 from django.core.management import CommandError
@@ -10,6 +11,7 @@ from granian.log import LogLevels
 
 from .arrivals import MOST_WAITING
 
+OPEN_FILES = 10_240
 MOST_DEFAULT_WORKERS = 8  # each holds several database connections
 
 
@@ -34,6 +36,9 @@ def run(
     target: str = "gradeserver.wsgi:application",
     threads: int = MOST_WAITING,
 ) -> None:
+    # Each waiting student holds a socket, and the usual limit of 1,024 files would leave none for the database.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
     Granian(
         target,
         address="127.0.0.1" if host == "localhost" else host,

@@ -123,9 +123,7 @@ def _columns(export: Export) -> list[Column]:
 
 def _write(export: Export, progress: Callable[[int], object] = lambda done: None) -> bytes:
     columns = _columns(export)
-    sections = Prefetch(
-        "sections", to_attr="in_sections"
-    )  # a list, where a queryset each would double the time
+    sections = Prefetch("sections", to_attr="in_sections")  # a list: a queryset for each is slow to make
 
     def rows() -> Iterator[Row]:
         done = 0
