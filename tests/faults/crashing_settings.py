@@ -7,7 +7,7 @@ from gradeserver.settings import *  # noqa: F403
 from questions.engine import Variant
 
 RAISES, KILLS = "-111", "-222"
-mark = Variant.mark
+mark = Variant.results
 
 
 def crashing_mark(self, answers):
@@ -18,4 +18,4 @@ def crashing_mark(self, answers):
     return mark(self, answers)
 
 
-Variant.mark = crashing_mark
+Variant.results = crashing_mark
