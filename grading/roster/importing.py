@@ -12,6 +12,7 @@ from django.db import transaction
 from grading.courses import accounts_for, enrol, follow_terms, lock_course
 from grading.models import AuditRecord, Course, Membership, Section
 from grading.seen_solutions import guarding_members
+from grading.storing import upsert
 
 from .entries import DETAILS, ClassList, Entry, Problem, read_class_list
 from .matching import Match, is_same_id, match
@@ -154,13 +155,7 @@ def _save(actor: User, course: Course, report: Report) -> None:
     dropped = report.leaving
     for member in dropped:
         member.dropped = True
-    # An upsert of rows that all exist: plain statements, where `bulk_update` builds a CASE for each column.
-    Membership.objects.bulk_create(
-        [*(change.member for change in updated), *dropped],
-        update_conflicts=True,
-        update_fields=[*DETAILS, "lms_ids", "dropped"],
-        unique_fields=["pk"],
-    )
+    upsert([*(change.member for change in updated), *dropped], [*DETAILS, "lms_ids", "dropped"])
     texts = {change.member: f"Updated from a class list: {', '.join(change.changed)}" for change in updated}
     texts |= dict.fromkeys(dropped, "Dropped, being missing from a class list")
     AuditRecord.objects.bulk_create(
