@@ -177,18 +177,8 @@ def test_a_regrade_is_not_undone_to_a_version_that_cannot_use_a_newcomer_s_numbe
     apply_regrade(school.teacher.user, regrade)
     finished(regrade)
     [item] = school.start(assignment)
-    with pytest.raises(RefusedError, match="have begun since"):
-        undo_regrade(school.teacher.user, regrade)
-    answer(item, product(item))
-    assert points(item) == 10
-
-
-def test_undo_is_refused_once_someone_holds_numbers_that_the_old_version_cannot_use(school):
-    assignment = school.assignment(specs.product("a*b + c").replace("prompt:", "  c: [1, 2]\nprompt:"))
-    regrade = previewed(assignment)
-    apply_regrade(school.teacher.user, regrade)
-    finished(regrade)
-    school.start(assignment)
-    with pytest.raises(RefusedError, match="can't use"):
+    with pytest.raises(RefusedError, match=r"have begun since.*can't use"):
         undo_regrade(school.teacher.user, regrade)
     assert assignment.items.get().version.number == 2
+    answer(item, product(item))
+    assert points(item) == 10
