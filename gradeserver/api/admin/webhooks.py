@@ -39,9 +39,6 @@ class WebhookForm(forms.ModelForm[Webhook]):
         widget=forms.URLInput({"class": "vURLField"}),
     )
 
-    class Media:
-        css = {"all": ["api/admin.css"]}
-
     def clean_url(self) -> str:
         check_address(self.cleaned_data["url"])
         return str(self.cleaned_data["url"])

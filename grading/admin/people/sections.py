@@ -29,9 +29,6 @@ class SectionForm(forms.ModelForm[Section]):
     course: Course
     members = MembersField(None, required=False, widget=Ticks)
 
-    class Media:
-        css = {"all": ["grading/people.css"]}
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.instance.course = self.course

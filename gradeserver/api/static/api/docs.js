@@ -2,6 +2,9 @@
 
 const reference = document.getElementById("reference");
 
+// Swagger UI's dark colours follow this class.
+document.documentElement.classList.toggle("dark-mode", matchMedia("(prefers-color-scheme: dark)").matches);
+
 SwaggerUIBundle({
   domNode: reference,
   url: reference.dataset.schema,
