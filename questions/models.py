@@ -39,6 +39,9 @@ class Bank(models.Model):
     name = models.CharField(max_length=200)
     editors = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="banks", blank=True)
     shipped = models.BooleanField(default=False, editable=False)
+    archived = models.BooleanField(
+        default=False, help_text="An archived bank is left out of lists. Assignments keep its questions."
+    )
 
     objects = BankQuerySet.as_manager()
 

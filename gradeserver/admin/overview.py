@@ -73,7 +73,7 @@ def overview(user: User) -> Overview:
 
 def _waiting(user: User) -> Iterator[Notice]:
     submissions = Submission.objects.for_staff(user)
-    reports = ProblemReport.objects.for_staff(user).filter(resolved=False)
+    reports = ProblemReport.objects.for_staff(user).of_class().filter(resolved=False)
     kinds: list[tuple[QuerySet[Any], str, dict[str, str]]] = [
         (stuck(submissions), "answer{} that the engine couldn't mark", {"show": "faults"}),
         (to_mark(submissions), "answer{} to mark", {}),

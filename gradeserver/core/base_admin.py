@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from django.contrib import admin
+from django.contrib.admin.utils import lookup_spawns_duplicates
 from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.core.exceptions import PermissionDenied
 from django.db import models
@@ -15,6 +16,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.text import capfirst
+
+from .searching import matching
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -56,6 +59,10 @@ class BaseAdmin(admin.ModelAdmin[Row]):
         ]
         return [*own, *super().get_urls()]
 
+    def is_list(self, request: HttpRequest) -> bool:
+        """A list leaves out some records, such as archived ones, whose own pages still open."""
+        return bool(request.resolver_match and str(request.resolver_match.url_name).endswith("_changelist"))
+
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Row:
         record = super().get_object(request, object_id, from_field)
         if record is None:
@@ -79,6 +86,13 @@ class BaseAdmin(admin.ModelAdmin[Row]):
     ) -> HttpResponse:
         title = capfirst(self.opts.verbose_name_plural)
         return super().changelist_view(request, {"title": title, **(extra_context or {})})
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: models.QuerySet[Row], search_term: str
+    ) -> tuple[models.QuerySet[Row], bool]:
+        fields = self.get_search_fields(request) if search_term else ()
+        may_repeat = any(lookup_spawns_duplicates(self.opts, name) for name in fields)
+        return queryset.filter(matching(search_term, fields)), may_repeat
 
     def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         """A pattern could keep the database busy for ever, and a NUL or a huge number would fail in it."""

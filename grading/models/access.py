@@ -28,6 +28,11 @@ def lets_in(member: str = "") -> models.Q:
     return models.Q(**{f"{member}dropped": False, f"{member}locked": False})
 
 
+def on_class_list(member: str = "") -> models.Q:
+    """The membership is a student's, and not a dropped one. `member` is as for `lets_in`."""
+    return models.Q(**{f"{member}role": Role.STUDENT, f"{member}dropped": False})
+
+
 class InCourse(models.Model):
     """A record that belongs to one course, reached by the lookup `course_path`."""
 
@@ -55,6 +60,12 @@ class CourseRows(models.QuerySet[Row]):
         rows = self.within_reach(user)
         return rows if user.is_superuser else rows._in(user.memberships.staff().values("course"))
 
+    def current(self) -> Self:
+        """Without archived courses, which lists and choosers leave out."""
+        assert issubclass(self.model, InCourse)
+        path = self.model.course_path
+        return self.filter(**{"archived" if path == "pk" else f"{path}__archived": False})
+
     def in_course(self, course_id: int) -> Self:
         return self._in([course_id])
 
@@ -81,6 +92,10 @@ class WorkRows(CourseRows[Row]):
         return self.for_teacher(user).filter(
             models.Q(**{f"{member}role": Role.STUDENT}), lets_in(member), self._published()
         )
+
+    def of_class(self) -> Self:
+        """The work of the students on the class list: what every work list and count is about."""
+        return self.filter(on_class_list(self._to_attempt("member__")))
 
     def _published(self) -> models.Q:
         return models.Q(**{self._to_attempt("assignment__published"): True})

@@ -12,7 +12,7 @@ from django.db import models
 
 from gradeserver.core.origins import origin_of
 
-from .access import STAFF, CourseRows, InCourse, Role, lets_in
+from .access import STAFF, CourseRows, InCourse, Role, lets_in, on_class_list
 from .external_ids import HasExternalId, unique_in_course
 
 if TYPE_CHECKING:
@@ -77,6 +77,10 @@ class Course(InCourse, HasExternalId):
     )
     joined = models.PositiveIntegerField(default=0, editable=False, help_text="By the present join link.")
     sample = models.BooleanField(default=False, editable=False, help_text="Made by `gradeserver demo`.")
+    archived = models.BooleanField(
+        default=False,
+        help_text="An archived course is left out of lists. Its students can read their work, and do no more.",
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = Courses.as_manager()
@@ -121,7 +125,7 @@ class MembershipRows(CourseRows["Membership"]):
 
     def students(self) -> Self:
         """The class list."""
-        return self.filter(role=Role.STUDENT, dropped=False)
+        return self.filter(on_class_list())
 
     def acted_for_by(self, user: User) -> Self:
         """The students in whose name the user may work."""
@@ -135,6 +139,7 @@ class Membership(InCourse, HasExternalId):
     """
 
     course_path = "course"
+    SEARCHED = ("given_name", "family_name", "email", "student_id", "user__username")
 
     course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="memberships")

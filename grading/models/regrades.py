@@ -21,6 +21,7 @@ class Regrade(InCourse, Leasable):
         APPLIED = "applied"
         UNDONE = "undone"
         FAILED = "failed"
+        DISCARDED = "discarded"
 
     assignment = models.ForeignKey(Assignment, on_delete=models.CASCADE, related_name="regrades")
     version = models.ForeignKey(QuestionVersion, on_delete=models.PROTECT, related_name="+")
@@ -41,6 +42,11 @@ class Regrade(InCourse, Leasable):
 
     def __str__(self) -> str:
         return f"Regrade of {self.version}"
+
+    @property
+    def can_be_discarded(self) -> bool:
+        """It has changed no mark."""
+        return self.state in (self.State.PREPARING, self.State.PREVIEWED, self.State.FAILED)
 
 
 class RegradeChange(InCourse):

@@ -1,4 +1,4 @@
-"""Mark a corrected question's stored answers again: preview, apply, undo."""
+"""Mark a corrected question's stored answers again: preview, then apply or discard, and undo."""
 
 from __future__ import annotations
 
@@ -86,6 +86,19 @@ def apply_regrade(actor: User, regrade: Regrade, allow_lower: bool = False) -> N
     regrade.allow_lower = allow_lower
     lowering = "lowering marks where due" if allow_lower else "lowering nobody"
     _begin_walk(actor, regrade, f"Regraded {regrade.version} in {regrade.assignment}, {lowering}")
+
+
+@transaction.atomic
+def discard_regrade(regrade: Regrade) -> None:
+    """Put a preview away. A worker that is still preparing it stops. The corrected question stays in its bank."""
+    Assignment.objects.select_for_update(no_key=True).get(pk=regrade.assignment_id)  # as applying it does
+    regrade.refresh_from_db()
+    if not regrade.can_be_discarded and regrade.state != State.DISCARDED:
+        raise RefusedError("wrong_state", "This regrade has been applied, so it can't be discarded.")
+    regrade.state = State.DISCARDED
+    regrade.save(update_fields=["state"])
+    regrade.drafts.all().delete()
+    regrade.changes.all().delete()
 
 
 @transaction.atomic

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from gradeserver.core.leases import lease
 from gradeserver.core.storing import insert
-from grading.models import Attempt, AttemptItem, Regrade, RegradeChange, Role, Submission
+from grading.models import Attempt, AttemptItem, Regrade, RegradeChange, Submission
 from grading.scoring.grades import record
 from grading.scoring.loading import load_total_inputs
 from grading.scoring.locks import lock_attempts
@@ -91,7 +91,7 @@ def _preview(regrade: Regrade, ids: list[int], place: QuerySet[Regrade], progres
     by_attempt = defaultdict(list)
     for change in changes:
         by_attempt[change.attempt_id].append(change)
-    started = Attempt.objects.filter(pk__in=ids, member__role=Role.STUDENT, started_at__isnull=False)
+    started = Attempt.objects.of_class().filter(pk__in=ids, started_at__isnull=False)
     students = list(started.order_by("pk").select_related("member").prefetch_related("assignment"))
     moves = []
     for work in load_total_inputs([attempt for attempt in students if attempt.pk in by_attempt]):

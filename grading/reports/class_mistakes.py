@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from grading.models import AssignmentItem, Course, Grade, Role
+from grading.models import AssignmentItem, Course, Grade
 from questions import engine
 from questions.versions import pools
 
@@ -43,9 +43,7 @@ def mistakes_in(grades: QuerySet[Grade], *columns: str) -> Iterator[tuple[str, s
 
 def class_mistakes(course: Course) -> list[ClassMistake]:
     """Over the students on the class list. Each counts once for a mistake, however often they made it."""
-    grades = Grade.objects.in_course(course.pk).filter(
-        submission__item__attempt__member__role=Role.STUDENT, submission__item__attempt__member__dropped=False
-    )
+    grades = Grade.objects.in_course(course.pk).of_class()
     by_kind: dict[str, dict[tuple[int, str], set[int]]] = defaultdict(lambda: defaultdict(set))
     for code, _, (item, member) in mistakes_in(
         grades, "submission__item__item", "submission__item__attempt__member"

@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from gradeserver.core.searching import matching
 from grading.assignments.deadlines import load_deadlines
 from grading.attempts.deleting import WORKED_ON
 from grading.models import Assignment, Attempt, Course, Membership, Role, Section
@@ -22,8 +23,6 @@ from grading.scoring.course_total import (
     mark_of,
 )
 from grading.scoring.stored_totals import catch_up
-
-MOST_SEARCH_WORDS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +48,7 @@ def class_list(
     members = course.members.filter(role=Role.STUDENT, dropped=dropped).select_related("user")
     if section:
         members = members.filter(sections=section)
-    for word in search.replace(",", " ").split()[:MOST_SEARCH_WORDS]:
-        fields = ("given_name", "family_name", "email", "student_id", "user__username")
-        members = members.filter(Q(*(Q(**{f"{name}__icontains": word}) for name in fields), _connector=Q.OR))
+    members = members.filter(matching(search, Membership.SEARCHED))
     return members.order_by(Lower("family_name"), Lower("given_name"), "user__username")
 
 

@@ -52,7 +52,7 @@ class Table:
 
     def anyone_excused(self) -> bool:
         attempts = Attempt.objects.filter(assignment__in=[column.assignment for column in self.columns])
-        return attempts.filter(member__role=Role.STUDENT, member__dropped=False, excused=True).exists()
+        return attempts.of_class().filter(excused=True).exists()
 
     def uneven(self) -> list[int]:
         """The places of the columns in which some student's marks are out of another number."""

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db.models import Case, Count, F, Q, QuerySet, When
 
-from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Grade, Role
+from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Grade
 from grading.scoring.totals import chosen_items
 from grading.scoring.tries import Try, counting_share
 from questions.engine.answers.results import Status
@@ -130,9 +130,7 @@ class GradeRow(NamedTuple):
 def question_statistics(assignment: Assignment) -> list[QuestionStatistics]:
     """For each question, in order, over the students on the class list who have started."""
     items = list(assignment.items.select_related("version__question", "group"))
-    started = assignment.attempts.filter(
-        member__role=Role.STUDENT, member__dropped=False, started_at__isnull=False
-    )
+    started = assignment.attempts.of_class().filter(started_at__isnull=False)
     tallies: dict[int, Tally] = defaultdict(Tally)
     each_has = len(items if assignment.is_practice else chosen_items(items))
     for _, rows in groupby(_grades(started), attrgetter("attempt")):

@@ -41,6 +41,7 @@ class Mark:
     points: Fraction | None = None  # None if not started, or excused
     excused: bool = False
     answered: bool = False  # or overridden, or handed in
+    overridden: bool = False  # as a whole, or in any question
 
     def counts(self, now: datetime) -> bool:
         if self.excused:
@@ -54,14 +55,16 @@ class Mark:
 
 
 # All that `mark_of` reads, since loading whole attempts would slow an export.
-MARK_FIELDS = ("points", "max_points", "excused", "answered_at", "finished_at")
+MARK_FIELDS = ("points", "max_points", "excused", "overridden", "answered_at", "finished_at")
 
 
 def mark_of(column: Column, deadlines: Deadlines, attempt: Attempt | None) -> Mark:
     if attempt is None:
         return Mark(column, deadlines, column.max_points)
     answered = bool(attempt.answered_at or attempt.finished_at)
-    return Mark(column, deadlines, attempt.max_points, attempt.points, attempt.excused, answered)
+    return Mark(
+        column, deadlines, attempt.max_points, attempt.points, attempt.excused, answered, attempt.overridden
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,8 @@ from django.db.models import Q, QuerySet
 
 from gradeserver.core.errors import RefusedError
 from grading.attempts.answering.answers import storable
-from grading.models import AuditRecord, Grade, Role, Submission
+from grading.models import AuditRecord, Grade, Submission
+from grading.models.access import on_class_list
 from questions.engine.answers.results import Result, Status
 
 from .grades import grade_from, record
@@ -47,7 +48,7 @@ def waiting(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
 def _students(submissions: QuerySet[Submission], *kinds: Q) -> QuerySet[Submission]:
     # Each kind is a subquery on its own small index, or SQLite would read all of the course's submissions.
     first, *rest = (Submission.objects.filter(kind).values("pk") for kind in kinds)
-    return submissions.filter(pk__in=first.union(*rest), item__attempt__member__role=Role.STUDENT)
+    return submissions.filter(on_class_list("item__attempt__member__"), pk__in=first.union(*rest))
 
 
 def retry(submission: Submission) -> None:

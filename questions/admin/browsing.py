@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.core.paginator import Page, Paginator
-from django.db.models import BigIntegerField, Case, F, Q, TextField, Value, When
+from django.db.models import BigIntegerField, Case, F, TextField, Value, When
 from django.db.models.functions import Concat
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
+from gradeserver.core.searching import matching
 from questions import engine
 from questions.models import Bank, Question, QuestionVersion
 from questions.versions.answer_key import key_lines
@@ -45,8 +46,7 @@ class BrowseForm(forms.Form):
         """A teacher's own questions come first, the latest on top, and then the shipped ones, easiest first."""
         found = self.questions if self.is_valid() else self.questions.none()
         asked = self.cleaned_data
-        for word in asked.get("q", "").split():
-            found = found.filter(Q(title__icontains=word) | Q(newest__source__icontains=word))
+        found = found.filter(matching(asked.get("q", ""), ["title", "newest__source"]))
         if topic := asked.get("topic"):
             found = found.alias(listed=Concat(Value(","), "topics", Value(","), output_field=TextField()))
             found = found.filter(listed__contains=f",{topic},")

@@ -16,6 +16,7 @@ from rest_framework.serializers import BaseSerializer, Serializer
 
 from gradeserver.api.access.caller import Caller
 from gradeserver.api.models import Scope
+from gradeserver.core.searching import matching
 from grading.models.access import Record
 
 from .errors import LengthRequiredError, TooLargeError
@@ -120,11 +121,12 @@ class Listing(ListModelMixin, Endpoint):
     """GET gives a page of `get_queryset`, filtered."""
 
     pagination_class = Pages
-    filters: type[Serializer[Any]] = Filters
+    filters: type[Filters] = Filters
 
     def get(self, request: Request, **path: int) -> Response:
         rows, lookups = self.get_queryset(), self.query()
         lookups.pop("cursor", None)
+        rows = rows.filter(matching(lookups.pop("search", ""), self.filters.searched))
         pages = Pages()
         pages.page_size = lookups.pop("limit")
         page = pages.paginate_queryset(self.narrow(rows, lookups), request) or []

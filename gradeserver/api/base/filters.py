@@ -1,6 +1,6 @@
 """A list's query string. A filter that several lists have is declared here, so that it means the same in each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from rest_framework import serializers
@@ -53,9 +53,11 @@ class Filters(serializers.Serializer[Any]):
     """Each field is a filter, and its `source` is the lookup.
 
     `paths` has the lookup from a row to each record that it belongs to, which brings that record's shared filters.
+    `searched` has the fields that the filter `search` looks in.
     """
 
     paths: ClassVar[Mapping[str, str]] = {}
+    searched: ClassVar[Sequence[str]] = ()
 
     limit = serializers.IntegerField(
         min_value=1, max_value=LARGEST_PAGE, default=PAGE_SIZE, help_text="How many results a page holds."
@@ -70,4 +72,7 @@ class Filters(serializers.Serializer[Any]):
                 shared[name] = field(
                     required=False, source=None if source == name else source, help_text=text
                 )
+        if self.searched:
+            text = "Words to find in its title or names. Accents and case don't matter."
+            shared["search"] = serializers.CharField(required=False, help_text=text)
         return shared | super().get_fields()

@@ -64,7 +64,7 @@ class JoinLink(TypedDict):
 
 class CourseFilters(Filters):
     paths = {"self": ""}
-    search = serializers.CharField(required=False, source="title__icontains", help_text="Part of the title.")
+    searched = ["title"]
 
 
 class Courses(Listing):

@@ -76,6 +76,7 @@ class SignInLink(TypedDict):
 
 class StudentFilters(Filters):
     paths = {"member": "", "self": ""}
+    searched = Membership.SEARCHED
     dropped = serializers.BooleanField(default=False, help_text="List those who were dropped instead.")
 
 

@@ -53,13 +53,13 @@ class ReportProblem(Working):
 
 
 class Problems(Listing):
-    """The problems that students have reported."""
+    """The problems that students have reported. A dropped student's are left out."""
 
     reads = (Scope.READ,)
     serializer_class, filters = ProblemSerializer, ProblemFilters
 
     def get_queryset(self) -> QuerySet[ProblemReport]:
-        return self.caller.staffed(ProblemReport)
+        return self.caller.staffed(ProblemReport) & ProblemReport.objects.of_class()
 
 
 class OneProblem(Endpoint):

@@ -107,7 +107,7 @@ class QuestionFilters(Filters):
     topic = serializers.CharField(required=False)
     difficulty = serializers.CharField(required=False)
     state = serializers.ChoiceField(QuestionVersion.State.values, required=False, source="newest__state")
-    search = serializers.CharField(required=False, source="title__icontains", help_text="Part of the title.")
+    searched = ["title"]
 
 
 class Authoring(Endpoint):

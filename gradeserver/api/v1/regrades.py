@@ -1,4 +1,4 @@
-"""Mark a corrected question's stored answers again: preview, apply, undo."""
+"""Mark a corrected question's stored answers again: preview, then apply or discard, and undo."""
 
 from fractions import Fraction
 
@@ -13,7 +13,13 @@ from gradeserver.api.base.endpoint import Endpoint, Listing
 from gradeserver.api.base.fields import Body, Id, Resource
 from gradeserver.api.base.filters import Filters
 from grading.models import Assignment, AssignmentItem, Regrade, RegradeChange
-from grading.regrades.actions import NOT_ASSIGNED, apply_regrade, preview_regrade, undo_regrade
+from grading.regrades.actions import (
+    NOT_ASSIGNED,
+    apply_regrade,
+    discard_regrade,
+    preview_regrade,
+    undo_regrade,
+)
 from grading.regrades.mistake_feedback import LONGEST_MESSAGE, give_feedback
 from questions.models import Question
 
@@ -136,4 +142,15 @@ class UndoRegrade(Endpoint):
         regrade = self.to_change(Regrade)
         self.body(ApplySerializer)
         undo_regrade(self.caller.user, regrade)
+        return self.reply(regrade)
+
+
+class DiscardRegrade(Endpoint):
+    post_has_body = False
+    serializer_class = RegradeSerializer
+
+    def post(self, request: Request, id: int) -> Response:
+        """Discard a regrade that hasn't been applied. `state` becomes `discarded`."""
+        regrade = self.to_change(Regrade)
+        discard_regrade(regrade)
         return self.reply(regrade)

@@ -43,6 +43,7 @@ class GradebookMark(TypedDict):
     points: float | None
     max_points: float
     excused: bool
+    overridden: bool
 
 
 class GradebookRow(TypedDict):
@@ -178,6 +179,7 @@ class Gradebook(Listing):
                         "points": number(mark.points),
                         "max_points": float(mark.max_points),
                         "excused": mark.excused,
+                        "overridden": mark.overridden,
                     }
                     for mark in row.marks
                 ],

@@ -22,7 +22,7 @@ from grading.attempts.answering.submissions import submit
 from grading.attempts.state import state_of, states_of
 from grading.attempts.trying_again.practice import require_offered
 from grading.models import Attempt, AttemptItem, Submission
-from grading.scoring.manual_grading import stuck
+from grading.scoring.manual_grading import stuck, to_mark
 from questions.engine.limits import MAX_FIELDS
 
 from ..models import Scope
@@ -153,6 +153,8 @@ class Submissions(Working, Listing):
         self.staff_view = lookups.pop("view", None) is not None
         if (wanted := lookups.pop("stuck", None)) is not None:
             rows = stuck(rows) if wanted else rows.exclude(pk__in=stuck(Submission.objects.all()))
+        if lookups.get("awaiting_staff"):
+            rows = to_mark(rows)
         return rows.filter(**lookups)
 
     def present(self, page: Sequence[Submission]) -> list[SubmittedAnswers]:

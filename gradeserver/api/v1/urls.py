@@ -80,6 +80,7 @@ CALLS = {
     "regrades/<id:id>/": regrades.OneRegrade,
     "regrades/<id:id>/changes/": regrades.RegradeChanges,
     "regrades/<id:id>/apply/": regrades.ApplyRegrade,
+    "regrades/<id:id>/discard/": regrades.DiscardRegrade,
     "regrades/<id:id>/undo/": regrades.UndoRegrade,
     "problems/": problems.Problems,
     "problems/<id:id>/": problems.OneProblem,

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -14,6 +14,7 @@ from gradeserver.core.public_urls import public_url
 from grading.courses.editing import change_course, create_course, set_join_link
 from grading.courses.members import shut_out
 from grading.models import Course, Role
+from grading.models.access import on_class_list
 from grading.models.courses import time_zones
 
 from ..scoped import ScopedAdmin, View, user_of
@@ -48,7 +49,7 @@ class CourseAdmin(ScopedAdmin[Course]):
         }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Course]:
-        on_list = Q(members__role=Role.STUDENT, members__dropped=False)
+        on_list = on_class_list("members__")
         return super().get_queryset(request).annotate(student_count=Count("members", filter=on_list))
 
     @admin.display(ordering="student_count")

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 
 from grading.courses.members import NO_WAY_IN
 from grading.models import Course, Role
+from grading.models.access import on_class_list
 
 from ..scoped import user_of
 from .within import chosen_course
@@ -54,7 +55,7 @@ class SectionFilter(admin.SimpleListFilter):
 class WhoFilter(admin.SimpleListFilter):
     title, parameter_name = "kind", "show"
     KINDS = {
-        "students": ("Students", Q(role=Role.STUDENT, dropped=False)),
+        "students": ("Students", on_class_list()),
         "staff": ("Staff", ~Q(role=Role.STUDENT) & Q(dropped=False)),
         "waiting": ("Can't sign in yet", NO_WAY_IN),
         "extra-time": ("Extra time", Q(time_factor__gt=1)),

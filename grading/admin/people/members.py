@@ -97,7 +97,7 @@ class MemberAdmin(WithinCourseAdmin[Membership]):
     list_title = "Class list"
     form = MemberForm
     list_filter = [CourseFilter, WhoFilter, SectionFilter]
-    search_fields = [*DETAILS, "user__username"]
+    search_fields = Membership.SEARCHED
     ordering = ["dropped", "family_name", "given_name", "user__folded_username"]
     change_list_template = "grading/people/members.html"
     change_form_template = "grading/people/member.html"

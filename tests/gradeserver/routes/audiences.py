@@ -82,7 +82,8 @@ API = {
     **api("Extensions OneExtension Overrides Excuse Reopen MarkField RetrySubmission OneProblem", ASSISTANT),
     **api("Exports OneExport ExportFile", ASSISTANT),
     **api("CopyCourse CourseJoinLink Roster OneSection MakeSignInLink EraseStudent", NOBODY),
-    **api("AssignSet OneItem CorrectItem GiveFeedback OneGroup ApplyRegrade UndoRegrade", NOBODY),
+    **api("AssignSet OneItem CorrectItem GiveFeedback OneGroup", NOBODY),
+    **api("ApplyRegrade DiscardRegrade UndoRegrade", NOBODY),
     **api("OneBank ShareBank UnshareBank OneQuestion Versions PreviewQuestion CopyQuestion", NOBODY),
 }
 

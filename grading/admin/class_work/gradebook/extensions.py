@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -74,6 +75,10 @@ class ExtensionAdmin(RecordList[Extension]):
     list_select_related = ["member__user", "section", "assignment__course"]
     search_fields = ["member__given_name", "member__family_name", "member__user__username", "section__name"]
     explanation = "Where several apply to a student, the most generous counts."
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Extension]:
+        extensions = super().get_queryset(request)
+        return extensions.exclude(member__dropped=True) if self.is_list(request) else extensions
 
     @admin.display(description="for")
     def whom(self, extension: Extension) -> str:

@@ -55,7 +55,7 @@ def gradebook(admin: ScopedAdmin[Any], request: HttpRequest, course_id: int) -> 
         columns=columns,
         rows=rows_for(columns, list(page)),
         rule=RULE,
-        updating=outdated(Attempt.objects.in_course(course.pk)).count(),
+        updating=outdated(Attempt.objects.in_course(course.pk).of_class()).count(),
         unsettled=unsettled(Submission.objects.in_course(course.pk)),
     )
 
@@ -80,7 +80,7 @@ def results(admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int) -
     for row, attempt in zip(rows, attempts, strict=True):
         attempt.member = row.member
     submissions = Submission.objects.filter(item__attempt__assignment=assignment)
-    started = assignment.attempts.filter(member__in=course.members.students(), started_at__isnull=False)
+    started = assignment.attempts.of_class().filter(started_at__isnull=False)
     reports = reports_in(ProblemReport.objects.filter(item__attempt__assignment=assignment))
     return admin.page(
         request,
@@ -94,7 +94,7 @@ def results(admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int) -
         students=course.members.students().count(),
         started=started.count(),
         unsettled=unsettled(submissions),
-        updating=outdated(assignment.attempts.all()).count(),
+        updating=outdated(assignment.attempts.of_class()).count(),
         reports=reports.count(),
     )
 

@@ -17,7 +17,7 @@ from grading.reports.history import histories
 
 def reports_in(reports: QuerySet[ProblemReport], resolved: bool = False) -> QuerySet[ProblemReport]:
     # A subquery, or SQLite would look for a report on every question dealt in the course.
-    return reports.filter(pk__in=ProblemReport.objects.filter(resolved=resolved).values("pk"))
+    return reports.filter(pk__in=ProblemReport.objects.filter(resolved=resolved).of_class().values("pk"))
 
 
 class OpenFilter(admin.SimpleListFilter):

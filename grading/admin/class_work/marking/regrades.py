@@ -14,6 +14,7 @@ from grading.admin.scoped import View, user_of
 from grading.models import AssignmentItem, Regrade, RegradeChange
 from grading.regrades.actions import (
     apply_regrade,
+    discard_regrade,
     preview_regrade,
     question_to_correct,
     regrades_of,
@@ -34,10 +35,13 @@ REPAIRED = {
 
 @admin.register(Regrade)
 class RegradeAdmin(RecordList[Regrade]):
-    list_display = ["version", "assignment", "state", "raised", "lowered", "begun"]
+    list_display = ["version", "assignment", "state", "outcome", "begun"]
     list_filter = [CourseFilter, AssignmentFilter]
     list_select_related = ["version__question", "assignment__course"]
     explanation = "To begin one, open an assignment's statistics and choose Repair beside the question."
+
+    def outcome(self, regrade: Regrade) -> str:
+        return ", ".join(f"{count:,} {words}" for count, words in _counts(regrade)[:2])
 
     def begun(self, regrade: Regrade) -> str:
         return local_time(regrade.created_at, regrade.assignment.course)
@@ -83,8 +87,10 @@ class RegradeAdmin(RecordList[Regrade]):
                 apply_regrade(user_of(request), regrade, allow_lower="allow_lower" in request.POST)
             elif "undo" in request.POST:
                 undo_regrade(user_of(request), regrade)
+            elif "discard" in request.POST:
+                discard_regrade(regrade)
             else:
-                return HttpResponseBadRequest("Choose apply or undo.")
+                return HttpResponseBadRequest("Choose apply, discard or undo.")
             return redirect(request.path)
         running = regrade.state in (Regrade.State.PREPARING, Regrade.State.APPLYING)
         page = page_of(request, [] if running else _falls_first(regrade))
@@ -97,6 +103,7 @@ class RegradeAdmin(RecordList[Regrade]):
             assignment=assignment,
             regrade=regrade,
             running=running,
+            counts=_counts(regrade),
             attempts=assignment.attempts.count(),
             items=assignment.items.filter(pk__in=regrade.pinned).select_related("version__question"),
             page=page,
@@ -109,6 +116,20 @@ def _correct(request: HttpRequest, item: AssignmentItem) -> HttpResponse:
     user = user_of(request)
     question = question_to_correct(user, item, Bank.objects.editable_by(user), lambda: default_bank(user))
     return redirect("admin:questions_question_change", question.pk)
+
+
+def _counts(regrade: Regrade) -> list[tuple[int, str]]:
+    """How many totals rise, fall and stay, in the tense that fits."""
+    words = {
+        Regrade.State.PREVIEWED: ("would rise", "would fall"),
+        Regrade.State.APPLIED: ("rose", "fell" if regrade.allow_lower else "too high, but not lowered"),
+        Regrade.State.UNDONE: (
+            "had risen",
+            "had fallen" if regrade.allow_lower else "too high, but not lowered",
+        ),
+    }.get(Regrade.State(regrade.state))
+    counts = (regrade.raised, regrade.lowered, regrade.unchanged)
+    return list(zip(counts, (*words, "unchanged"), strict=True)) if words else []
 
 
 def _falls_first(regrade: Regrade) -> list[int]:

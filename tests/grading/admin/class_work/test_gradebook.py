@@ -1,9 +1,10 @@
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
 from django.utils.html import escape
 
-from grading.assignments.overrides import excuse
+from grading.assignments.overrides import excuse, override
 from grading.attempts.answering.drafts import save_draft
 from grading.models import Attempt, Section
 from tests.support import specs
@@ -122,3 +123,11 @@ def test_a_name_is_text_on_every_page(school, teacher, name):
     ]:
         assert escape(name) in page.text
         assert "<b>x" not in page.text
+
+
+def test_a_mark_is_flagged_in_words_while_any_of_it_is_overridden(school, teacher):
+    assignment = school.assignment()
+    for points, flags in [(Decimal(7), 1), (None, 0)]:
+        override(school.teacher.user, assignment, school.student, points, "Why", assignment.items.get())
+        assert teacher.get("attempt_gradebook", school.course).text.count('aria-label="Overridden:"') == flags
+        assert teacher.get("attempt_results", assignment).text.count(">Overridden<") == flags

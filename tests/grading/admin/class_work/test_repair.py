@@ -1,8 +1,10 @@
 import pytest
 
 from grading.attempts.problem_reports import report_problem
-from grading.models import Attempt, ProblemReport, Regrade
+from grading.models import Attempt, Membership, ProblemReport, Regrade
+from grading.regrades.actions import preview_regrade
 from questions.versions.publishing import add_version, create_bank
+from tests.gradeserver.api.calling import Api
 from tests.support import specs
 from tests.support.answering import answer, points
 from tests.support.school import work
@@ -89,3 +91,42 @@ def test_a_problem_report_shows_the_student_s_own_numbers_and_can_be_resolved(te
 
     remaining = teacher.post("problemreport_change", report, resolve="").context["cl"].result_list
     assert (list(remaining), ProblemReport.objects.get().resolved) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("data", "second"), [({}, "too high, but not lowered"), ({"allow_lower": "on"}, "fell")]
+)
+def test_an_applied_regrade_speaks_of_what_happened(school, teacher, answered, data, second):
+    regrade, _ = preview(school, teacher, answered[0], specs.product())
+    assert "1 would rise, 1 would fall" in teacher.get("regrade_changelist").text
+    teacher.post("regrade_change", regrade, apply="", **data)
+    assert "would" not in teacher.get("regrade_change", regrade).text
+    assert f"1 rose, 1 {second}" in teacher.get("regrade_changelist").text
+    assert "can&#x27;t be discarded" in teacher.post("regrade_change", regrade, discard="").text
+
+
+def test_a_discarded_preview_changes_nothing_and_leaves_the_home_page(school, teacher, answered):
+    regrade, _ = preview(school, teacher, answered[0], specs.product())
+    assert "ready to apply" in teacher.client.get("/admin/").text
+
+    assert "was discarded" in teacher.post("regrade_change", regrade, discard="").text
+
+    assert "ready to apply" not in teacher.client.get("/admin/").text
+    assert "Only a regrade that has been previewed" in teacher.post("regrade_change", regrade, apply="").text
+    assert list(map(points, answered)) == [0, 10]
+
+
+def test_a_preview_discarded_before_a_worker_reaches_it_stays_discarded(school, answered):
+    item, api = answered[0].item, Api.of(school.teacher)
+    regrade = preview_regrade(item.assignment, item.version.question)
+    api.post(f"regrades/{regrade.pk}/discard/")
+    work()
+    assert api.get(f"regrades/{regrade.pk}/")["state"] == "discarded"
+
+
+def test_a_preview_leaves_out_dropped_students_whose_work_is_still_regraded(school, teacher, answered):
+    Membership.objects.filter(pk=school.student.pk).update(dropped=True)
+    regrade, _ = preview(school, teacher, answered[0], specs.product())
+    assert (regrade.raised, regrade.lowered, regrade.changes.count()) == (0, 1, 1)
+    teacher.post("regrade_change", regrade, apply="")
+    assert points(answered[0]) == 10
