@@ -34,6 +34,7 @@ benchmark: $(VENV)/.test $(VENV)/.benchmark
 	$(BIN)/python -m benchmarks.formulas
 	$(BIN)/python -m benchmarks.slips
 	$(BIN)/python -m benchmarks.variants
+	$(BIN)/python -m benchmarks.checking
 	$(BIN)/python -m benchmarks.routes
 	$(BIN)/python -m benchmarks.load
 	$(BIN)/python -m benchmarks.fairness

@@ -7,8 +7,9 @@ from django.conf import settings
 from django.core import signing
 from django.core.exceptions import ValidationError
 
-from questions.exchange.files import FOUND_IN_FOLDERS, IMAGES, uploaded_files
-from questions.exchange.importing import Found, Upload, changes, read_upload
+from questions.exchange.files import FOUND_IN_FOLDERS, IMAGES
+from questions.exchange.importing import Upload, changes, read_upload, uploaded_files
+from questions.exchange.reading import Found
 from questions.images.storing import KEEP_UNUSED, store_images
 from questions.versions.answer_key import key_lines
 from questions.versions.previewing import preview

@@ -23,6 +23,7 @@ MAX_FORMULA_SIZE = 3000  # numbers, letters and operations, once definitions are
 MAX_ARRAY_FORMULA_SIZE = 20_000  # the same, for one entry of a question with arrays
 MAX_WORK = 100_000  # operations in one part's run: updates x rows x the size of the gradient
 MAX_ROW_WORK = 4000  # operations on one row in one update, where a run is followed to its end
+POOL_SIZE = 400  # the variants that are prepared for each version
 MAX_VARIANTS = 10_000
 MAX_DRAWS = 50_000  # sets of numbers tried against `require`
 MAX_CANDIDATES = 20_000  # of those, how many are solved and screened

@@ -9,21 +9,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from django.core.exceptions import ValidationError
-from django.core.files import File
-from django.db import transaction
 
 from questions.engine.errors import QuestionError
 from questions.engine.limits import MAX_FILE_SIZE
 from questions.images import pictures
 from questions.images.pictures import ImageError, Picture, read_picture
-from questions.images.references import attach_images
-from questions.images.storing import store_images, stored_picture
-from questions.models import Bank
-from questions.versions.publishing import import_question
 
 SHIPPED_FOLDER = Path(__file__).parents[1] / "bank"
 # Moodle saves GIFT as .txt. Such a file is read when it is named, but in a folder it is more likely someone's notes.
@@ -61,42 +55,9 @@ def question_files(paths: Iterable[Path]) -> list[Path]:
 def files_on_disk(paths: Iterable[Path]) -> Iterator[SourceFile]:
     for file in question_files(paths):
         if file.suffix.lower() == ".zip":
-            yield from _files_in_zip(str(file), file, _not_beside)
+            yield from files_in_zip(str(file), file, _not_beside)
         else:
             yield SourceFile(str(file), partial(_read_file, file), partial(_image_on_disk, file.parent))
-
-
-def uploaded_files(uploads: Iterable[File[Any]]) -> Iterator[SourceFile]:
-    """An image may be uploaded with the file that shows it, or have been uploaded before."""
-    uploads = list(uploads)
-    images = {str(each.name): each for each in uploads if str(each.name).lower().endswith(IMAGES)}
-
-    @cache
-    def find_image(address: str) -> Picture:
-        image = images.get(posixpath.basename(address))  # a browser sends no folders
-        return (
-            read_picture(address, image.read(pictures.MOST_BYTES + 1)) if image else stored_picture(address)
-        )
-
-    for upload in uploads:
-        name = str(upload.name)
-        if name.lower().endswith(".zip"):
-            yield from _files_in_zip(name, upload, find_image)
-        elif name not in images:
-            yield SourceFile(name, upload.read, find_image)
-
-
-@transaction.atomic
-def install_shipped_bank() -> Bank:
-    """A changed file becomes a new version, so an upgrade moves no assignment."""
-    bank, _ = Bank.objects.get_or_create(shipped=True, defaults={"name": "Shipped bank"})
-    installed = set(bank.questions.values_list("newest__source", flat=True))
-    for file in files_on_disk([SHIPPED_FOLDER]):
-        source, images = attach_images(source_in(file.read), file.find_image)
-        if source not in installed:
-            store_images(images)
-            import_question(bank, source, author=None)
-    return bank
 
 
 def source_in(read: Callable[[int], bytes]) -> str:
@@ -136,7 +97,7 @@ def _not_beside(address: str) -> Picture:
     raise ImageError("isn't beside the question's file")
 
 
-def _files_in_zip(
+def files_in_zip(
     name: str, file: Path | IO[bytes], elsewhere: Callable[[str], Picture]
 ) -> Iterator[SourceFile]:
     refusal = ValidationError(f"{name} isn't an ordinary zip file, without a password.")

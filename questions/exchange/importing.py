@@ -1,25 +1,25 @@
-"""Bring questions into a bank: read their files, say what was found, and then add them."""
+"""Bring questions into a bank, from an upload or from the shipped files."""
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal
 
 from django.core.exceptions import ValidationError
+from django.core.files import File
 from django.db import transaction
 
-from questions import engine
-from questions.images.pictures import Picture
+from questions.images.pictures import MOST_BYTES, Picture, read_picture
 from questions.images.references import attach_images
-from questions.images.storing import store_images
+from questions.images.storing import store_images, stored_picture
 from questions.models import Bank
 from questions.versions.publishing import import_question
 
-from .files import SourceFile, decoded, source_in
-from .moodle.question import MoodleQuestion, SkipError
-from .moodle.reading.gift import read_gift
-from .moodle.reading.moodle_xml import read_xml
+from .files import IMAGES, SHIPPED_FOLDER, SourceFile, files_in_zip, files_on_disk, source_in
+from .reading import Found, Skipped, read_files
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -27,49 +27,9 @@ if TYPE_CHECKING:
 MOST_QUESTIONS = 2000  # in one upload
 MOST_CHARACTERS = 4_000_000
 MOST_FAULTS = 20
-MOST_MOODLE_BYTES = 100 * 2**20
+
 
 Change = Literal["added", "changed", "unchanged"]
-
-
-@dataclass(frozen=True, slots=True)
-class Found:
-    """A question that can come in."""
-
-    file: str
-    slug: str
-    title: str
-    source: str
-    images: tuple[Picture, ...] = ()
-    notes: tuple[str, ...] = ()  # what differs from the Moodle question that it was made from
-    converted: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    """A Moodle question that can't come in, or with no `title`, a whole Moodle file. The rest still can."""
-
-    file: str
-    title: str
-    reason: str
-
-    def __str__(self) -> str:
-        return (
-            f"{self.file}: skipped “{self.title}”: {self.reason}"
-            if self.title
-            else f"{self.file}: {self.reason}"
-        )
-
-
-@dataclass(frozen=True, slots=True)
-class Fault:
-    """A faulty question file. It stops the whole import, since its author can mend it."""
-
-    file: str
-    cause: str
-
-    def __str__(self) -> str:
-        return f"{self.file}: {self.cause}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,26 +38,22 @@ class Upload:
     skipped: list[Skipped] = field(default_factory=list)
 
 
-def read_files(files: Iterable[SourceFile]) -> Iterator[Found | Skipped | Fault]:
-    """Each question in turn. It needs no database, unless the files look for images there."""
-    slugs: dict[str, str] = {}
-    for file in files:
-        if file.name.lower().endswith((".xml", ".gift", ".txt")):
-            yield from _read_moodle(file, slugs)
-            continue
-        try:
-            source, images = attach_images(source_in(file.read), file.find_image)
-            question = engine.load_question(source)
-            if question.slug in slugs:
-                raise engine.QuestionError(
-                    "slug",
-                    f"another of these files, {slugs[question.slug]}, has the slug `{question.slug}` too",
-                )
-        except engine.QuestionError as error:
-            yield Fault(file.name, str(error))
-        else:
-            slugs[question.slug] = file.name
-            yield Found(file.name, question.slug, question.title, source, images)
+def uploaded_files(uploads: Iterable[File[Any]]) -> Iterator[SourceFile]:
+    """An image may be uploaded with the file that shows it, or have been uploaded before."""
+    uploads = list(uploads)
+    images = {str(each.name): each for each in uploads if str(each.name).lower().endswith(IMAGES)}
+
+    @cache
+    def find_image(address: str) -> Picture:
+        image = images.get(posixpath.basename(address))  # a browser sends no folders
+        return read_picture(address, image.read(MOST_BYTES + 1)) if image else stored_picture(address)
+
+    for upload in uploads:
+        name = str(upload.name)
+        if name.lower().endswith(".zip"):
+            yield from files_in_zip(name, upload, find_image)
+        elif name not in images:
+            yield SourceFile(name, upload.read, find_image)
 
 
 def read_upload(files: Iterable[SourceFile]) -> Upload:
@@ -140,33 +96,14 @@ def import_found(bank: Bank, found: list[Found], author: User | None) -> list[Ch
     return done
 
 
-def _read_moodle(file: SourceFile, slugs: dict[str, str]) -> Iterator[Found | Skipped]:
-    from .moodle.reading.converting import convert  # late, as few processes need its HTML parsers
-
-    try:
-        questions = _moodle_questions(file)
-    except (engine.QuestionError, SkipError) as error:
-        yield Skipped(file.name, "", str(error))
-        return
-    for question in questions:
-        try:
-            made = convert(question, slugs, file.find_image)
-        except SkipError as error:
-            yield Skipped(file.name, question.name, str(error))
-        else:
-            slugs[made.slug] = file.name
-            yield Found(
-                file.name, made.slug, question.name, made.source, made.images, made.notes, converted=True
-            )
-
-
-def _moodle_questions(file: SourceFile) -> list[MoodleQuestion]:
-    data = file.read(MOST_MOODLE_BYTES + 1)
-    if len(data) > MOST_MOODLE_BYTES:
-        raise SkipError(
-            f"the file is larger than {MOST_MOODLE_BYTES >> 20} MB; export one category at a time"
-        )
-    questions = read_xml(data) if file.name.lower().endswith(".xml") else read_gift(decoded(data))
-    if not questions:
-        raise SkipError("the file holds no questions")
-    return questions
+@transaction.atomic
+def install_shipped_bank() -> Bank:
+    """A changed file becomes a new version, so an upgrade moves no assignment."""
+    bank, _ = Bank.objects.get_or_create(shipped=True, defaults={"name": "Shipped bank"})
+    installed = set(bank.questions.values_list("newest__source", flat=True))
+    for file in files_on_disk([SHIPPED_FOLDER]):
+        source, images = attach_images(source_in(file.read), file.find_image)
+        if source not in installed:
+            store_images(images)
+            import_question(bank, source, author=None)
+    return bank

@@ -17,12 +17,12 @@ from django.utils import timezone
 from gradeserver.core.leases import lease, unleased
 from gradeserver.core.turns import Job, Turns
 from questions import engine
+from questions.engine.limits import POOL_SIZE
 from questions.models import QuestionVersion, Variant
 
 from .pools import shared_fields
 from .stored_keys import engine_build, file_problems
 
-POOL_SIZE = 400
 PRACTICE_ONE_IN = 4
 SMALLEST_SPLIT_POOL = 12
 MOST_LEASES = 4

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -48,3 +52,40 @@ def test_a_bank_goes_in_and_out_whole_and_only_a_change_makes_a_version(school, 
     assert Question.objects.editable_by(school.teacher.user).get().versions.count() == 2
     questions("export", tmp_path / "out")
     assert (tmp_path / "out/one-update.yaml").read_text() == source.replace("A model", "The model")
+
+
+def run(*arguments, options=(), **environment):
+    command = [sys.executable, *options, "-m", "gradeserver", *map(str, arguments)]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+
+
+def test_help_fits_one_screen():
+    lines = run("--help").stdout.splitlines()
+    assert 10 < len(lines) <= 24
+    assert max(map(len, lines)) <= 80
+
+
+def test_check_loads_nothing_of_the_site(tmp_path):
+    (tmp_path / "q.yaml").write_text(specs.UPDATE)
+    done = run("questions", "check", tmp_path, options=["-X", "importtime"])
+    assert "400 fair" in done.stdout
+    modules = [line.rpartition("|")[2].strip() for line in done.stderr.splitlines()]
+    site = (
+        "django.db",
+        "django.apps",
+        "django.contrib",
+        "rest_framework",
+        "celery",
+        "grading",
+        "gradeserver.",
+    )
+    assert [name for name in modules if name.startswith(site)] == ["gradeserver.cli"]
+
+
+def test_check_works_under_an_ascii_locale_and_passes_over_a_macs_hidden_files(tmp_path):
+    (tmp_path / "η.yml").write_text(specs.UPDATE.replace("!= y", "≠ y"))
+    (tmp_path / "__MACOSX").mkdir()
+    (tmp_path / "__MACOSX/._q.yml").write_bytes(b"\0\5\26\7\xff")
+    done = run("questions", "check", tmp_path, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "\\u2260 y` fails" in done.stdout

@@ -17,14 +17,14 @@ from typing_extensions import TypedDict
 
 from gradeserver.api.base.fields import Body
 from questions.exchange.exporting import file_stem, files_of, newest_versions, zip_of
-from questions.exchange.files import uploaded_files
-from questions.exchange.importing import Change, Skipped, changes, import_found, read_upload
+from questions.exchange.importing import Change, changes, import_found, read_upload, uploaded_files
 from questions.exchange.moodle.writing.moodle_xml import (
     MOST_VARIANTS,
     USUAL_VARIANTS,
     MoodleExport,
     export_on_request,
 )
+from questions.exchange.reading import Skipped
 
 from .questions import Authoring
 

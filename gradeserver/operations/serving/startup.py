@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from gradeserver.operations.backups.serving_lock import hold_while_serving
 from gradeserver.operations.models import Site
-from questions.exchange.files import install_shipped_bank
+from questions.exchange.importing import install_shipped_bank
 
 STARTUP_LOCK = 0x6772616465
 

@@ -9,13 +9,11 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import transaction
 from django.utils.text import slugify
 
-from questions import engine
 from questions.exchange.exporting import file_stem, files_of, newest_versions
-from questions.exchange.files import files_on_disk
-from questions.exchange.importing import Fault, Found, Skipped, import_found, read_files
+from questions.exchange.importing import import_found
 from questions.exchange.moodle.writing.moodle_xml import MOST_VARIANTS, USUAL_VARIANTS, export_for_moodle
+from questions.management.checking import check_files
 from questions.models import Bank
-from questions.versions.preparing import POOL_SIZE
 
 IMPORTED = "Imported questions"
 
@@ -47,7 +45,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, action: str, **options: Any) -> None:
         try:
             if action == "check":
-                self.check_files(options["paths"])
+                check_files(options["paths"])
             elif action == "import":
                 self.import_files(options["paths"], options["bank"], options["editor"])
             else:
@@ -55,43 +53,8 @@ class Command(BaseCommand):
         except ValidationError as error:
             raise CommandError(error.messages[0]) from None
 
-    def check_files(self, paths: list[Path]) -> list[Found]:
-        """Report on every question. A faulty question file fails, and Moodle's files only if they give nothing."""
-        found, faults, skipped = [], 0, 0
-        for each in read_files(files_on_disk(paths)):
-            if isinstance(each, Skipped):
-                skipped += 1
-                self.stdout.write(str(each))
-            elif fault := each if isinstance(each, Fault) else self.survey(each):
-                faults += 1
-                self.stderr.write(str(fault))
-            elif isinstance(each, Found):
-                found.append(each)
-        if faults:
-            raise CommandError(f"{faults} of {faults + len(found)} files were refused.")
-        if not found:
-            raise CommandError(f"There are no questions to take in {', '.join(map(str, paths))}.")
-        if skipped:
-            self.stdout.write(f"Taken: {len(found)}. Skipped: {skipped}.")
-        return found
-
-    def survey(self, found: Found) -> Fault | None:
-        try:
-            survey = engine.load_question(found.source).survey(POOL_SIZE, seed=1)
-        except engine.QuestionError as error:
-            return Fault(found.file, str(error))
-        name = f"{found.file}: “{found.title}”" if found.converted else found.file
-        self.stdout.write(f"{name}: {len(survey.variants)} fair of {survey.candidates} candidate variants")
-        for note in found.notes:
-            self.stdout.write(f"  changed: {note}")
-        for reason, count in survey.removed.items():
-            self.stdout.write(f"  removed {count}: {reason}")
-        for warning in survey.warnings:
-            self.stdout.write(f"  warning: {warning}")
-        return None
-
     def import_files(self, paths: list[Path], name: str, username: str | None) -> None:
-        found = self.check_files(paths)
+        found = check_files(paths)
         call_command("migrate", verbosity=0)
         editor = get_user_model().objects.filter(username=username).first()
         if username and editor is None:

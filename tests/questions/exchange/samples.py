@@ -5,7 +5,7 @@ from io import BytesIO
 
 from questions import engine
 from questions.exchange.files import SourceFile
-from questions.exchange.importing import read_files
+from questions.exchange.reading import read_files
 from questions.images.pictures import ImageError
 
 

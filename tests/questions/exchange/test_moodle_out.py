@@ -4,7 +4,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from questions.exchange.files import install_shipped_bank
+from questions.exchange.importing import install_shipped_bank
 from questions.exchange.moodle.writing.moodle_xml import export_for_moodle
 from questions.images.pictures import read_picture
 from questions.images.storing import store_images

@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 
 from grading.assignments.publishing import assign_set
 from grading.models import Assignment
-from questions.exchange.files import install_shipped_bank
+from questions.exchange.importing import install_shipped_bank
 from questions.models import Bank
 from questions.sets import Entry, QuestionSet, ready_made_sets
 from questions.versions.publishing import add_question
