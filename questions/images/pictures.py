@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import PurePosixPath
 
-from django.utils.text import slugify
 from PIL import Image, UnidentifiedImageError
 
 MOST_BYTES = 5 * 2**20
@@ -43,6 +42,10 @@ class Picture:
 
 def read_picture(file_name: str, content: bytes) -> Picture:
     """Raises `ImageError`. The content decides the format, whatever the file is called."""
+    from django.utils.text import (
+        slugify,
+    )  # late, as it brings Django's apps, which `questions check` does without
+
     if len(content) > MOST_BYTES:
         raise ImageError(f"is larger than {MOST_BYTES >> 20} MB")
     path = PurePosixPath(file_name)
