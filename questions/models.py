@@ -132,6 +132,9 @@ class QuestionVersion(Leasable):
     keys_differ = models.BooleanField(
         default=False, help_text="That engine has other keys than the stored ones."
     )
+    drawn_with = models.CharField(
+        max_length=40, blank=True, db_default="", help_text="The engine whose figures are all stored."
+    )
 
     class Meta:
         constraints = [
@@ -142,6 +145,7 @@ class QuestionVersion(Leasable):
         indexes = [
             models.Index(fields=["id"], condition=Q(state="preparing"), name="versions_preparing"),
             models.Index(fields=["state", "checked_with"], name="versions_checked"),
+            models.Index(fields=["state", "drawn_with"], name="versions_drawn"),
         ]
 
     def __str__(self) -> str:
@@ -161,6 +165,17 @@ class Variant(models.Model):
 
     def __str__(self) -> str:
         return ", ".join(f"{name} = {value}" for name, value in self.parameters.items())
+
+
+class StoredFigure(models.Model):
+    """A variant's figure under its own version, kept only to save drawing it again."""
+
+    variant = models.OneToOneField(Variant, primary_key=True, on_delete=models.CASCADE, related_name="figure")
+    drawn_with = models.CharField(max_length=40, help_text="The engine that drew it.")
+    content = models.BinaryField(help_text="Compressed JSON.")
+
+    def __str__(self) -> str:
+        return f"Figure of {self.variant}"
 
 
 class RegradedKey(models.Model):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from questions import engine
 from questions.models import QuestionVersion, Variant
 
+from .figures import stored_figure
 from .stored_keys import StoredVariant, solve_pool
 
 KEPT_VERSIONS = 256
@@ -77,7 +78,9 @@ def posed(version_id: int, variant_id: int) -> engine.Variant:
 def _stored(version_id: int, variant_id: int) -> StoredVariant:
     known = _solved(version_id)
     if variant_id not in known:
-        known.update(solve_pool(version_id, question_of(version_id), variant_id))
+        for pk, each in solve_pool(version_id, question_of(version_id), variant_id).items():
+            computed = replace(each.computed, find_figure=partial(stored_figure, version_id, pk))
+            known[pk] = replace(each, computed=computed)
     return known[variant_id]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -24,7 +24,7 @@ from questions.engine.plotting.figures import draw_figure
 from questions.engine.plotting.plot import Plot
 from questions.engine.sheets.array_givens import array_givens
 from questions.engine.sheets.givens import data_table, method_givens, model_givens
-from questions.engine.sheets.sheet import PartSolution, Sheet
+from questions.engine.sheets.sheet import Figure, PartSolution, Sheet
 from questions.engine.spec.parameters import as_texts
 from questions.engine.spec.shaped_model import array_of
 from questions.engine.variants.stored_keys import agrees, mark_against, solution_under
@@ -35,6 +35,7 @@ class Variant:
     question: CheckedQuestion
     lane: Lane
     stored: Mapping[str, str] = field(default_factory=dict)  # keys that mark in place of the engine's own
+    find_figure: Callable[[], Figure | None] = lambda: None  # one that was drawn earlier
 
     def __repr__(self) -> str:
         return f"<Variant of {self.question.slug}: {self.parameters}>"
@@ -157,7 +158,7 @@ class Variant:
             data_table(context.notation, lane),
             parts,
             shown,
-            draw_figure(question.figure, lane) if question.figure else None,
+            (self.find_figure() or draw_figure(question.figure, lane)) if question.figure else None,
         )
 
     def solution(self) -> tuple[PartSolution, ...]:
