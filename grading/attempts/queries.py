@@ -47,6 +47,21 @@ def item_with_attempt(item_id: int) -> AttemptItem | None:
     return None
 
 
+def assignment_with_member(assignment_id: int, user_id: int) -> tuple[Assignment, Membership] | None:
+    """The assignment with its course, and the user's membership there, whether or not that lets them in."""
+    sql = """
+        JOIN grading_course ON grading_course.id = grading_assignment.course_id
+        JOIN grading_membership ON grading_membership.course_id = grading_course.id
+        WHERE grading_assignment.id = %s AND grading_membership.user_id = %s
+    """
+    for assignment, course, member in fetch_joined(
+        [Assignment, Course, Membership], sql, assignment_id, user_id
+    ):
+        assignment.course = course
+        return assignment, member
+    return None
+
+
 def submission_with_attempt(submission_id: int) -> Submission | None:
     """Its `item` is as `item_with_attempt` gives it. It may be anyone's."""
     submission = only_row(fetch(Submission, "WHERE id = %s", submission_id))

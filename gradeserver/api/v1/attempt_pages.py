@@ -138,14 +138,14 @@ def worked_items(request: Request, state: AttemptState, items: Sequence[AttemptI
     is_new = state.attempt.started_at == state.now  # a whole class starts at once, with nothing to look up
     drafts = {} if is_new else dict(Draft.objects.filter(item__in=items).values_list("item", "answers"))
     latest = {} if is_new else _latest(state, items)
-    points = _points(state, items)
+    points, site = _points(state, items), public_url(request, "/").removesuffix("/")
     worked: list[WorkedItem] = []
     for item in items:
-        draft, submission = as_shown(item, drafts.get(item.pk, {})), latest.get(item.pk)
+        draft, submission = as_shown(item, drafts[item.pk]) if item.pk in drafts else {}, latest.get(item.pk)
         worked.append(
             {
                 **dealt_item(state, item),
-                "url": public_url(request, path_with_id("question", item.pk)),
+                "url": site + path_with_id("question", item.pk),
                 "answers": draft or (submission["answers"] if submission else {}),
                 "unsubmitted": bool(draft),
                 "submission": submission,

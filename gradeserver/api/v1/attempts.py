@@ -19,7 +19,7 @@ from gradeserver.core.errors import RefusedError
 from gradeserver.core.rows import only_row
 from grading.assignments.previews import discard_preview
 from grading.attempts.lifecycle import attempt_of, hand_in, items_of, start_attempt
-from grading.attempts.queries import item_with_attempt
+from grading.attempts.queries import assignment_with_member, item_with_attempt
 from grading.attempts.secrecy.exams import require_no_exam
 from grading.attempts.state import state_of, states_of
 from grading.attempts.trying_again.practice import practise_again
@@ -83,6 +83,9 @@ class Working(Endpoint):
         return member
 
     def assignment_and_member(self, username: str | None) -> tuple[Assignment, Membership]:
+        own = None if username else assignment_with_member(self.kwargs["id"], self.caller.user.pk)
+        if own and self.caller.may_do(Attempt(assignment=own[0], member=own[1])):
+            return own
         assignment = self.find(self.caller.assignments())
         member = self.member_in(assignment.course_id, username)
         if member.user_id != self.caller.user.pk and not assignment.published:

@@ -12,10 +12,9 @@ from django.views.decorators.cache import never_cache
 
 from gradeserver.accounts.models import User
 from gradeserver.core.errors import RefusedError
-from gradeserver.core.rows import only_row
 from gradeserver.frames.course_sessions import course_page
 from grading.attempts.lifecycle import attempt_of
-from grading.attempts.queries import item_with_attempt
+from grading.attempts.queries import assignment_with_member, item_with_attempt
 from grading.attempts.state import AttemptState, state_of
 from grading.attempts.trying_again.practice import require_offered
 from grading.models import Assignment, AttemptItem
@@ -47,10 +46,9 @@ def refused(request: HttpRequest, refusal: RefusedError) -> HttpResponse:
 
 
 def find_state(user: User, assignment_id: int) -> AttemptState:
-    assignment = only_row(
-        Assignment.objects.for_member(user).filter(pk=assignment_id).select_related("course")
-    )
-    if assignment is None:
+    found = assignment_with_member(assignment_id, user.pk)
+    attempt = found and attempt_of(*found)
+    if attempt is None or not owns(user, attempt):
         assignments = Assignment.objects.filter(pk=assignment_id)
         if user.memberships.within_reach(user).filter(
             locked=True, dropped=False, course__in=assignments.values("course")
@@ -61,8 +59,7 @@ def find_state(user: User, assignment_id: int) -> AttemptState:
                 "To preview this, add yourself to its course as a teacher or an assistant."
             )
         raise Http404
-    member = user.memberships.get(course=assignment.course_id)
-    return state_of(attempt_of(assignment, member))
+    return state_of(attempt)
 
 
 def find_item(user: User, item_id: int) -> AttemptItem:

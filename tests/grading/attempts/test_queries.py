@@ -106,6 +106,16 @@ def test_an_attempt_s_rows(items):
             assert queries.lock_attempt(attempt.pk) == (attempt.finished_at is not None)
 
 
+def test_an_assignment_with_a_user_s_membership(school):
+    assignment = Assignment.objects.get(pk=school.assignment().pk)
+    for member in school.course.members.all():
+        found, its_member = queries.assignment_with_member(assignment.pk, member.user_id)
+        assert stored_values(found, found.course, its_member) == stored_values(
+            assignment, assignment.course, member
+        )
+    assert queries.assignment_with_member(assignment.pk, school.outsider.user_id) is None
+
+
 def test_a_repeat_s_key_finds_its_submission_only_within_its_question(items):
     submission = Submission.objects.filter(idempotency_key="second").earliest("pk")
     RepeatKey.objects.create(submission=submission, key="again")
