@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("questions", "0003_images"),
+        ("questions", "0004_archived_banks"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
