@@ -21,7 +21,6 @@ from questions.engine import Reading, Status, Variant
 from questions.engine.plotting.layout import draw
 
 from .answer_form import Box, Manner, boxes_for, parts_html, statement_html
-from .timer import seconds_left
 
 MOST_EARLIER_TRIES = 10
 KEPT_PLOTS = 1024
@@ -64,8 +63,6 @@ class QuestionPage:
         self.sheet = sheet_for(item)
         self.review = review(state, item)
         self.last = self.review.last
-        self.zone = self.assignment.course.zone
-        self.seconds_left = seconds_left(state)
         self.tries_left = state.tries_left(item)
         self.answerable = state.is_open and self.tries_left != 0
         # Without scripts, only sending the form saves it, and against the clock nobody should have to remember.

@@ -11,3 +11,15 @@ def seconds_left(state: AttemptState) -> float | None:
     if not state.is_open:
         return 0
     return (state.ends_at - state.now).total_seconds() if state.ends_at else None
+
+
+def attempt_context(state: AttemptState) -> dict[str, object]:
+    """What the heading and the timer need, on any page of an attempt."""
+    attempt = state.attempt
+    return {
+        "state": state,
+        "attempt": attempt,
+        "assignment": attempt.assignment,
+        "zone": attempt.assignment.course.zone,
+        "seconds_left": seconds_left(state),
+    }

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from gradeserver.core.errors import RefusedError
 from gradeserver.web.pages.hand_in_page import fingerprint, rows_for
-from gradeserver.web.pages.timer import seconds_left
+from gradeserver.web.pages.timer import attempt_context, seconds_left
 from grading.assignments.previews import discard_preview
 from grading.attempts import lifecycle
 from grading.attempts.answering.review import to_be_marked
@@ -53,7 +53,7 @@ def assignment(request: SignedInRequest, pk: int) -> HttpResponse:
     # Asked before the marks are read, so that a grade which lands in between still leads to a refresh.
     pending = _is_pending(state)
     template = "web/practice.html" if state.attempt.assignment.is_practice else "web/attempt.html"
-    context = {**_about(state), "progress": attempt_progress(state), "pending": pending}
+    context = {**attempt_context(state), "progress": attempt_progress(state), "pending": pending}
     return render(request, template, context)
 
 
@@ -83,7 +83,7 @@ def hand_in(request: SignedInRequest, pk: int) -> HttpResponse:
         if request.method != "POST":
             progress = attempt_progress(state)
             context = {"progress": progress, "rows": rows_for(progress, submissions), "fingerprint": current}
-            return render(request, "web/hand_in.html", {**_about(state), **context})
+            return render(request, "web/hand_in.html", {**attempt_context(state), **context})
         if request.POST.get("reviewed", current) != current:
             messages.warning(request, CHANGED_SINCE_REVIEW)
             return redirect("hand_in", pk)
@@ -143,7 +143,7 @@ def _cover(request: SignedInRequest, state: AttemptState, code_problem: str = ""
     catch_up_loaded(attempt)
     items = chosen_items(items_in(attempt.assignment_id))
     context = {
-        **_about(state),
+        **attempt_context(state),
         "question_count": len(items),
         "max_points": max_points(attempt.assignment, items),
         # Work on paper is marked by an override, with no start.
@@ -151,17 +151,6 @@ def _cover(request: SignedInRequest, state: AttemptState, code_problem: str = ""
         "code_problem": code_problem,
     }
     return render(request, "web/cover.html", context)
-
-
-def _about(state: AttemptState) -> dict[str, object]:
-    attempt = state.attempt
-    return {
-        "state": state,
-        "attempt": attempt,
-        "assignment": attempt.assignment,
-        "zone": attempt.assignment.course.zone,
-        "seconds_left": seconds_left(state),
-    }
 
 
 def _is_pending(state: AttemptState) -> bool:

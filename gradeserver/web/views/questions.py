@@ -18,12 +18,14 @@ from gradeserver.forms.sent import SentForm
 from gradeserver.operations.serving.arrivals import arrival_of
 from gradeserver.web.pages.answer_form import posted_answers, readings_html
 from gradeserver.web.pages.question_page import STAGES, QuestionPage
+from gradeserver.web.pages.timer import attempt_context
 from grading.attempts.answering.answers import as_shown, filled, read_answers
 from grading.attempts.answering.boxes import Edit
 from grading.attempts.answering.drafts import save_draft
 from grading.attempts.answering.submissions import submit
 from grading.attempts.problem_reports import report_problem
 from grading.attempts.progress import stage_of
+from grading.attempts.state import state_of
 from grading.attempts.trying_again.fresh_numbers import deal_fresh_numbers
 from grading.models import AttemptItem, Submission
 from questions.engine import Reading
@@ -96,7 +98,8 @@ def report(request: SignedInRequest, pk: int) -> HttpResponse:
         else:
             messages.success(request, "Your teacher has your report, with the numbers that you were given.")
             return redirect("question", pk)
-    return render(request, "web/report.html", {"item": item, "text": text, "problem": problem})
+    context = {**attempt_context(state_of(item.attempt)), "item": item, "text": text, "problem": problem}
+    return render(request, "web/report.html", context)
 
 
 @student_page
@@ -172,12 +175,8 @@ def _page(
     page = QuestionPage(item, typed)
     solution = page.review.solution.working if "solution" in request.GET else None
     context = {
+        **attempt_context(page.state),
         "page": page,
-        "state": page.state,
-        "attempt": page.attempt,
-        "assignment": page.assignment,
-        "zone": page.zone,
-        "seconds_left": page.seconds_left,
         "sheet": page.sheet,
         "problem": problem,
         "solution": solution,

@@ -1,7 +1,7 @@
 // An assignment's list of questions, and the page that hands it in.
 import { refresh, watchPending } from "./live.js";
+import { submitIfOnline } from "./offline.js";
 import { sendKept } from "./outbox.js";
-import "./timer.js";
 
 async function catchUp() {
   const replies = await sendKept();
@@ -12,13 +12,8 @@ async function catchUp() {
 }
 
 // Handing in ends saving, so whatever this browser still holds goes first.
-document.getElementById("hand-in")?.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  if (!(await sendKept()).some((reply) => reply.lapsed === "network")) return event.target.submit();
-  const notice = document.getElementById("unsent");
-  notice.hidden = false;
-  notice.textContent = "Some of what you typed hasn't reached the server, so nothing was handed in. Check your connection and try again.";
-});
+const isAllSent = async () => !(await sendKept()).some((reply) => reply.lapsed === "network");
+document.getElementById("hand-in")?.addEventListener("submit", (event) => submitIfOnline(event, isAllSent));
 
 catchUp();
 watchPending();

@@ -49,6 +49,18 @@ export function showReadings(readings) {
   showState();
 }
 
+export const clearReadings = (names) => showReadings(Object.fromEntries(names.map((name) => [name, ""])));
+
+/** The reason that a try was refused goes once the text has changed, except for boxes that still can't be read. */
+export function dropStaleRefusal() {
+  const refusal = document.getElementById("refusal");
+  if (!refusal) return;
+  for (const link of refusal.querySelectorAll("li a")) {
+    if (!document.getElementById(`${link.hash.slice(1)}-reading`).querySelector(".problem")) link.parentElement.remove();
+  }
+  if (!refusal.querySelector("li")) refusal.remove();
+}
+
 /** A verdict is on the text that was submitted, so it steps back once that text is changed. */
 export function showState() {
   for (const box of boxes()) {
@@ -57,6 +69,7 @@ export function showState() {
     for (const note of marked) note?.classList.toggle("edited", note.getAttribute("data-marked") !== textOf(box));
     const unreadable = noteOf(name, "reading").querySelector(".problem");
     for (const input of inputsOf(box)) input.ariaInvalid = unreadable ? "true" : null;
+    box.style.setProperty("--length", String(textOf(box).length)); // a number's box grows to show all of it
   }
 }
 

@@ -1,8 +1,10 @@
 // The question page: saves as the student types, and submits without reloading. The form works without it.
-import { answers, fill, followFocus, inWords, moveOnEnter, showReadings, showState } from "./boxes.js";
+import { answers, clearReadings, dropStaleRefusal, fill, followFocus, inWords, moveOnEnter, showReadings, showState } from "./boxes.js";
 import { moveOnArrow, spreadPasted, spreadTyped } from "./grids.js";
 import { refresh, update, watchPending } from "./live.js";
+import { isOnline } from "./offline.js";
 import { editFields, forget, keep, kept, post, save, sendKept } from "./outbox.js";
+import "./symbol_keys.js";
 import { secondsLeft } from "./timer.js";
 
 const SAVE_AFTER = 500;
@@ -63,6 +65,7 @@ function catchUp(stored, sent) {
 function showSaved(reply, sent) {
   catchUp(reply.answers, sent);
   showReadings(pick(reply.readings, (name) => !isUnsaved(name)));
+  if (Object.keys(sent).length) dropStaleRefusal();
   showStage(reply.stage);
 }
 
@@ -88,6 +91,8 @@ function saveNow(options) {
     for (const copy of unsaved) {
       reply = await save(copy, options);
       if (reply.lapsed) {
+        clearReadings(Object.keys(copy.answers)); // they are of older text
+        dropStaleRefusal();
         sayLapsed(reply.lapsed, receiptMissing ? NO_RECEIPT : "Not saved yet");
         saveIn(Math.min(1000 * 2 ** failures++, 10000, Math.max(secondsLeft() * 500, 500)));
         return reply;
@@ -166,7 +171,8 @@ area.addEventListener("change", spreadTyped);
 area.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (event.submitter?.getAttribute("name") === "form-go") {
-    if (!(await saveNow()).lapsed) location.assign(event.submitter.getAttribute("value"));
+    const { submitter } = event;
+    if (!(await saveNow()).lapsed && (await isOnline(submitter))) location.assign(submitter.getAttribute("value"));
   } else if (!submitting && isAnswerable()) {
     submitting = true;
     await submit().finally(() => (submitting = false));
@@ -197,6 +203,7 @@ if (isAnswerable()) {
   saveNow();
 } else {
   unsaved = [];
+  showState();
   if (inWords(left)) say("unsent", `This was typed on this device, but didn't reach the server in time to count. ${inWords(left)}`);
 }
 sendKept(draftUrl);

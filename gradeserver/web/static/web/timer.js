@@ -17,7 +17,7 @@ async function askServer() {
   const reply = await ask(timer.dataset.status);
   if (!reply) return;
   const seconds = JSON.parse(reply).secondsLeft;
-  if (seconds === 0) location.assign(timer.dataset.after);
+  if (seconds === 0 && timer.dataset.after) location.assign(timer.dataset.after);
   endsAt = seconds === null ? Infinity : Date.now() + seconds * 1000;
   timer.hidden = seconds === null;
 }
@@ -33,7 +33,7 @@ function tick() {
     warned = warning;
     document.getElementById("time-warning").textContent = `Less than ${warning / 60} min left.`;
   }
-  if (Math.abs(Date.now() - askedAt) > (left ? ASK_EVERY_SECONDS : 2) * 1000) askServer();
+  if (Math.abs(Date.now() - askedAt) > (left || !timer.dataset.after ? ASK_EVERY_SECONDS : 2) * 1000) askServer();
 }
 
 if (timer) {
