@@ -12,6 +12,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from grading.models import AttemptItem
+from questions import engine
 from questions.engine.answers.results import Reading
 from questions.engine.sheets.sheet import Field, Option, Sheet
 from questions.versions import pools
@@ -23,7 +24,7 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # PostgreSQL's JSON holds neith
 def sheet_for(item: AttemptItem) -> Sheet:
     """The sheet as its member sees it."""
     sheet = item.posed.sheet
-    if not any(field.shuffle for part in sheet.parts for field in part.fields):
+    if not _question(item).shuffled_options:
         return sheet
     parts = [
         replace(part, fields=tuple(_disguised(item, field) for field in part.fields)) for part in sheet.parts
@@ -34,21 +35,19 @@ def sheet_for(item: AttemptItem) -> Sheet:
 def as_shown(item: AttemptItem, stored: Mapping[str, str]) -> dict[str, str]:
     """Stored answers, or a key, with the member's own option ids."""
     shown = dict(stored)
-    for field in _author_choices(item):
-        if stored.get(field.name):
-            shown[field.name] = ",".join(
-                sorted(_alias(item, field, each) for each in _ids(stored[field.name]))
-            )
+    for name in _question(item).shuffled_options:
+        if stored.get(name):
+            shown[name] = ",".join(sorted(_alias(item, name, each) for each in _ids(stored[name])))
     return shown
 
 
 def as_stored(item: AttemptItem, sent: Mapping[str, str]) -> dict[str, str]:
     """The reverse of `as_shown`. Ids that aren't the member's are left out."""
     stored = {storable(name): storable(text) for name, text in sent.items()}
-    for field in _author_choices(item):
-        if picked := _ids(stored.get(field.name, "")):
-            known = sorted((_alias(item, field, option.id), option.id) for option in field.options)
-            stored[field.name] = ",".join(option_id for alias, option_id in known if alias in picked)
+    for name, options in _question(item).shuffled_options.items():
+        if picked := _ids(stored.get(name, "")):
+            known = sorted((_alias(item, name, option_id), option_id) for option_id in options)
+            stored[name] = ",".join(option_id for alias, option_id in known if alias in picked)
     return stored
 
 
@@ -60,12 +59,13 @@ def read_answers(item: AttemptItem, sent: Mapping[str, str]) -> tuple[dict[str, 
         for name, text in sent.items()
         if len(text) > LONGEST_ANSWER
     }
-    for field in _author_choices(item):
-        picked = _ids(sent.get(field.name, ""))
-        if len(picked) > len(_ids(stored.get(field.name, ""))):
-            refused[field.name] = Reading(problem="That isn't one of the options.")
-        elif field.kind == "choice" and len(picked) > 1:
-            refused[field.name] = Reading(problem="Choose just one option.")
+    question = _question(item)
+    for name in question.shuffled_options:
+        picked = _ids(sent.get(name, ""))
+        if len(picked) > len(_ids(stored.get(name, ""))):
+            refused[name] = Reading(problem="That isn't one of the options.")
+        elif question.kinds[name] == "choice" and len(picked) > 1:
+            refused[name] = Reading(problem="Choose just one option.")
     return stored, {**item.posed.read(stored), **refused}
 
 
@@ -85,21 +85,19 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text[:LONGEST_ANSWER])
 
 
-def _author_choices(item: AttemptItem) -> list[Field]:
-    if {"choice", "choices"}.isdisjoint(pools.question_of(item.item.version_id).kinds.values()):
-        return []  # without the cost of writing its sheet
-    return [field for part in item.posed.sheet.parts for field in part.fields if field.shuffle]
+def _question(item: AttemptItem) -> engine.Question:
+    return pools.question_of(item.item.version_id)
 
 
 def _disguised(item: AttemptItem, field: Field) -> Field:
     if not field.shuffle:
         return field
-    options = [Option(_alias(item, field, option.id), option.text) for option in field.options]
+    options = [Option(_alias(item, field.name, option.id), option.text) for option in field.options]
     return replace(field, options=tuple(sorted(options, key=lambda option: option.id)))
 
 
-def _alias(item: AttemptItem, field: Field, option_id: str) -> str:
-    text = f"{item.pk} {field.name} {option_id}".encode()
+def _alias(item: AttemptItem, name: str, option_id: str) -> str:
+    text = f"{item.pk} {name} {option_id}".encode()
     return hashlib.blake2b(text, key=item.attempt.seed.to_bytes(8), digest_size=6).hexdigest()
 
 

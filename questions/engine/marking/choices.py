@@ -51,6 +51,10 @@ class ChoiceMarker(Marker):
     def kind(self) -> FieldKind:
         return "choices" if self.multiple else "choice"
 
+    @property
+    def shuffled_options(self) -> tuple[str, ...]:
+        return tuple(self.options) if self.shuffle else ()
+
     def instruction(self, part: Part, lane: Lane, name: str) -> str:
         return "Choose all that are right" if self.multiple else "Choose one"
 

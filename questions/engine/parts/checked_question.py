@@ -65,6 +65,11 @@ class CheckedQuestion:
         return {name: part.marker.kind for name, part in self.part_of.items()}
 
     @cached_property
+    def shuffled_options(self) -> Mapping[str, tuple[str, ...]]:
+        """For each field that has any."""
+        return {name: ids for name, part in self.part_of.items() if (ids := part.marker.shuffled_options)}
+
+    @cached_property
     def part_shares(self) -> Mapping[str, Fraction]:
         return {part.name: self.shares[part.names[0]] * len(part.names) for part in self.parts}
 

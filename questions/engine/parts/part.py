@@ -109,6 +109,11 @@ class Marker(ABC):
     @abstractmethod
     def kind(self) -> FieldKind: ...
 
+    @property
+    def shuffled_options(self) -> tuple[str, ...]:
+        """The ids of the options that each student sees in an order, and under ids, of their own."""
+        return ()
+
     @abstractmethod
     def instruction(self, part: Part, lane: Lane, name: str) -> str: ...
 
