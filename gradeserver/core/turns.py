@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import accumulate
 
 HALF_LIFE_SECONDS = 5.0
 USUAL_SECONDS = 0.001  # what a job is expected to take. Anyone who has had less than this lately is forgotten
@@ -45,6 +46,12 @@ class Turns:
                 starts.append((used, rank, pk, job))
                 used += self.expected_seconds(job)
         return [job for *_, job in sorted(starts)]
+
+    def first_for(self, seconds: float, jobs: Iterable[Job]) -> list[Job]:
+        """As many, in order, as are expected to begin within this time."""
+        ordered = self.in_order(jobs)
+        starts = accumulate(map(self.expected_seconds, ordered), initial=0.0)
+        return [job for job, start in zip(ordered, starts, strict=False) if start <= seconds]
 
     def expected_seconds(self, job: Job) -> float:
         """As long as its owner's last job took."""

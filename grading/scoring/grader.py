@@ -16,9 +16,8 @@ from .locks import lock_attempts
 from .manual_grading import carry_over
 from .stored_totals import refresh
 
-BATCH = 200
 LEASE_SECONDS = 5
-SLICE_SECONDS = 0.05  # of marking, after which the grades are committed and new arrivals get their turn
+SLICE_SECONDS = 0.1  # of marking, after which the grades are committed and new arrivals get their turn
 MOST_COMPARED = 1000  # from each end of a long queue
 _RANKS = {Assignment.Mode.EXAM.value: -1, Assignment.Mode.PRACTICE.value: 1}
 
@@ -35,8 +34,10 @@ def grade_new() -> bool:
     waiting = _jobs(untried[:MOST_COMPARED])
     if len(waiting) == MOST_COMPARED:
         waiting += _jobs(untried.filter(pk__gt=waiting[-1].pk).reverse()[:MOST_COMPARED])
-    batch = turns.in_order(waiting)[:BATCH]
-    leased = set(lease(untried.filter(pk__in=[job.pk for job in batch]), BATCH, LEASE_SECONDS))
+    if not waiting:
+        return False
+    batch = turns.first_for(SLICE_SECONDS, waiting)
+    leased = set(lease(untried.filter(pk__in=[job.pk for job in batch]), len(batch), LEASE_SECONDS))
     return _grade([job for job in batch if job.pk in leased]) < len(waiting)
 
 
@@ -93,7 +94,8 @@ def _grade(jobs: list[Job]) -> int:
             _pending().filter(pk=job.pk).update(fault=repr(error)[:1000])
     with transaction.atomic():
         _commit(grades, attempt_ids)
-        _pending().filter(pk__in=[job.pk for job in jobs[done:]]).update(claims=0, claimed_until=None)
+        if unmarked := [job.pk for job in jobs[done:]]:
+            _pending().filter(pk__in=unmarked).update(claims=0, claimed_until=None)
     return done
 
 

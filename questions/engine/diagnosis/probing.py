@@ -1,24 +1,37 @@
 """Compare formulas in floats, to screen a batch and to name a mistake. This never decides what is right."""
 
+from functools import cache
+
 import numpy as np
 
-from questions.engine.arithmetic.batch import Array, Batch, Mask
+from questions.engine.arithmetic.batch import Array, Arrays, Batch, Mask
 from questions.engine.arithmetic.decimals import quietly
 from questions.engine.arithmetic.floats import evaluate
-from questions.engine.expressions import Expression, substitute
+from questions.engine.expressions import Expression
 from questions.engine.spec.model import Model
 from questions.engine.spec.shaped_model import array_of
 
 PROBES = np.array([0.37, -0.61, 1.43, -1.91, 2.77, -4.3, 6.7, -11.9, 0.043, 23.3, 137.1])
 PROBE_ROWS = 3
-STEPS = range(1, 7)  # along a line through the weights; enough to find a quintic's coefficients
+STEPS = np.arange(1.0, 7)[
+    :, None
+]  # along a line through the weights; enough to find a quintic's coefficients
+TO_COEFFICIENTS = np.linalg.inv(np.vander(STEPS[:, 0], increasing=True))
 
 
 def probed(formula: Expression, model: Model, batch: Batch) -> Array:
     """Its values at fixed points, shaped (probes, lanes)."""
-    batch = batch.rough
+    return np.broadcast_to(evaluate(formula, *_inputs(model, batch)), (len(PROBES), batch.size))
+
+
+def _inputs(model: Model, batch: Batch) -> tuple[Arrays, Arrays]:
+    """The values of the letters at the probes, and the data's columns."""
+    return batch.remember(("probes", model), lambda: _new_inputs(model, batch.rough))
+
+
+def _new_inputs(model: Model, batch: Batch) -> tuple[Arrays, Arrays]:
     free = enumerate((*model.weights, *model.symbols))
-    letters = {name: np.roll(PROBES, 2 * place)[:, None] * (1 + place / 17) for place, name in free}
+    letters = {name: _probes_of_letter(place) for place, name in free}
     # Entries are added up by the dozen, and at their full size they would saturate a tanh or a softmax.
     letters |= {name: values / (4 + len(letters) / 8) for name, values in letters.items() if "[" in name}
     made_up = {
@@ -29,10 +42,13 @@ def probed(formula: Expression, model: Model, batch: Batch) -> Array:
     for name in made_up if model.domains else ():
         made_up[name] = _in_domain(made_up[name][:, None], name, model, batch)
     if model.arrays and not model.columns:
-        function = model.graph.function(batch, model.defined)
-        letters |= batch.remember("probes", lambda: dict(zip(model.defined, function(letters), strict=True)))
-    values = evaluate(formula, {**batch.values, **letters}, batch.data or made_up)
-    return np.broadcast_to(values, (len(PROBES), batch.size))
+        letters |= zip(model.defined, model.graph.function(batch, model.defined)(letters), strict=True)
+    return {**batch.values, **letters}, batch.data or made_up
+
+
+@cache
+def _probes_of_letter(place: int) -> Array:
+    return np.roll(PROBES, 2 * place)[:, None] * (1 + place / 17)
 
 
 def _in_domain(values: Array, name: str, model: Model, batch: Batch) -> Array:
@@ -61,12 +77,14 @@ def is_guess(own: Expression, right: Expression, model: Model, batch: Batch) -> 
     A slip leaves one of them as it was, but for its sign. Anything more elaborate is taken for an attempt.
     """
 
+    letters, data = _inputs(model, batch)
+    line = {name: np.atleast_2d(values)[:1] for name, values in letters.items()}
+    line |= {weight: STEPS * (place + 1) for place, weight in enumerate(model.weights)}
+
     def coefficients(formula: Expression) -> Array:
-        points = (
-            {weight: step * (place + 1) for place, weight in enumerate(model.weights)} for step in STEPS
-        )
-        heights = [probed(substitute(formula, point), model, batch)[0, 0] for point in points]
-        found: Array = np.abs(np.linalg.solve(np.vander(STEPS, increasing=True), heights))
+        found: Array = np.abs(TO_COEFFICIENTS @ np.broadcast_to(evaluate(formula, line, data), STEPS.shape))[
+            :, 0
+        ]
         return np.where(found < 1e-9 * found.max(), 0, found)
 
     with quietly():

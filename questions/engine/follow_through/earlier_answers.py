@@ -53,7 +53,8 @@ def _reworkings(part: Part, response: Response) -> Iterator[Reworking]:
         found.used.update(named, fields)
         return found
 
-    if named or own:
+    lone = part.names if len(part.names) == 1 else ()  # a field never goes on from itself
+    if named or any(each.field not in lone for each in own.values()):
         yield reworking(part.descent, part.context.graph)
     if part.model.arrays and part.model.shaped.steps and any(each.node in part.model.defined for each in own):
         # A step back may take σ′ from its output as well as from its input, which turns a gradient into p − y.

@@ -77,7 +77,7 @@ def test_workers_that_race_leave_one_grade_each_and_the_right_total(school, monk
     items = school.start(school.assignment(*[question] * 12))
     for item in items:
         answer(item, right(item), graded=False)
-    monkeypatch.setattr(grader, "BATCH", 2)
+    monkeypatch.setattr(grader, "SLICE_SECONDS", 0.0015)
     monkeypatch.setattr(grader, "LEASE_SECONDS", 0)  # so that each may be graded by several at once
     at_once(4, lambda _: work())
     assert (Grade.objects.count(), points(items[0])) == (12, 120)
