@@ -48,7 +48,8 @@ def _new_inputs(model: Model, batch: Batch) -> tuple[Arrays, Arrays]:
 
 @cache
 def _probes_of_letter(place: int) -> Array:
-    return np.roll(PROBES, 2 * place)[:, None] * (1 + place / 17)
+    found: Array = np.roll(PROBES, 2 * place)[:, None] * (1 + place / 17)
+    return found
 
 
 def _in_domain(values: Array, name: str, model: Model, batch: Batch) -> Array:
