@@ -84,6 +84,7 @@ def measure(options: argparse.Namespace, port: int, floor_port: int, worker: int
     items = measures.some_items(measures.start_attempts(), 3 * options.students)
     calls = measures.submissions(items[: 2 * options.students])
     full_load = measures.submit_and_grade(calls)
+    measures.submit_updates()
     measures.question_pages(items[options.students :])  # half of them answered
     measures.other_pages(items[: options.students // 2])
     regrading = Regrading(measures, old, question, worker)

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from gradeserver.core.chunking import chunks
 from grading.models import Assignment, AttemptItem, Submission
+from questions.models import Question
 from tests.support.services import eventually
 
 from .client import Call, api_call, send_all
@@ -17,6 +18,11 @@ from .school import CSRF_TOKEN, School
 TURNS = 5
 FEWEST_IN_A_TURN = 300  # or the wait for its last verdict would be much of its time
 FIRST_ANSWERS = 200  # ten to each question, so that the grader has met a wrong answer to nearly every part
+
+
+def _all_graded() -> None:
+    pending = Submission.objects.filter(state="pending")
+    eventually(lambda: not pending.exists(), seconds=600, every=0.02)
 
 
 class Measures:
@@ -56,12 +62,16 @@ class Measures:
         ]
 
     def submit_and_grade(self, calls: list[Call]) -> float:
-        pending = Submission.objects.filter(state="pending")
-        graded = partial(eventually, lambda: not pending.exists(), seconds=600, every=0.02)
         first, later = calls[:FIRST_ANSWERS], calls[FIRST_ANSWERS:]
-        turn = partial(self._send, first, graded)
+        turn = partial(self._send, first, _all_graded)
         self.floor.compare(f"The first {len(first)} submissions", len(first), [turn])
-        return self.rate("Submissions accepted and graded", later, graded)
+        return self.rate("Submissions accepted and graded", later, _all_graded)
+
+    def submit_updates(self) -> None:
+        """The plainest homework: a slope, an update and the new prediction."""
+        question = Question.objects.get(bank__shipped=True, slug="one-update-squared-error")
+        items = self.school.start_all(self.school.assignment([question] * 2))
+        self.rate("The same, to one plain question", self.submissions(items), _all_graded)
 
     def question_pages(self, items: list[AttemptItem]) -> None:
         self.rate("A student's question page", [self._visit(item, "question", item.pk) for item in items])

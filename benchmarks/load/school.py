@@ -68,6 +68,10 @@ class School:
             eventually(question.version.variants.exists, seconds=600)
         return assignment
 
+    @transaction.atomic
+    def start_all(self, assignment: Assignment) -> list[AttemptItem]:
+        return [item for each in self.students.values() for item in start_attempt(assignment, each.member)[1]]
+
     def mixed_questions(self) -> list[Question]:
         """Evenly spaced through the shipped bank, so that every family of asks is there."""
         bank = list(Question.objects.filter(bank__shipped=True).order_by("slug"))
@@ -91,9 +95,7 @@ class School:
         question = add_question(default_bank(self.teacher), FAULTY, self.teacher)
         assignment = self.assignment([question] * 10)
         with transaction.atomic():
-            items = [
-                item for each in self.students.values() for item in start_attempt(assignment, each.member)[1]
-            ]
+            items = self.start_all(assignment)
             for numbers in chunks(range(count), 5000):
                 chosen = [items[number % len(items)] for number in numbers]
                 submissions = Submission.objects.bulk_create(map(self._submission, chosen))
