@@ -2,7 +2,6 @@
 
 import secrets
 from datetime import timedelta
-from fractions import Fraction
 from random import Random
 
 from django.core.management import CommandError
@@ -19,11 +18,24 @@ from grading.courses.members import add_member
 from grading.models import Assignment, AttemptItem, Course, Role
 from grading.scoring import grader
 from questions.models import QuestionVersion
-from questions.sets import ready_made_sets
+from questions.sets import Entry, QuestionSet, ready_made_sets
 from questions.versions.preparing import prepare
 
 TEACHER, STUDENT = "sample-teacher", "sample-student"
 CLASSMATES = 24
+MATRIX, SLIP, EXPLANATION = "least-squares-step", "one-step-down-a-bowl", "explain-divergence"
+TOUR = QuestionSet(
+    slug="tour",
+    title="A short tour",
+    description="The questions that the demo's tour leads to.",
+    mode=Assignment.Mode.HOMEWORK,
+    questions=(Entry(MATRIX), Entry(SLIP), Entry(EXPLANATION)),
+)
+EXPLANATIONS = (
+    "The step is so long that it jumps over the minimum, and lands higher up on the other side.",
+    "The learning rate is too big.",
+    "The slope only holds near w. Each step overshoots to a steeper place, so the next one is longer still.",
+)
 
 
 def refuse_real_courses() -> None:
@@ -67,6 +79,7 @@ def _make_course() -> None:
     lesson = assign_set(
         teacher, course, sets["first-lesson"], published=True, due_at=next_week, late_credit=80
     )
+    tour = assign_set(teacher, course, TOUR, published=True, external_id=TOUR.slug)
     assign_set(teacher, course, sets["learning-rates"], published=True)
     assign_set(teacher, course, sets["momentum-and-adam"], published=True, mode=Assignment.Mode.PRACTICE)
     assign_set(teacher, course, sets["gate-test"], published=True)
@@ -74,25 +87,36 @@ def _make_course() -> None:
     for version in assigned.filter(state=QuestionVersion.State.PREPARING):
         prepare(version)
 
+    _, slip, explanation = start_attempt(tour, student)[1]
+    _submit(slip, _step_uphill(slip))
+    _submit(explanation, {"why": EXPLANATIONS[0]})
     chance = Random(1)
-    _answer(start_attempt(lesson, student)[1][0], chance, skill=1)
-    for classmate in classmates:
+    for number, classmate in enumerate(classmates, 1):
         skill = chance.uniform(0.4, 1)
-        for item in start_attempt(lesson, classmate)[1]:
-            _answer(item, chance, skill)
+        matrix, slip, explanation = start_attempt(tour, classmate)[1]
+        for item in (matrix, slip, *start_attempt(lesson, classmate)[1]):
+            _submit(item, {} if chance.random() < skill else _known_mistake(item, chance))
+        if number < len(EXPLANATIONS):
+            _submit(explanation, {"why": EXPLANATIONS[number]})
     while grader.grade_new():
         pass
 
 
-def _answer(item: AttemptItem, chance: Random, skill: float) -> None:
-    """The key, but with some gradients' signs flipped and some steps added."""
-    answers, start = dict(item.solved.key), item.solved.parameters.get("w0")
-    for field in (field for part in item.solved.sheet.parts for field in part.fields):
-        if chance.random() < skill:
-            continue
-        if field.kind == "formula":
-            answers[field.name] = f"-({answers[field.name]})"
-        elif field.kind == "number":
-            about = Fraction(start) if start and field.name == "next.w" else 0
-            answers[field.name] = f"{float(2 * about - Fraction(answers[field.name])):g}"
-    submit(item, as_shown(item, answers))
+def _submit(item: AttemptItem, changes: dict[str, str]) -> None:
+    """The key, with these answers in its place."""
+    submit(item, as_shown(item, item.solved.key | changes))
+
+
+def _step_uphill(item: AttemptItem) -> dict[str, str]:
+    """The gradient is added, and the loss is rightly worked out from there, so that it is carried forward."""
+    a, c, k, w0, eta = (float(item.solved.parameters[name]) for name in ("a", "c", "k", "w0", "eta"))
+    w1 = w0 + eta * 2 * a * (w0 - c)
+    return {"next.w": f"{w1:g}", "after": f"{a * (w1 - c) ** 2 + k:.4f}"}
+
+
+def _known_mistake(item: AttemptItem, chance: Random) -> dict[str, str]:
+    """One mistake, made in every field that it affects. The first in the engine's list are the likeliest."""
+    wrong = item.solved.mistaken()
+    codes = list(dict.fromkeys(code for by_code in wrong.values() for code in by_code))
+    code = codes[int(len(codes) * chance.random() ** 2)] if codes else None
+    return {name: by_code[code] for name, by_code in wrong.items() if code in by_code}
