@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from decimal import Decimal
 from random import Random
 
 from django.core.management import CommandError
@@ -29,7 +30,7 @@ TOUR = QuestionSet(
     title="A short tour",
     description="The questions that the demo's tour leads to.",
     mode=Assignment.Mode.HOMEWORK,
-    questions=(Entry(MATRIX), Entry(SLIP), Entry(EXPLANATION)),
+    questions=(Entry(MATRIX, Decimal(3)), Entry(SLIP, Decimal(2)), Entry(EXPLANATION, Decimal(3))),
 )
 EXPLANATIONS = (
     "The step is so long that it jumps over the minimum, and lands higher up on the other side.",
@@ -111,7 +112,7 @@ def _step_uphill(item: AttemptItem) -> dict[str, str]:
     """The gradient is added, and the loss is rightly worked out from there, so that it is carried forward."""
     a, c, k, w0, eta = (float(item.solved.parameters[name]) for name in ("a", "c", "k", "w0", "eta"))
     w1 = w0 + eta * 2 * a * (w0 - c)
-    return {"next.w": f"{w1:g}", "after": f"{a * (w1 - c) ** 2 + k:.4f}"}
+    return {"next.w": f"{w1:g}", "after": f"{a * (w1 - c) ** 2 + k:.2f}"}
 
 
 def _known_mistake(item: AttemptItem, chance: Random) -> dict[str, str]:

@@ -17,7 +17,7 @@ def demo_tour(user: User) -> str:
         attempt__member__user__username=STUDENT,
         attempt__assignment__course__sample=True,
         attempt__assignment__external_id=TOUR.slug,
-    )
+    ).select_related("item__version__question", "attempt__assignment")
     by_slug = {item.item.version.question.slug: item for item in items.order_by("-pk")}
     if not by_slug.keys() >= {MATRIX, SLIP, EXPLANATION}:
         return ""

@@ -12,4 +12,3 @@ class Command(serve.Command):
         super().announce(address)
         self.stdout.write(f"teacher: {TEACHER} / {passwords[TEACHER]}")
         self.stdout.write(f"student: {STUDENT} / {passwords[STUDENT]}")
-        self.stdout.write("Sign in as either. The first page has a short tour.")
