@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 from gradeserver.accounts.models import User
 from gradeserver.operations.demo import STUDENT, TEACHER, set_up_demo
 from grading.models import Course
-from questions.exchange.files import install_shipped_bank
+from questions.exchange.importing import install_shipped_bank
 from questions.versions import preparing
 
 
@@ -21,13 +21,16 @@ def test_the_tour_leads_each_sample_account_to_four_things_and_nobody_else(clien
 
     matrix, slip, slips, waiting = (client.get(each).text for each in tour(client, TEACHER, "/admin/"))
     assert "1/2*norm(X*w - y)^2" in matrix
-    assert "Got a sign the wrong way round" in slip and "Follows from their earlier value" in slip
+    assert "Got a sign the wrong way round" in slip
+    assert "Follows from their earlier value" in slip
     assert "students got a sign the wrong way round" in slips
-    assert "jumps over the minimum" in waiting and "3 left to mark" in waiting
+    assert "jumps over the minimum" in waiting
+    assert "3 left to mark" in waiting
 
     matrix, slip, slips, waiting = (client.get(each).text for each in tour(client, STUDENT, "/"))
     assert "bmatrix" in matrix
-    assert "Got a sign the wrong way round" in slip and "Carried forward" in slip
+    assert "Got a sign the wrong way round" in slip
+    assert "Carried forward" in slip
     assert "Got a sign the wrong way round" in slips
     assert "still to mark" in waiting
 
