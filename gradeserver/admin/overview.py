@@ -49,13 +49,15 @@ class Overview:
     due: list[Assignment]
     drafts: list[Assignment]
     courses: list[CourseCard]
+    all_archived: bool
 
 
 def overview(user: User) -> Overview:
     now = timezone.now()
-    assignments = Assignment.objects.for_staff(user).select_related("course")
+    assignments = Assignment.objects.for_staff(user).current().select_related("course")
     ends = Coalesce("due_at", "closes_at")
     due = assignments.filter(Range(ends, (now, now + SOON)), published=True)
+    courses = _courses(user)
     return Overview(
         [
             *_waiting(user),
@@ -67,13 +69,14 @@ def overview(user: User) -> Overview:
         ],
         due=list(due.order_by(ends)[:MOST_SHOWN]),
         drafts=list(assignments.for_teacher(user).filter(published=False).order_by("-pk")[:MOST_SHOWN]),
-        courses=_courses(user),
+        courses=courses,
+        all_archived=not courses and Course.objects.for_staff(user).exists(),
     )
 
 
 def _waiting(user: User) -> Iterator[Notice]:
-    submissions = Submission.objects.for_staff(user)
-    reports = ProblemReport.objects.for_staff(user).of_class().filter(resolved=False)
+    submissions = Submission.objects.for_staff(user).current()
+    reports = ProblemReport.objects.for_staff(user).current().of_class().filter(resolved=False)
     kinds: list[tuple[QuerySet[Any], str, dict[str, str]]] = [
         (stuck(submissions), "answer{} that the engine couldn't mark", {"show": "faults"}),
         (to_mark(submissions), "answer{} to mark", {}),
@@ -90,7 +93,9 @@ def _waiting(user: User) -> Iterator[Notice]:
 
 
 def _failed_questions(user: User) -> Iterator[Notice]:
-    failed = Question.objects.editable_by(user).filter(newest__state=QuestionVersion.State.FAILED)
+    failed = Question.objects.editable_by(user).filter(
+        bank__archived=False, newest__state=QuestionVersion.State.FAILED
+    )
     for question in failed.select_related("bank")[:MOST_SHOWN]:
         url = reverse("admin:questions_question_change", args=[question.pk])
         yield Notice(f"“{question}” has no variants", question.bank.name, url, is_fault=True)
@@ -98,13 +103,13 @@ def _failed_questions(user: User) -> Iterator[Notice]:
 
 def _problems(user: User) -> Iterator[Notice]:
     """Questions in which an upgrade has found a fault, wherever they have been set."""
-    items = AssignmentItem.objects.for_teacher(user).filter(repair="").exclude(version__problems=[])
-    for item in items.select_related("assignment", "version__question").order_by("-pk")[:MOST_SHOWN]:
+    items = AssignmentItem.objects.for_teacher(user).current().filter(repair="").exclude(version__problems=[])
+    for item in items.select_related("assignment__course", "version__question").order_by("-pk")[:MOST_SHOWN]:
         fault = (
             "has keys that the engine now disagrees with" if item.version.keys_differ else "needs correcting"
         )
         url = reverse("admin:grading_regrade_begin", args=[item.pk])
-        yield Notice(f"“{item}” {fault}", item.assignment.title, url, is_fault=True)
+        yield Notice(f"“{item}” {fault}", item.assignment.full_title, url, is_fault=True)
 
 
 def _regrades(user: User) -> Iterator[Notice]:
@@ -113,17 +118,23 @@ def _regrades(user: User) -> Iterator[Notice]:
         version__question=OuterRef("version__question"),
         pk__gt=OuterRef("pk"),
     )
-    previewed = Regrade.objects.for_teacher(user).filter(~Exists(later), state=Regrade.State.PREVIEWED)
-    for regrade in previewed.select_related("assignment", "version__question").order_by("-pk")[:MOST_SHOWN]:
+    previewed = (
+        Regrade.objects.for_teacher(user).current().filter(~Exists(later), state=Regrade.State.PREVIEWED)
+    )
+    for regrade in previewed.select_related("assignment__course", "version__question").order_by("-pk")[
+        :MOST_SHOWN
+    ]:
         url = reverse("admin:grading_regrade_change", args=[regrade.pk])
         yield Notice(
-            f"A regrade of “{regrade.version.question}” is ready to apply", regrade.assignment.title, url
+            f"A regrade of “{regrade.version.question}” is ready to apply", regrade.assignment.full_title, url
         )
 
 
 def _unreleased(user: User) -> Iterator[Notice]:
-    closed = Assignment.objects.for_teacher(user).filter(
-        published=True, last_close_at__lt=timezone.now(), release_at=None
+    closed = (
+        Assignment.objects.for_teacher(user)
+        .current()
+        .filter(published=True, last_close_at__lt=timezone.now(), release_at=None)
     )
     held = Q(feedback=Assignment.Feedback.ON_RELEASE) | Q(feedback="", mode=Assignment.Mode.EXAM)
     for assignment in closed.filter(held).select_related("course").order_by("-pk")[:MOST_SHOWN]:
@@ -134,10 +145,10 @@ def _unreleased(user: User) -> Iterator[Notice]:
 
 
 def _deliveries(user: User) -> Iterator[Notice]:
-    to_lms = LmsDelivery.objects.filter(link__assignment__in=Assignment.objects.for_teacher(user))
+    to_lms = LmsDelivery.objects.filter(link__assignment__in=Assignment.objects.for_teacher(user).current())
     for failed, place, page in [
         (passback.failing(to_lms), "Your LMS", "lti_lmscourse"),
-        (sending.failing(Delivery.objects.for_teacher(user)), "Webhooks", "api_delivery"),
+        (sending.failing(Delivery.objects.for_teacher(user).current()), "Webhooks", "api_delivery"),
     ]:
         if count := failed.count():
             text = f"{count:,} total{pluralize(count)} that couldn't be sent"
@@ -145,7 +156,7 @@ def _deliveries(user: User) -> Iterator[Notice]:
 
 
 def _courses(user: User) -> list[CourseCard]:
-    courses = list(Course.objects.for_staff(user).order_by("-pk")[:MOST_SHOWN])
+    courses = list(Course.objects.for_staff(user).current().order_by("-pk")[:MOST_SHOWN])
     students, shut_out, assignments = (
         dict(rows.filter(course__in=courses).values_list("course").annotate(Count("pk")))
         for rows in (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from django.contrib import admin
@@ -30,6 +30,23 @@ UNSOUND_VALUE = re.compile(r"\x00|[\d_]{19}")
 def user_of(request: HttpRequest) -> User:
     """The admin site lets nobody in unsigned."""
     return cast("User", request.user)
+
+
+class FlagFilter(admin.SimpleListFilter):
+    """Leaves out the rows whose `flag` is set, and shows them on request."""
+
+    title, parameter_name = "state", "show"
+    flag, usual = "archived", "Current"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(self.flag, self.flag.capitalize())]
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        unfiltered, *others = super().choices(changelist)
+        return iter([{**unfiltered, "display": self.usual}, *others])
+
+    def queryset(self, request: HttpRequest, queryset: models.QuerySet[Any]) -> models.QuerySet[Any]:
+        return queryset.filter(**{self.flag: self.value() == self.flag})
 
 
 class BaseAdmin(admin.ModelAdmin[Row]):

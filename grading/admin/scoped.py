@@ -21,6 +21,8 @@ from grading.models.access import CourseRows, InCourse, Record, rows_of
 
 __all__ = ["ScopedAdmin", "View", "course_of", "user_of"]
 
+NARROWING = {"course", "course__id__exact", "assignment", "member__id__exact"}
+
 
 def course_of(record: InCourse) -> Course:
     if isinstance(record, Course):
@@ -35,9 +37,13 @@ class ScopedAdmin(BaseAdmin[Record]):
     """Staff see their own courses' records and no others: in lists, dropdowns and direct links alike."""
 
     changed_by: Literal["teacher", "staff", "nobody"] = "teacher"
+    hides_archived = False  # its list leaves out archived courses' records, unless its address asks for some
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Record]:
-        return rows_of(self.model).for_staff(user_of(request)).order_by(*self.get_ordering(request))
+        rows = rows_of(self.model).for_staff(user_of(request))
+        if self.hides_archived and self.is_list(request) and NARROWING.isdisjoint(request.GET):
+            rows = rows.current()
+        return rows.order_by(*self.get_ordering(request))
 
     def changeable(self, request: HttpRequest, model: type[Any]) -> CourseRows[Any]:
         rows, user = rows_of(model), user_of(request)
@@ -88,7 +94,7 @@ class ScopedFilter(admin.RelatedFieldListFilter):
 
     def field_choices(self, field: Any, request: HttpRequest, model_admin: admin.ModelAdmin[Any]) -> Any:
         if issubclass(field.related_model, InCourse):
-            known = rows_of(field.related_model).for_staff(user_of(request)).values("pk")
+            known = rows_of(field.related_model).for_staff(user_of(request)).current().values("pk")
         else:
             known = model_admin.get_queryset(request).values(f"{self.field_path}__pk")
         ordering = self.field_admin_ordering(field, request, model_admin)

@@ -35,6 +35,7 @@ def create_assignment(
     AuditRecord.write(actor, assignment.course_id, f"Created {assignment}")
     _append(assignment, items)
     _check(assignment)
+    _require_questions(assignment)
     recompute(assignment)
     return assignment
 
@@ -68,6 +69,8 @@ def changing(actor: User | None, assignment: Assignment) -> Iterator[None]:
             changed.save(update_fields=["released_by_hand"])
         changed.full_clean()
         _check(changed)
+        if versions or not stored.published:  # one that was stored so can still be changed
+            _require_questions(changed)
         after = _facts(changed)
         if differences := [
             f"{name} from {before.get(name, 'absent')} to {after.get(name, 'absent')}"
@@ -154,6 +157,13 @@ def _check(assignment: Assignment) -> None:
             raise ValidationError({"items": f"“{item}” is in another assignment's group."})
         if item.group and any(other.group == item.group and other.points != item.points for other in items):
             raise ValidationError({"items": f"The questions in “{item.group.name}” must be worth the same."})
+
+
+def _require_questions(assignment: Assignment) -> None:
+    if assignment.published and not assignment.items.exists():
+        raise ValidationError(
+            {"items": "Add a question before you publish: a published assignment can't be empty."}
+        )
 
 
 def _check_dealt(before: Assignment, after: Assignment, versions: dict[int, int]) -> None:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ValidationError
-from django.utils import timezone
+from django.utils import dateformat, timezone
 
 from grading.models import Assignment, AssignmentItem, Course
 from questions.models import Question, QuestionVersion
 from questions.sets import QuestionSet
 
+from .deadlines import deadlines_for
 from .editing import changing, create_assignment
 
 if TYPE_CHECKING:
@@ -38,10 +39,20 @@ def assign_set(actor: User | None, course: Course, chosen: QuestionSet, **fields
 
 def set_published(actor: User | None, assignment: Assignment, published: bool) -> None:
     with changing(actor, assignment):
-        if published and not assignment.items.exists():
-            raise ValidationError({"items": "Add a question before you publish."})
         assignment.published = published
         assignment.save(update_fields=["published"])
+
+
+def past_dates(assignment: Assignment) -> str:
+    """What to tell whoever publishes it after it is due. It is empty if there is nothing to tell."""
+    deadlines, now = deadlines_for(assignment), timezone.now()
+    for time, words in [
+        (deadlines.closes_at, "It closed on {}, so students can't answer it."),
+        (deadlines.due_at, "It was due on {}, so every answer will be late."),
+    ]:
+        if time and time < now:
+            return words.format(dateformat.format(time.astimezone(assignment.course.zone), "D j M Y, H:i T"))
+    return ""
 
 
 def release_now(actor: User | None, assignment: Assignment) -> None:

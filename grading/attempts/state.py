@@ -37,7 +37,7 @@ class AttemptState:
 
     @property
     def refusal(self) -> RefusedError | None:
-        """Why no answer is accepted now, if none is."""
+        """Why its dates or a hand-in allow no answer now, if they don't."""
         if self.attempt.finished_at and not self.attempt.timed_out:
             return RefusedError("closed", "This has been handed in.")
         if self._is_closed_by_release:
@@ -56,8 +56,22 @@ class AttemptState:
     def is_late(self) -> bool:
         return self.deadlines.due_at is not None and self.now > self.deadlines.due_at
 
+    @property
+    def is_archived(self) -> bool:
+        """Whether the course's archiving stops this member. Those who are working against the clock may finish."""
+        attempt = self.attempt
+        is_running = attempt.assignment.is_timed and attempt.started_at
+        return attempt.member.is_student and not is_running and attempt.assignment.course.archived
+
+    @property
+    def refusal_of_work(self) -> RefusedError | None:
+        """`refusal`, or archiving. That is no part of `refusal`, since closing shows results, which can't be undone."""
+        if self.is_archived:
+            return RefusedError("archived", "This course is archived, so it takes no more work.")
+        return self.refusal
+
     def require_open(self) -> None:
-        if refusal := self.refusal:
+        if refusal := self.refusal_of_work:
             raise refusal
 
     def tries_allowed(self, item: AttemptItem) -> int | None:
@@ -103,7 +117,7 @@ class AttemptState:
             return RefusedError("no_sittings", "This can't be sat again.")
         if attempt.started_at is None or self.is_open:
             return RefusedError("wrong_state", "This can be sat again once you have handed it in.")
-        return self.before_starting.refusal
+        return self.before_starting.refusal_of_work
 
     @property
     def before_starting(self) -> "AttemptState":

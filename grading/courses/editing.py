@@ -1,4 +1,4 @@
-"""Create a course, and change its settings or join link."""
+"""Create a course, change its settings or join link, or archive it."""
 
 from __future__ import annotations
 
@@ -37,7 +37,11 @@ def create_course(teacher: User, course: Course) -> Course:
 def change_course(actor: User, course: Course) -> Course:
     stored = lock_course(course)
     course.full_clean()
-    course.save(update_fields=["title", "time_zone", "external_id", "frame_origins"])
+    course.save(update_fields=["title", "time_zone", "external_id", "frame_origins", "archived"])
+    if course.archived != stored.archived:
+        AuditRecord.write(
+            actor, course.pk, "Archived the course" if course.archived else "Restored the course"
+        )
     if course.title != stored.title:
         AuditRecord.write(actor, course.pk, f"Renamed the course from “{stored}” to “{course}”")
     if course.origins != stored.origins:

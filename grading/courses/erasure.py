@@ -21,7 +21,7 @@ from .members import recompute_course
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
 
-# For whatever keeps a student's details where no cascade reaches. It is sent before anything is deleted,
+# For whatever keeps a student's details where no cascade reaches. It is sent before the member is deleted,
 # with the `member`, and `with_account`: whether their account goes too.
 erasing = Signal()
 
@@ -46,19 +46,25 @@ def erase_student(actor: User, member: Membership) -> bool:
     course = member.course
     # Before their attempts, which is the order in which every other change locks them.
     list(course.assignments.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    _strike_out_mentions(member)
+    course.exports.all().delete()
+    with_account = remove_student(member)
+    AuditRecord.write(actor, course.pk, "Erased a student" + (" and their account" if with_account else ""))
+    recompute_course(course, [])  # their extensions may have been the last to close
+    return with_account
+
+
+def remove_student(member: Membership) -> bool:
+    """Inside a transaction: delete the member, their work and perhaps their account. Returns whether that went."""
     # Held so that no other course takes the account in between asking and deleting.
     user = get_user_model().objects.select_for_update().get(pk=member.user_id)
     with_account = loses_account(member)
     erasing.send(Membership, member=member, with_account=with_account)
-    _strike_out_mentions(member)
     _delete_log_entries(member, with_account)
-    course.exports.all().delete()
     delete_work(member.attempts.all())
     member.delete()
     if with_account:
         user.delete()
-    AuditRecord.write(actor, course.pk, "Erased a student" + (" and their account" if with_account else ""))
-    recompute_course(course, [])  # their extensions may have been the last to close
     return with_account
 
 

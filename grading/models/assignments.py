@@ -168,6 +168,11 @@ class Assignment(InCourse, HasExternalId):
                 raise ValidationError({name: "It never closes. Give it a closing time."})
 
     @property
+    def full_title(self) -> str:
+        """For wherever several courses' assignments are listed: next term's have the same titles."""
+        return f"{self.title} ({self.course})"
+
+    @property
     def is_exam(self) -> bool:
         return self.mode == self.Mode.EXAM
 

@@ -18,7 +18,7 @@ from ..models import User
 @never_cache
 @sensitive_post_parameters()
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    if (course := Course.objects.filter(join_code=code.lower()).first()) is None:
+    if (course := Course.objects.current().filter(join_code=code.lower()).first()) is None:
         return render(request, "accounts/join_off.html", status=404)
     user = request.user if isinstance(request.user, User) else None
     if user and (member := course.members.filter(user=user).first()):

@@ -36,7 +36,7 @@ class TokenForm(forms.ModelForm[Token]):
     def __init__(self, user: User, sent: QueryDict | None, course: str | None) -> None:
         super().__init__(sent, instance=Token(user=user), initial={"course": course})
         fields: dict[str, Any] = self.fields
-        fields["course"].queryset = Course.objects.for_teacher(user).order_by("title")
+        fields["course"].queryset = Course.objects.for_teacher(user).current().order_by("title")
         fields["bank"].queryset = Bank.objects.editable_by(user).order_by("name")
         fields["bank"].empty_label = "None"
 

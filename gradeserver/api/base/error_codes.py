@@ -5,7 +5,7 @@ OF_ANY_CALL = """
     length_required too_large unsupported_media_type throttled server_error unavailable
 """
 REFUSALS = """
-    ambiguous busy closed extended held_back in_progress in_use key_reused no_fresh_numbers no_goes
+    ambiguous archived busy closed extended held_back in_progress in_use key_reused no_fresh_numbers no_goes
     no_sittings no_tries not_open not_practice not_ready not_released not_timed pending practice preparing
     sitting_exam solutions_seen stale too_many tries_remain wrong_state
 """

@@ -13,6 +13,7 @@ from gradeserver.api.base.endpoint import ANY_SCOPE, Endpoint, Listing
 from gradeserver.api.base.fields import DespiteSolutions, Id, Reference, Resource
 from gradeserver.api.base.filters import Filters
 from grading.assignments.editing import MOST_ITEMS, delete_assignment
+from grading.assignments.publishing import past_dates
 from grading.courses.syncing import sync_assignment, update_assignment
 from grading.models import Assignment, AssignmentItem, Course
 
@@ -63,7 +64,17 @@ class FullAssignmentSerializer(AssignmentSerializer):
         fields = [*AssignmentSerializer.Meta.fields, "items"]
 
 
-class CreatedAssignmentSerializer(FullAssignmentSerializer):
+class SavedAssignmentSerializer(FullAssignmentSerializer):
+    warnings = serializers.SerializerMethodField(help_text="Such as that it is published, and already due.")
+
+    class Meta(FullAssignmentSerializer.Meta):
+        fields = [*FullAssignmentSerializer.Meta.fields, "warnings"]
+
+    def get_warnings(self, assignment: Assignment) -> list[str]:
+        return [past] if assignment.published and (past := past_dates(assignment)) else []
+
+
+class CreatedAssignmentSerializer(SavedAssignmentSerializer):
     items = AddedItemSerializer(many=True)  # type: ignore[assignment]
 
 
@@ -74,17 +85,26 @@ class AssignmentChangeSerializer(DespiteSolutions, AssignmentSerializer):
 
 class AssignmentFilters(Filters):
     paths = {"course": "course__", "self": ""}
+    searched = ["title"]
     mode = serializers.ChoiceField(Assignment.Mode.values, required=False)
     published = serializers.BooleanField(required=False)
+
+
+def _load_items(assignments: Sequence[Assignment]) -> None:
+    items = AssignmentItem.objects.select_related("version__question").defer("version__source")
+    prefetch_related_objects(assignments, Prefetch("items", items))
 
 
 class AssignmentEndpoint(Endpoint):
     reads = ANY_SCOPE
     serializer_class = FullAssignmentSerializer
 
+    def reply_saved(self, assignment: Assignment, status: int = 200) -> Response:
+        _load_items([assignment])
+        return Response(SavedAssignmentSerializer(assignment).data, status)
+
     def present(self, page: Sequence[Assignment]) -> list[dict[str, Any]]:
-        items = AssignmentItem.objects.select_related("version__question").defer("version__source")
-        prefetch_related_objects(page, Prefetch("items", items))
+        _load_items(page)
         staffed = (
             set() if self.caller.only_acts else set(self.caller.staffed(Course).values_list("pk", flat=True))
         )
@@ -99,12 +119,20 @@ class AssignmentEndpoint(Endpoint):
 
 
 class Assignments(AssignmentEndpoint, Listing):
-    """The assignments in the caller's courses. A student gets the published ones."""
+    """The assignments in the caller's courses. A student gets the published ones.
+
+    Those of an archived course are listed only when `course` or `external_id` asks for them.
+    """
 
     filters = AssignmentFilters
 
     def get_queryset(self) -> QuerySet[Assignment]:
-        return self.caller.assignments()
+        is_asked = not {"course", "external_id"}.isdisjoint(self.request.query_params)
+        return (
+            self.caller.assignments()
+            if is_asked
+            else self.caller.assignments().filter(course__archived=False)
+        )
 
     @extend_schema(responses={200: CreatedAssignmentSerializer, 201: CreatedAssignmentSerializer})
     def post(self, request: Request) -> Response:
@@ -123,13 +151,13 @@ class OneAssignment(AssignmentEndpoint):
         """An assignment. A student's own dates, with any extension, are in its `standing`."""
         return Response(self.present([self.find(self.caller.assignments())])[0])
 
-    @extend_schema(request=AssignmentChangeSerializer)
+    @extend_schema(request=AssignmentChangeSerializer, responses=SavedAssignmentSerializer)
     def patch(self, request: Request, id: int) -> Response:
         """Change, publish or release an assignment. Totals follow at once."""
         assignment, changes = self.to_change(Assignment), self.body(AssignmentChangeSerializer)
         despite_solutions = changes.pop("despite_solutions", False)
         update_assignment(self.caller.user, assignment, changes, despite_solutions)
-        return self.get(request, id)
+        return self.reply_saved(self.find(self.caller.assignments()))
 
     def delete(self, request: Request, id: int) -> Response:
         """Delete an assignment that no student has begun."""

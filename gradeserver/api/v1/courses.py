@@ -18,6 +18,7 @@ from gradeserver.api.base.filters import Filters
 from gradeserver.core.assigning import assign
 from gradeserver.core.public_urls import public_url
 from grading.courses.copying import MOST_DAYS, copy_course
+from grading.courses.deleting import delete_course
 from grading.courses.editing import change_course, set_join_link
 from grading.courses.syncing import require_free_id, sync_course
 from grading.models import Course
@@ -46,7 +47,7 @@ class CourseSerializer(Resource[Course]):
 
     class Meta:
         model = Course
-        fields = ["id", "title", "time_zone", "external_id", "frame_origins", "created_at"]
+        fields = ["id", "title", "time_zone", "external_id", "frame_origins", "archived", "created_at"]
 
 
 class CopySerializer(Body):
@@ -65,6 +66,7 @@ class JoinLink(TypedDict):
 class CourseFilters(Filters):
     paths = {"self": ""}
     searched = ["title"]
+    archived = serializers.BooleanField(default=False, help_text="List the archived ones instead.")
 
 
 class Courses(Listing):
@@ -96,12 +98,19 @@ class OneCourse(Endpoint):
         return self.reply(self.find(self.caller.courses()))
 
     def patch(self, request: Request, id: int) -> Response:
-        """Change a course's settings."""
+        """Change a course's settings. Set `archived` to archive or restore it."""
         course, changes = self.to_change(Course), self.body()
         with transaction.atomic():
             if changes.get("external_id", course.external_id) != course.external_id:
                 require_free_id(self.caller.user, changes["external_id"])
             return self.reply(change_course(self.caller.user, assign(course, changes)))
+
+    def delete(self, request: Request, id: int) -> Response:
+        """Delete a course in which no student has work. Any other gets a 409, and can be archived."""
+        course = self.to_change(Course)
+        self.caller.require_unlimited()
+        delete_course(self.caller.user, course)
+        return Response(status=204)
 
 
 class CopyCourse(Endpoint):

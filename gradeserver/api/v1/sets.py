@@ -12,7 +12,7 @@ from grading.models import Course
 from questions.sets import ready_made_sets
 
 from ..models import Scope
-from .assignments import AssignmentEndpoint, AssignmentSerializer, FullAssignmentSerializer
+from .assignments import AssignmentEndpoint, AssignmentSerializer, SavedAssignmentSerializer
 
 
 class ReadyMadeSet(TypedDict):
@@ -63,7 +63,7 @@ class Sets(Endpoint):
 class AssignSet(AssignmentEndpoint):
     @extend_schema(
         request=SetAssignmentSerializer,
-        responses={200: FullAssignmentSerializer, 201: FullAssignmentSerializer},
+        responses={200: SavedAssignmentSerializer, 201: SavedAssignmentSerializer},
     )
     def post(self, request: Request, id: int) -> Response:
         """Make an assignment of a ready-made set. A known `external_id` updates its settings, and replies 200."""
@@ -72,4 +72,4 @@ class AssignSet(AssignmentEndpoint):
         if chosen is None:
             raise serializers.ValidationError({"set": f"The sets are {', '.join(ready_made_sets())}."})
         assignment, is_new = sync_set(self.caller.user, course, chosen, **body)
-        return Response(self.present([assignment])[0], 201 if is_new else 200)
+        return self.reply_saved(assignment, 201 if is_new else 200)

@@ -32,7 +32,9 @@ class OwnCourseForm(PlainLabels, forms.Form):
 
     def __init__(self, user: User | None, data: object) -> None:
         super().__init__(data)
-        self.courses = Course.objects.for_teacher(user).order_by("-pk") if user else Course.objects.none()
+        self.courses = (
+            Course.objects.for_teacher(user).current().order_by("-pk") if user else Course.objects.none()
+        )
         self.fields["course"].queryset = self.courses  # type: ignore[attr-defined]
 
 

@@ -12,6 +12,7 @@ from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.translation import ngettext
 
+from gradeserver.core.errors import RefusedError
 from grading.admin.fresh_numbers import telling_of_fresh_numbers
 from grading.admin.scoped import ScopedAdmin, View, user_of
 from grading.assignments.editing import delete_assignment
@@ -37,6 +38,7 @@ class AssignmentAdmin(ScopedAdmin[Assignment]):
     list_select_related = ["course"]
     search_fields = ["title"]
     ordering = ["-pk"]
+    hides_archived = True
     change_list_template = "admin/assignments/list.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Assignment]:
@@ -80,8 +82,10 @@ class AssignmentAdmin(ScopedAdmin[Assignment]):
     def _course_form(self, request: HttpRequest) -> CourseForm:
         if not self.has_add_permission(request):
             raise PermissionDenied("Only a course's teacher can add an assignment. Create a course first.")
+        if not (courses := self.changeable(request, Course).current()).exists():
+            raise RefusedError("archived", "Your courses are archived. Restore one, or create a new one.")
         data = request.POST if request.method == "POST" else None
-        return CourseForm(self.changeable(request, Course), data, initial=request.GET.dict())
+        return CourseForm(courses, data, initial=request.GET.dict())
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         course_form, assignment = self._course_form(request), Assignment()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from gradeserver.core.form_errors import faults_on
@@ -35,6 +36,7 @@ class Editor:
         self.form = AssignmentForm(data, instance=assignment)
         self.table = ItemTable(assignment, user, data)
         self.despite_solutions = bool(data and "despite_solutions" in data)
+        self.despite_dates = bool(data and "despite_dates" in data)
 
     def save(self, button: str) -> str | None:
         """What was done, or None if it was all taken back and the forms say why."""
@@ -48,6 +50,8 @@ class Editor:
         new = [each for each in (self.assignment, *items) if each.pk is None]
         with faults_on(self.form), guarding_solutions(self.assignment, self.despite_solutions):
             if self.assignment.pk:
+                if button == "unpublish":  # first, so that its last question can go too
+                    publishing.set_published(self.user, self.assignment, False)
                 arrange(self.user, self.assignment, self.form.changed_data, items, self.table.removed)
             else:
                 create_assignment(self.user, self.assignment, items)
@@ -59,9 +63,15 @@ class Editor:
 
     def _press(self, button: str) -> str:
         user, assignment = self.user, self.assignment
-        if button in ("publish", "unpublish"):
-            publishing.set_published(user, assignment, button == "publish")
-            return "Published." if assignment.published else "Unpublished. Students' work is kept."
+        if button == "unpublish":
+            return "Unpublished. Students' work is kept."
+        if button == "publish":
+            publishing.set_published(user, assignment, True)
+            if (past := publishing.past_dates(assignment)) and not self.despite_dates:
+                raise ValidationError(
+                    f"{past} Change the date, or tick the box and publish again.", "past_dates"
+                )
+            return "Published."
         if button == "release":
             publishing.release_now(user, assignment)
             if (

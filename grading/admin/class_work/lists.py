@@ -1,6 +1,7 @@
 """The stock changelist as our lists use it: narrowed by `?course=` and `?assignment=`, with local times."""
 
 from datetime import datetime
+from operator import attrgetter
 from typing import Any, ClassVar, Literal
 
 from django.contrib import admin
@@ -28,6 +29,11 @@ class RecordList(ScopedAdmin[Record]):
     ordering = ["-pk"]
     change_list_template = "admin/class_work/list.html"
     explanation = ""
+    hides_archived = True
+
+    @admin.display(description="assignment")
+    def set_in(self, record: Record) -> str:
+        return str(attrgetter(self.assignment_path.replace("__", "."))(record).full_title)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Only those that our links use. Django would take any, and some fail in the database."""
@@ -40,7 +46,11 @@ class CourseFilter(admin.SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         self.path = model_admin.model.course_path
         courses = Course.objects.for_staff(user_of(request)).order_by("-pk")
-        return [(str(pk), title) for pk, title in courses.values_list("pk", "title")]
+        return [
+            (str(each.pk), each.title)
+            for each in courses
+            if not each.archived or str(each.pk) == self.value()
+        ]
 
     def has_output(self) -> bool:
         return bool(self.value()) or len(self.lookup_choices) > 1
@@ -62,7 +72,10 @@ class AssignmentFilter(CourseFilter):
         assignments = Assignment.objects.for_staff(user_of(request)).order_by("-course", "pk")
         course = request.GET.get("course")
         return [
-            (str(pk), title)
-            for pk, title, course_id in assignments.values_list("pk", "title", "course")
-            if course in (None, str(course_id))
+            (str(each.pk), each.full_title)
+            for each in assignments.select_related("course").only(
+                "title", "course__title", "course__archived"
+            )
+            if str(each.pk) == self.value()
+            or (str(each.course_id) == course if course else not each.course.archived)
         ]

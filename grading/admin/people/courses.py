@@ -10,7 +10,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from gradeserver.core.base_admin import FlagFilter
 from gradeserver.core.public_urls import public_url
+from grading.courses.deleting import delete_course, refusal_to_delete
 from grading.courses.editing import change_course, create_course, set_join_link
 from grading.courses.members import shut_out
 from grading.models import Course, Role
@@ -38,6 +40,7 @@ class CourseForm(forms.ModelForm[Course]):
 class CourseAdmin(ScopedAdmin[Course]):
     form = CourseForm
     list_display = ["title", "students", "time_zone"]
+    list_filter = [FlagFilter]
     search_fields = ["title"]
     ordering = ["-created_at"]
     change_form_template = "grading/people/course.html"
@@ -45,6 +48,7 @@ class CourseAdmin(ScopedAdmin[Course]):
     def pages(self) -> dict[str, tuple[str, View]]:
         return {
             "import": ("<path:object_id>/import/", self.import_class_list),
+            "archive": ("<path:object_id>/archive/", require_POST(self.archive)),
             "join_link": ("<path:object_id>/join-link/", require_POST(self.join_link)),
         }
 
@@ -97,3 +101,21 @@ class CourseAdmin(ScopedAdmin[Course]):
         set_join_link(user_of(request), course, on)
         messages.success(request, "The new join link is below." if on else "The join link is off.")
         return redirect("admin:grading_course_change", course.pk)
+
+    def archive(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        course = self.get_object_to_change(request, object_id)
+        course.archived = "restore" not in request.POST
+        change_course(user_of(request), course)
+        messages.success(request, f"{course} is {'archived' if course.archived else 'restored'}.")
+        return redirect("admin:grading_course_change", course.pk)
+
+    def delete_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        course, user = self.get_object_to_change(request, object_id), user_of(request)
+        refusal = refusal_to_delete(course)
+        if request.method == "POST" and not refusal:
+            delete_course(user, course)
+            messages.success(request, f"Deleted “{course}”.")
+            # It may have been all that let a co-teacher into these pages.
+            return redirect("admin:grading_course_changelist" if user.can_create_courses else "home")
+        context = {"course": course, "refusal": refusal, "assignments": course.assignments.count()}
+        return self.page(request, "grading/people/delete_course.html", f"Delete {course}", **context)

@@ -21,7 +21,7 @@ class CourseFilter(admin.SimpleListFilter):
         """Once a course is chosen, the page is that course's, and offers no others."""
         if chosen_course(request):
             return []
-        courses = Course.objects.for_staff(user_of(request)).order_by("-pk")
+        courses = Course.objects.for_staff(user_of(request)).current().order_by("-pk")
         return [(str(course.pk), course.title) for course in courses]
 
     def has_output(self) -> bool:

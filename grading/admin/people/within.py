@@ -15,13 +15,13 @@ from ..scoped import ScopedAdmin, course_of, user_of
 
 
 def chosen_course(request: HttpRequest) -> Course | None:
-    """The course in the address, or else the user's only one."""
+    """The course in the address, or else the user's only current one."""
     if "chosen_course" not in request.__dict__:
         courses = Course.objects.for_staff(user_of(request))
         found: list[Course] = []
         with suppress(ValueError):
             chosen = request.GET.get("course")
-            found = list((courses.filter(pk=int(chosen)) if chosen else courses)[:2])
+            found = list((courses.filter(pk=int(chosen)) if chosen else courses.current())[:2])
         request.__dict__["chosen_course"] = found[0] if len(found) == 1 else None
     course: Course | None = request.__dict__["chosen_course"]
     return course
@@ -30,6 +30,7 @@ def chosen_course(request: HttpRequest) -> Course | None:
 class WithinCourseAdmin(ScopedAdmin[Record]):
     list_title: str
     preserve_filters = False
+    hides_archived = True
 
     def teaches(self, request: HttpRequest, course: Course | None) -> bool:
         return (

@@ -23,8 +23,8 @@ def refusal_of_fresh_numbers(state: AttemptState, item: AttemptItem) -> RefusedE
     """Why the member can't have another go at this question now, if they can't. It runs no query."""
     if not state.attempt.assignment.deals_fresh_numbers:
         return RefusedError("no_fresh_numbers", "This assignment doesn't give fresh numbers.")
-    if state.refusal:
-        return state.refusal
+    if refusal := state.refusal_of_work:
+        return refusal
     if state.tries_left(item) != 0:
         return RefusedError("tries_remain", "Fresh numbers come once you have used your tries.")
     if item.item.repair:

@@ -39,7 +39,7 @@ class AttemptAdmin(ScopedAdmin[Attempt]):
         return {name: (route, partial(view, self)) for name, (route, view) in PAGES.items()}
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        courses = Course.objects.for_staff(user_of(request)).order_by("-pk")
+        courses = Course.objects.for_staff(user_of(request)).current().order_by("-pk")
         return self.page(request, "admin/class_work/gradebooks.html", "Gradebooks", courses=courses)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:

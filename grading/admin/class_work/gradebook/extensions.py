@@ -70,7 +70,7 @@ class ExtensionForm(forms.ModelForm[Extension]):
 @admin.register(Extension)
 class ExtensionAdmin(RecordList[Extension]):
     changed_by = "staff"
-    list_display = ["whom", "assignment", "gives", "reason"]
+    list_display = ["whom", "set_in", "gives", "reason"]
     list_filter = [CourseFilter, AssignmentFilter]
     list_select_related = ["member__user", "section", "assignment__course"]
     search_fields = ["member__given_name", "member__family_name", "member__user__username", "section__name"]
@@ -89,7 +89,7 @@ class ExtensionAdmin(RecordList[Extension]):
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if "assignment" not in request.GET:
-            assignments = Assignment.objects.for_staff(user_of(request)).select_related("course")
+            assignments = Assignment.objects.for_staff(user_of(request)).current().select_related("course")
             return self.page(
                 request,
                 "admin/class_work/extension_start.html",

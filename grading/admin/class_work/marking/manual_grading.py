@@ -116,7 +116,7 @@ class MarkForm(forms.Form):
 @admin.register(Submission)
 class MarkingAdmin(RecordList[Submission]):
     assignment_path = "item__attempt__assignment"
-    list_display = ["question", "student", "assignment", "waits_for", "arrived"]
+    list_display = ["question", "student", "set_in", "waits_for", "arrived"]
     list_filter = [QueueFilter, CourseFilter, AssignmentFilter]
     list_select_related = ()
     # One question at a time is quicker and fairer to mark. Without the sum, PostgreSQL would walk an index of
@@ -138,9 +138,6 @@ class MarkingAdmin(RecordList[Submission]):
 
     def student(self, submission: Submission) -> str:
         return str(submission.item.attempt.member)
-
-    def assignment(self, submission: Submission) -> str:
-        return str(submission.item.attempt.assignment)
 
     def waits_for(self, submission: Submission) -> str:
         if submission.awaiting_staff:

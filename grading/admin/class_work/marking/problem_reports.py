@@ -1,6 +1,5 @@
 """Problems that students report, each with the exact variant that they saw."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin, messages
@@ -9,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
 
+from gradeserver.core.base_admin import FlagFilter
 from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList, local_time
 from grading.admin.class_work.lookups import teaches
 from grading.models import AttemptItem, ProblemReport
@@ -20,15 +20,8 @@ def reports_in(reports: QuerySet[ProblemReport], resolved: bool = False) -> Quer
     return reports.filter(pk__in=ProblemReport.objects.filter(resolved=resolved).of_class().values("pk"))
 
 
-class OpenFilter(admin.SimpleListFilter):
-    title, parameter_name = "state", "show"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("resolved", "Resolved")]
-
-    def choices(self, changelist: Any) -> Iterator[Any]:
-        unfiltered, *others = super().choices(changelist)
-        return iter([{**unfiltered, "display": "Open"}, *others])
+class OpenFilter(FlagFilter):
+    flag, usual = "resolved", "Open"
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[ProblemReport]) -> QuerySet[ProblemReport]:
         return reports_in(queryset, resolved=self.value() == "resolved")
@@ -37,7 +30,7 @@ class OpenFilter(admin.SimpleListFilter):
 @admin.register(ProblemReport)
 class ProblemReportAdmin(RecordList[ProblemReport]):
     assignment_path = "item__attempt__assignment"
-    list_display = ["says", "question", "assignment", "student", "sent"]
+    list_display = ["says", "question", "set_in", "student", "sent"]
     list_filter = [OpenFilter, CourseFilter, AssignmentFilter]
     list_select_related = [
         "item__item__version__question",
@@ -50,9 +43,6 @@ class ProblemReportAdmin(RecordList[ProblemReport]):
 
     def question(self, report: ProblemReport) -> str:
         return str(report.item)
-
-    def assignment(self, report: ProblemReport) -> str:
-        return str(report.item.attempt.assignment)
 
     @admin.display(description="from")
     def student(self, report: ProblemReport) -> str:

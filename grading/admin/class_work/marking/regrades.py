@@ -35,7 +35,7 @@ REPAIRED = {
 
 @admin.register(Regrade)
 class RegradeAdmin(RecordList[Regrade]):
-    list_display = ["version", "assignment", "state", "outcome", "begun"]
+    list_display = ["version", "set_in", "state", "outcome", "begun"]
     list_filter = [CourseFilter, AssignmentFilter]
     list_select_related = ["version__question", "assignment__course"]
     explanation = "To begin one, open an assignment's statistics and choose Repair beside the question."
