@@ -32,7 +32,7 @@ def require_no_exam(user_id: int) -> None:
 
 
 def require_not_in_exam(item: AttemptItem) -> None:
-    """A homework's verdicts would let the member try out answers to an exam question that has the same key."""
+    """A homework's verdicts, in any course, would let a student try out answers to an exam question with that key."""
     attempt, version = item.attempt, item.item.version_id
     pool = pools.pool_of(version)
     if attempt.assignment.is_exam or not (pool.shared_fields or pool.practice is pool.marked):
@@ -40,11 +40,11 @@ def require_not_in_exam(item: AttemptItem) -> None:
     for exam in _running([attempt.member.user_id]):
         # By title, since a copy of a question has the same key.
         title = Subquery(QuestionVersion.objects.filter(pk=version).values("question__title"))
-        if (
-            exam.member_id == attempt.member_id
-            and exam.items.filter(item__version__question__title=title).exists()
-        ):
+        if exam.items.filter(item__version__question__title=title).exists():
+            # This course's staff and apps may read the message, so it names no other course's exam.
+            name = (
+                f"“{exam.assignment.title}”" if exam.member_id == attempt.member_id else "your running exam"
+            )
             raise RefusedError(
-                "sitting_exam",
-                f"This question is also in “{exam.assignment.title}”. Hand that in first, then submit here.",
+                "sitting_exam", f"This question is also in {name}. Hand that in first, then submit here."
             )

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from django.db.models.functions import Greatest
+
 from grading.attempts.state import AttemptState
 from grading.models import AttemptItem, Grade, Opened
 from questions.engine.answers.results import Result
@@ -39,10 +41,11 @@ class ShownSolution:
         return tuple(self._working()) if self.is_open else ()
 
     def record_read(self) -> None:
+        """It records the opening too, which a change by staff at this very moment could otherwise miss."""
         if self.opened > self.item.solution_read:
             unread = AttemptItem.objects.filter(pk=self.item.pk, solution_read__lt=self.opened)
-            unread.update(solution_read=self.opened)
-            self.item.solution_read = self.opened
+            unread.update(solution_read=self.opened, opened=Greatest("opened", int(self.opened)))
+            self.item.solution_read, self.item.opened = self.opened, max(self.item.opened, self.opened)
 
     def screened(self, results: Mapping[str, Result]) -> dict[str, Result]:
         """The verdicts, less each message that would give away a key which isn't shown."""

@@ -1,5 +1,6 @@
 """No key before its time, at every door."""
 
+from dataclasses import replace
 from datetime import timedelta
 from importlib import import_module
 
@@ -13,8 +14,10 @@ from grading.assignments.editing import changing
 from grading.assignments.extensions import grant_extension
 from grading.assignments.publishing import release_now
 from grading.attempts.lifecycle import hand_in
-from grading.attempts.secrecy.seen_solutions import guarding_solutions, students_who_saw
-from grading.models import Attempt, AttemptItem, Extension, Opened
+from grading.attempts.secrecy.seen_solutions import after_recording, guarding_solutions, students_who_saw
+from grading.courses.editing import create_course
+from grading.courses.members import add_member
+from grading.models import Attempt, AttemptItem, Course, Extension, Opened
 from tests.gradeserver.api.calling import Api
 from tests.support import specs
 from tests.support.answering import answer, choose, fresh, half_right, right, solution, state, wrong
@@ -151,6 +154,28 @@ def test_a_homework_cannot_try_out_answers_to_a_running_exam(school, clock, endi
         clock.advance(31 * MINUTE)
     choose(shared, "right")
     assert fresh(shared).tries_used == 1
+
+
+def test_nor_can_a_homework_in_another_course(school):
+    [sitting] = school.start(school.assignment(specs.CHOICE, mode="exam", time_limit=30, title="Midterm"))
+    elsewhere = replace(school, course=create_course(school.teacher.user, Course(title="Optimization")))
+    member = add_member(school.teacher.user, elsewhere.course, school.student.user.username, "student")
+    [item] = school.start(elsewhere.assignment(specs.CHOICE), member)
+    with pytest.raises(RefusedError, match="also in your running exam"):
+        choose(item, "right")
+    hand_in(fresh(sitting).attempt)
+    choose(item, "right")
+    assert fresh(item).tries_used == 1
+
+
+def test_a_solution_that_is_read_while_staff_add_tries_still_counts_as_read(school):
+    homework = school.assignment(tries=1, fresh_numbers=True)
+    [item] = school.start(homework)
+    with after_recording(homework):  # which finds nothing open yet
+        answer(item, wrong(item))
+        assert keys(item) == {"next.w"}
+        extend(school, homework, school.student, extra_tries=1)
+    assert state(item).is_owed_fresh_numbers(fresh(item))
 
 
 def test_a_shared_key_waits_for_a_copy_of_its_question_in_an_open_exam(school, clock):
