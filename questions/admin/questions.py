@@ -134,7 +134,7 @@ class QuestionAdmin(BaseAdmin[Question]):
         except engine.QuestionError as error:
             editor.blame(error)
         html = render_to_string("admin/questions/preview.html", {**context, "editor": editor})
-        return JsonResponse({"html": html, "errors": editor.errors})
+        return JsonResponse({"html": html, "errors": editor.errors, "lines": editor.faulty_lines})
 
     def image(self, request: HttpRequest) -> HttpResponse:
         """The editor's script sends one here, and gets the name to write in the question."""

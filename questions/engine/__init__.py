@@ -12,7 +12,7 @@ from questions.engine.plotting.playground import describe, explore
 from questions.engine.plotting.plot import Plot
 from questions.engine.question import Question
 from questions.engine.sheets.sheet import Field, Sheet
-from questions.engine.spec.yaml_text import dump_spec, read_spec
+from questions.engine.spec.yaml_text import dump_spec, read_spec, with_lines
 from questions.engine.variants.regrading import regrade_obstacle
 from questions.engine.variants.survey import Survey
 from questions.engine.variants.variant import Variant
@@ -49,4 +49,5 @@ __all__ = [
     "problems_in",
     "read_spec",
     "regrade_obstacle",
+    "with_lines",
 ]

@@ -1,6 +1,6 @@
 """The engine's errors, sorted by who has to act on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -11,9 +11,21 @@ class QuestionError(ValueError):
         super().__init__(key, cause)
         self.key = key
         self.cause = cause
+        self.faults: Sequence[QuestionError] = (self,)  # with the others that were found in the same file
 
     def __str__(self) -> str:
         return f"{self.key}: {self.cause}" if self.key else self.cause
+
+
+class UnreadableError(QuestionError):
+    """A value of the wrong kind, or a formula that can't be read."""
+
+
+def raise_together(faults: Sequence[QuestionError]) -> None:
+    """Raise the first, if there are any, with all of them as its `faults`."""
+    if faults:
+        faults[0].faults = faults
+        raise faults[0]
 
 
 class InputError(ValueError):
@@ -26,4 +38,4 @@ def at_key(key: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise QuestionError(key, str(error)) from None
+        raise UnreadableError(key, str(error)) from None

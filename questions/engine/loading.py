@@ -1,4 +1,4 @@
-"""From a question file to a `Question`, or to the one thing that is wrong with it."""
+"""From a question file to a `Question`, or to what is wrong with it."""
 
 import re
 from dataclasses import replace
@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from questions.engine.asks import ASKS, arrays_in_letters
-from questions.engine.errors import QuestionError
+from questions.engine.errors import QuestionError, UnreadableError, raise_together
 from questions.engine.expressions import Scope
 from questions.engine.limits import MAX_FIELDS
 from questions.engine.parts.authored import with_authors_words
@@ -18,43 +18,50 @@ from questions.engine.parts.part import Part
 from questions.engine.parts.source import Source
 from questions.engine.question import Question
 from questions.engine.refusals import refusals
+from questions.engine.spec.independent_faults import independent_faults
+from questions.engine.spec.misreadings import misreadings
 from questions.engine.spec.model import check_names, read_formula
 from questions.engine.spec.parameters import read_parameters
 from questions.engine.spec.schema import QuestionSpec
 from questions.engine.spec.validation import unknown, validate
-from questions.engine.spec.yaml_text import read_spec
+from questions.engine.spec.yaml_text import read_spec, read_what_can_be
 
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 PART_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,29}")
 
 
 def load_question(text: str | bytes) -> Question:
-    """Raises QuestionError, which names the key and the cause."""
-    question = _read(text)
-    for refusal in refusals(text, question):
-        raise refusal
+    """Raises QuestionError, which names the key and the cause, and has every other fault in its `faults`."""
+    try:
+        question = _read(read_spec(text))
+        raise_together([*misreadings(text), *refusals(question)])
+    except QuestionError as error:
+        error.faults = problems_in(text) or error.faults
+        raise
     return question
 
 
 def load_stored(text: str) -> Question:
     """A file that this release or an earlier one has accepted. It loads whatever `problems_in` finds."""
     try:
-        return _read(text)
+        return _read(read_spec(text))
     except QuestionError:
         # Release 0.1 took the weights in `lr` at their start, so parts that need a constant rate allowed them.
-        return _read(text, constant_rate=True)
+        return _read(read_spec(text), constant_rate=True)
 
 
-def problems_in(text: str) -> list[QuestionError]:
-    """Every reason for which a stored file couldn't be saved today."""
+def problems_in(text: str | bytes) -> list[QuestionError]:
+    """Every reason for which a file couldn't be saved today, leaving out those that follow from another."""
     try:
-        return list(refusals(text, _read(text)))
+        given, unread = read_what_can_be(text)
     except QuestionError as error:
         return [error]
+    misread = list(misreadings(text))
+    return independent_faults(given, lambda mended: refusals(_read(mended)), [*unread, *misread])
 
 
-def _read(text: str | bytes, constant_rate: bool = False) -> Question:
-    spec = validate(QuestionSpec, read_spec(text))
+def _read(given: dict[str, Any], constant_rate: bool = False) -> Question:
+    spec = validate(QuestionSpec, given)
     if not SLUG.fullmatch(spec.slug):
         raise QuestionError("slug", "may hold only letters, digits, - and _, as in `one-update`")
     check_names(spec)
@@ -90,11 +97,11 @@ def _read_parts(context: Context) -> list[Part]:
 def _read_part(given: dict[str, Any], key: str, context: Context, earlier: list[Part]) -> Part:
     code = given.get("ask")
     if code is None:
-        raise QuestionError(f"{key}.ask", f"is missing. Choose from: {', '.join(ASKS)}")
+        raise UnreadableError(f"{key}.ask", f"is missing. Choose from: {', '.join(ASKS)}")
     if not isinstance(code, str) or code not in ASKS:
-        raise QuestionError(f"{key}.ask", unknown(str(code)[:40], ASKS, "an ask"))
+        raise UnreadableError(f"{key}.ask", unknown(str(code)[:40], ASKS, "an ask"))
     kind = ASKS[code]
-    for setting in given.keys() - kind.spec.model_fields.keys():
+    for setting in sorted(given.keys() - kind.spec.model_fields.keys()):
         if owners := [name for name, other in ASKS.items() if setting in other.settings()]:
             raise QuestionError(
                 f"{key}.{setting}", f"doesn't fit `ask: {code}`; it belongs to {', '.join(owners)}"

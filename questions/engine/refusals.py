@@ -12,12 +12,11 @@ from questions.engine.errors import QuestionError
 from questions.engine.question import Question
 from questions.engine.screening.answers import part_flaws
 from questions.engine.screening.runs import CHAOS_STEPS
-from questions.engine.spec.misreadings import dashed_range, misreadings
+from questions.engine.spec.misreadings import dashed_range
 from questions.engine.spec.parameters import draws
 
 
-def refusals(text: str | bytes, question: Question) -> Iterator[QuestionError]:
-    yield from misreadings(text)
+def refusals(question: Question) -> Iterator[QuestionError]:
     for name, spec in question.spec.parameters.items():
         for value in spec if isinstance(spec, list) else [spec]:
             if cause := dashed_range(value):

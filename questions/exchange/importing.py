@@ -66,12 +66,12 @@ def read_upload(files: Iterable[SourceFile]) -> Upload:
         elif isinstance(each, Skipped):
             upload.skipped.append(each)
         else:
-            faults.append(str(each))
+            faults += each.lines
         if count > MOST_QUESTIONS or size > MOST_CHARACTERS:
             raise ValidationError(
                 f"Upload at most {MOST_QUESTIONS:,} questions, of {MOST_CHARACTERS:,} characters in all."
             )
-        if len(faults) == MOST_FAULTS:
+        if len(faults) >= MOST_FAULTS:
             break
     if faults or not upload.found:
         raise ValidationError(faults or [*map(str, upload.skipped), "There are no questions to take here."])

@@ -49,10 +49,15 @@ class Fault:
     """A faulty question file. It stops the whole import, since its author can mend it."""
 
     file: str
-    cause: str
+    causes: tuple[str, ...]
 
-    def __str__(self) -> str:
-        return f"{self.file}: {self.cause}"
+    @classmethod
+    def of(cls, file: str, source: str, error: engine.QuestionError) -> "Fault":
+        return cls(file, tuple(cause for _, cause in engine.with_lines(source, error.faults)))
+
+    @property
+    def lines(self) -> list[str]:
+        return [f"{self.file}: {cause}" for cause in self.causes]
 
 
 def read_files(files: Iterable[SourceFile]) -> Iterator[Found | Skipped | Fault]:
@@ -61,8 +66,9 @@ def read_files(files: Iterable[SourceFile]) -> Iterator[Found | Skipped | Fault]
         if file.name.lower().endswith((".xml", ".gift", ".txt")):
             yield from _read_moodle(file, slugs)
             continue
+        written = ""
         try:
-            source, images = attach_images(source_in(file.read), file.find_image)
+            source, images = attach_images(written := source_in(file.read), file.find_image)
             question = engine.load_question(source)
             if question.slug in slugs:
                 raise engine.QuestionError(
@@ -70,7 +76,7 @@ def read_files(files: Iterable[SourceFile]) -> Iterator[Found | Skipped | Fault]
                     f"another of these files, {slugs[question.slug]}, has the slug `{question.slug}` too",
                 )
         except engine.QuestionError as error:
-            yield Fault(file.name, str(error))
+            yield Fault.of(file.name, written, error)
         else:
             slugs[question.slug] = file.name
             yield Found(file.name, question.slug, question.title, source, images)

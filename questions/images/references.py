@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from questions import engine
+from questions.engine.errors import raise_together
 from questions.markdown import alt_text, new_parser
 
 from .pictures import ImageError, Picture
@@ -31,27 +32,36 @@ def references(source: str) -> list[Reference]:
     return list(_references(engine.read_spec(source), "")) if "![" in source else []
 
 
-def checked_references(source: str) -> list[Reference]:
-    """Raises `QuestionError` for one without alt text, or for too many."""
-    found = references(source)
-    for each in found:
-        if not each.alt:
-            raise engine.QuestionError(
-                each.key, f"say what the image shows, for those who can't see it: `![A bowl]({each.name})`"
-            )
+def checked_references(source: str, fault_in: Callable[[str], str] = lambda name: "") -> list[Reference]:
+    """Raises `QuestionError`, with the file's other faults, for one without alt text, or for too many.
+
+    `fault_in` takes an image's name, and says why it can't be used, if it can't.
+    """
+    found, faults = references(source), []
     if len({each.name for each in found}) > MOST_IMAGES:
         raise engine.QuestionError("", f"a question can have at most {MOST_IMAGES} images")
+    for each in found:
+        if not each.alt:
+            cause = f"say what the image shows, for those who can't see it: `![A bowl]({each.name})`"
+            faults.append(engine.QuestionError(each.key, cause))
+        elif cause := fault_in(each.name):
+            faults.append(engine.QuestionError(each.key, f"the image `{each.name}` {cause}"))
+    raise_together(faults and [*faults, *engine.problems_in(source)])
     return found
 
 
 def attach_images(source: str, find: Callable[[str], Picture]) -> tuple[str, tuple[Picture, ...]]:
     """The file with each image under its stored name, and those images. `find` raises `ImageError`."""
     pictures: dict[str, Picture] = {}
-    for each in checked_references(source):
+
+    def fault_in(name: str) -> str:
         try:
-            pictures[each.name] = find(each.name)
+            pictures[name] = find(name)
         except ImageError as error:
-            raise engine.QuestionError(each.key, f"the image `{each.name}` {error}") from None
+            return str(error)
+        return ""
+
+    checked_references(source, fault_in)
     if not pictures:
         return source, ()
 

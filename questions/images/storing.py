@@ -11,7 +11,6 @@ from django.core.files import File
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotModified
 from django.utils import timezone
 
-from questions import engine
 from questions.models import Image
 
 from .pictures import CONTENT_TYPES, MOST_BYTES, NAME, ImageError, Picture, digest_in, read_picture
@@ -51,19 +50,13 @@ def stored_picture(name: str) -> Picture:
 
 def require_images(source: str) -> list[str]:
     """The digests of a file's images, or `QuestionError` unless each has alt text and is stored."""
-    digests = []
-    for each in checked_references(source):
-        named = NAME.fullmatch(each.name)
-        if (
-            not named
-            or not Image.objects.filter(digest=named["digest"], extension=named["extension"]).exists()
-        ):
-            raise engine.QuestionError(
-                each.key,
-                f"the image `{each.name}` hasn't been uploaded. Upload it, and use the name that it gets",
-            )
-        digests.append(named["digest"])
-    return digests
+
+    def fault_in(name: str) -> str:
+        named = NAME.fullmatch(name)
+        stored = named and Image.objects.filter(digest=named["digest"], extension=named["extension"]).exists()
+        return "" if stored else "hasn't been uploaded. Upload it, and use the name that it gets"
+
+    return [digest for each in checked_references(source, fault_in) if (digest := digest_in(each.name))]
 
 
 def keep_images(source: str) -> None:

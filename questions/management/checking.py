@@ -20,7 +20,7 @@ def check_files(paths: list[Path]) -> list[Found]:
             print(each)
         elif fault := each if isinstance(each, Fault) else _survey(each):
             faults += 1
-            print(fault, file=sys.stderr)
+            print(*fault.lines, sep="\n", file=sys.stderr)
         elif isinstance(each, Found):
             found.append(each)
     if faults:
@@ -36,7 +36,7 @@ def _survey(found: Found) -> Fault | None:
     try:
         survey = engine.load_question(found.source).survey(POOL_SIZE, seed=1)
     except engine.QuestionError as error:
-        return Fault(found.file, str(error))
+        return Fault.of(found.file, found.source, error)
     name = f"{found.file}: “{found.title}”" if found.converted else found.file
     print(f"{name}: {len(survey.variants)} fair of {survey.candidates} candidate variants")
     for note in found.notes:

@@ -1,7 +1,7 @@
 """The one error format, whatever refused the call."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,7 +52,7 @@ def error_reply(error: Exception, context: Mapping[str, Any]) -> Response:
         case exceptions.ValidationError():
             return _invalid(error.detail)
         case QuestionError():
-            return _invalid({f"spec.{error.key}" if error.key else "spec": [error.cause]})
+            return _invalid_fields((f"spec.{each.key}".rstrip("."), each.cause) for each in error.faults)
         case RefusedError():
             return Response(Error(error.code, str(error)), 409)
         case Http404():
@@ -84,8 +84,12 @@ def _headers(error: exceptions.APIException) -> dict[str, str]:
 
 
 def _invalid(detail: Any) -> Response:
+    return _invalid_fields(_flatten(detail, ()))
+
+
+def _invalid_fields(faults: Iterable[tuple[str, str]]) -> Response:
     fields: dict[str, list[str]] = {}
-    for name, message in _flatten(detail, ()):
+    for name, message in faults:
         fields.setdefault(name, []).append(message)
     general = fields.pop("", [])
     named = [f"{name}: {messages[0]}" for name, messages in fields.items()][:MOST_FIELDS_IN_MESSAGE]

@@ -12,10 +12,25 @@ from questions.engine import QuestionError, read_spec
 from questions.engine.spec.misreadings import decimal_comma, two_readings
 
 NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,8})(\.[0-9]{0,5}[1-9])?")
-RANGE = re.compile(r"(?:from )?(.+?) to (.+?)(?:,? (?:step|by|in steps of) (.+))?")
+RANGE = re.compile(r"(?:from )?(.+?) to (.+?)(?:,? (?:step|by|in steps of) (.+))?", re.IGNORECASE)
 ONE_COMMA = re.compile(r"-?[0-9]+,[0-9]+")
 NAMED = re.compile(r"([A-Za-z]+)[ :=]+(.+)")
 SWITCHES = {"yes": True, "true": True, "no": False, "false": False}
+# What a box that can't be read gives the engine, so that the other boxes can be checked. Nobody can type it.
+UNREAD = " "
+
+
+class LinesError(ValidationError):
+    """For some of a box's lines. `rest` is its value, with UNREAD for those lines."""
+
+    def __init__(self, errors: list[ValidationError], rest: Any) -> None:
+        super().__init__(errors)
+        self.rest = rest
+
+
+def quoted(message: str) -> str:
+    """The engine's `quotes`, as a form shows them."""
+    return re.sub("`(.*?)`", r"“\1”", message)
 
 
 def as_list(value: Any) -> list[Any]:
@@ -49,7 +64,7 @@ def number_list(text: str) -> list[Any]:
     """As `listed`, where a comma between two digits may have been meant as a decimal point."""
     inside = _unbracketed(text)
     if cause := two_readings(inside) if ONE_COMMA.fullmatch(inside) else decimal_comma(inside):
-        raise ValidationError(re.sub("`(.*?)`", r"“\1”", cause) + ".")
+        raise ValidationError(quoted(cause) + ".")
     return listed(text)
 
 
@@ -154,14 +169,21 @@ class Equations(Lines):
 
     def value(self, typed: str, before: Any) -> Any:
         named: dict[str, Any] = {}
+        errors = []
         for line in _lines(typed):
             left, _, right = (side.strip() for side in line.partition("="))
             for given in [left] if right else map(str, listed(left)):
                 if (name := self.name_in(given)) in named:
-                    raise ValidationError(f"“{name}” is given twice.")
+                    errors.append(ValidationError(f"“{name}” is given twice."))
                 known = isinstance(before, dict) and name in before
                 untouched = known and self.equation(name, before[name]) == line
-                named[name] = before[name] if untouched else self.read_line(given, right, typed)
+                try:
+                    named[name] = before[name] if untouched else self.read_line(given, right, typed)
+                except ValidationError as error:
+                    named[name] = UNREAD
+                    errors.append(error)
+        if errors:
+            raise LinesError(errors, named)
         return (named if any(each is not None for each in named.values()) else list(named)) or None
 
     def equation(self, name: str, value: Any) -> str:

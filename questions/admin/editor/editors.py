@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,8 +15,9 @@ from questions import engine
 from questions.versions.rewriting import rewrite
 
 from . import layout
-from .boxes import Box
+from .boxes import UNREAD, Box, LinesError, quoted
 from .drafts import Draft
+from .wording import in_form_words
 
 BLANK_FILE = "parts:\n  - {name: a, ask: update}\n"
 
@@ -25,7 +26,7 @@ class FileEditor(forms.Form):
     source = forms.CharField(
         label="Question file",
         strip=False,
-        widget=forms.Textarea({"rows": 28, "spellcheck": "false", "class": "code"}),
+        widget=forms.Textarea({"rows": 28, "spellcheck": "false", "wrap": "off", "class": "code"}),
     )
     use_required_attribute = False
     template_name = "admin/questions/file_editor.html"
@@ -33,6 +34,7 @@ class FileEditor(forms.Form):
     def __init__(self, source: str, data: QueryDict | None = None) -> None:
         super().__init__(data, initial={"source": source})
         self.text = source
+        self.faulty_lines: list[int] = []
 
     def file(self) -> str:
         return self.text
@@ -43,7 +45,9 @@ class FileEditor(forms.Form):
         return FormEditor(self.text) if button == "form" else self
 
     def blame(self, error: engine.QuestionError) -> None:
-        self.add_error("source", _plain(str(error)))
+        for line, fault in engine.with_lines(self.text, error.faults):
+            self.add_error("source", capfirst(quoted(fault)))
+            self.faulty_lines += [line] if line else []
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,7 @@ class FormEditor(forms.Form):
 
     use_required_attribute = False
     template_name = "admin/questions/form_editor.html"
+    faulty_lines = ()
 
     def __init__(self, source: str, data: QueryDict | None = None) -> None:
         """Raises `QuestionError` for a file that can't be laid out."""
@@ -130,6 +135,9 @@ class FormEditor(forms.Form):
                     self.edited.set(path, self.boxes[path].value(typed, self.edited.get(path)))
                 except ValidationError as error:
                     self.add_error(path, error)
+                    self.edited.set(path, error.rest if isinstance(error, LinesError) else UNREAD)
+        if self.errors:  # the engine won't be asked for a preview, but the other boxes may have faults too
+            self._blame_each(engine.problems_in(self.preview_file()))
         return self.cleaned_data
 
     def after(self, button: str) -> Editor:
@@ -151,22 +159,14 @@ class FormEditor(forms.Form):
         )
 
     def blame(self, error: engine.QuestionError) -> None:
-        """Put the fault beside the box that holds its key, or failing that the nearest."""
-        key = "title" if error.key == "slug" and not self.edited.get("title") else error.key
-        steps = key.split(".")
-        for length in range(len(steps), 0, -1):
-            path, inner = ".".join(steps[:length]), steps[length:]
-            if name := next(
-                (each for each in (path, f"{path}.ask", f"{path}.name") if each in self.fields), None
-            ):
-                place = " ".join(f"no. {int(step) + 1}" if step.isdecimal() else step for step in inner)
-                self.add_error(name, _plain(f"{place}: {error.cause}" if place else capfirst(error.cause)))
-                return
-        self.add_error(None, _plain(str(error)))
+        self._blame_each(error.faults)
+
+    def _blame_each(self, faults: Iterable[engine.QuestionError]) -> None:
+        """Put each fault beside the box that holds its key, or failing that the nearest."""
+        for fault in faults:
+            is_made_from_title = fault.key == "slug" and not self.edited.get("slug")
+            if not is_made_from_title and self.edited.get(fault.key) != UNREAD:
+                self.add_error(*in_form_words(fault, self.boxes))
 
 
 Editor = FileEditor | FormEditor
-
-
-def _plain(message: str) -> str:
-    return re.sub("`(.*?)`", r"“\1”", message)

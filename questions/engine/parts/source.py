@@ -83,24 +83,27 @@ class Source(Generic[S_co]):
         return method if numeric.keys() == method.settings.keys() else replace(method, settings=numeric)
 
     def require(self, *needs: Need) -> None:
+        """What is missing is reported where it belongs, and what doesn't fit is reported on the ask."""
         model, place = self.model, f"{self.key}.ask"
+        missing = f"is missing, and part `{self.name}` needs it"
         for need in needs:
             lacks = ""
-            if need == "loss" and model.loss is None:
-                lacks = "a `loss`"
-            elif need == "gradient" and not model.gradients:
-                lacks = "`weights`, and a `loss` or a `gradient`"
-            elif need == "numbers" and not self.takes_letters:
+            if need == "gradient" and not model.weights:
+                raise QuestionError("weights", f"{missing}. Write one as in `weights: {{w: 2}}`")
+            if (need == "loss" and model.loss is None) or (need == "gradient" and not model.gradients):
+                raise QuestionError("loss", missing)
+            if need == "numbers" and not self.takes_letters:
                 for formula in [model.loss] if model.loss else model.gradients.values():
                     model.require_values(formula, place)
             elif need == "start" and model.weights and not model.starts:
                 for start in model.starts_in_letters.values():
                     model.require_values(start, place)
                 example = "[1, -1]" if model.shaped.weights[0] != model.weights[0] else "2"
-                lacks = f"a start for each weight, as in `weights: {{{model.shaped.weights[0]}: {example}}}`"
+                advice = f"as in `weights: {{{model.shaped.weights[0]}: {example}}}`"
+                raise QuestionError("weights", f"part `{self.name}` needs a start for each weight, {advice}")
             elif need == "rate" and not self.method.has_rate:
                 model.require_values(self.optimizer.method.settings.get("lr", ZERO), place)
-                lacks = "a learning rate, as in `optimizer: {name: gd, lr: 0.1}`"
+                raise QuestionError("optimizer.lr", f"{missing}. Write it as in `optimizer: {{lr: 0.1}}`")
             elif need == "few" and len(model.weights) > MAX_WEIGHTS:
                 lacks = f"at most {MAX_WEIGHTS} weights, counting each entry of an array"
             elif need == "quadratic" and not is_quadratic(model.gradients):

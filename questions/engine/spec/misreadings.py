@@ -14,6 +14,11 @@ CUT_OFF = re.compile(r"[ \t]+(#(?:[^\s#]| of | [0-9]).*)")
 LEADING_ZERO = re.compile(r"(?<![\w.])[0-9]+,0[0-9]+")
 COMMA_NUMBER = re.compile(r"[-+−]?[0-9]+(,[0-9]+)?")
 SEPARATOR = re.compile(r",\s+|\s*[;\t]\s*")
+NUMBER = r"[-−]?[0-9]+(?:\.[0-9]+)?"
+BETWEEN = r"(?:[ ,]*[^\W\d][A-Za-z =]*[ :]*|\s*(?:\.{2,}|…|:|->|→|~)\s*|, *)"
+NEAR_RANGE = re.compile(
+    rf"[A-Za-z ]*\(?(?P<from>{NUMBER}){BETWEEN}(?P<to>{NUMBER})(?:{BETWEEN}(?P<step>{NUMBER}))?\)?"
+)
 DASHED = re.compile(r"\s*([-−]?[0-9]*\.?[0-9]+)\s*[-–—−]\s*([0-9]*\.?[0-9]+)\s*")
 
 
@@ -43,7 +48,7 @@ def misreadings(text: str | bytes) -> Iterator[QuestionError]:
 def _under(node: yaml.Node | None, path: tuple[str, ...], text: str) -> Iterator[QuestionError]:
     if isinstance(node, yaml.MappingNode):
         for key, value in node.value:
-            yield from _under(value, (*path, key.value), text)
+            yield from _under(value, (*path, str(key.value)), text)
     elif isinstance(node, yaml.SequenceNode):
         plain = all(isinstance(item, yaml.ScalarNode) and not item.style for item in node.value)
         inside = text[node.start_mark.index + 1 : node.end_mark.index - 1]
@@ -68,6 +73,15 @@ def dashed_range(value: object) -> str:
         return ""
     low, high = found.groups()
     return (
-        f"`{value}` may be a range or a subtraction. For a range, write `{{from: {low}, to: {high}}}` in a file, "
-        f"or `{low} to {high}` in the form. For a subtraction, write `({low} - {high})`"
+        f"`{value}` may be a range or a subtraction. For a range, write `{{from: {low}, to: {high}}}`. "
+        f"For a subtraction, write `({low} - {high})`"
     )
+
+
+def misspelt_range(value: object) -> str:
+    """What to tell the author of a parameter such as `2 too 6` or `2..6`, which isn't a formula; or ""."""
+    found = NEAR_RANGE.fullmatch(str(value).strip()[:200])
+    if not found:
+        return ""
+    ends = ", ".join(f"{key}: {end}" for key, end in found.groupdict().items() if end)
+    return f"`{value}` can't be read. For a range, write `{{{ends}}}`"

@@ -265,8 +265,12 @@ def _read(model: Model, text: str, key: str, per_row: bool = False) -> Expressio
     try:
         formula = read_formula(text, scope, key)
     except QuestionError as error:
-        advice = "" if model.weights else " A weight must be declared, as in `weights: {w: 2}`."
-        raise QuestionError(key, error.cause + advice) from None
+        advice = (
+            ""
+            if model.weights or " has no " not in error.cause
+            else " A weight must be declared, as in `weights: {w: 2}`."
+        )
+        raise type(error)(key, error.cause + advice) from None
     model.expanded(formula, key)
     return formula
 

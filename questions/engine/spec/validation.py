@@ -1,5 +1,6 @@
 """Check plain data against the schema, and word what is wrong for a teacher."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any, TypeVar, get_args
@@ -7,7 +8,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from questions.engine.errors import QuestionError
+from questions.engine.errors import QuestionError, UnreadableError
 
 T = TypeVar("T")
 
@@ -43,9 +44,16 @@ def unknown(word: str, known: Iterable[str], noun: str) -> str:
     """Say that `word` is not one of `known`, with the likeliest meaning or else the whole list."""
     known = list(known)
     meant = OTHER_WORDS.get(word.lower())
-    close = [meant] if meant in known else get_close_matches(word.lower(), known, n=1)
+    close = [meant] if meant in known else get_close_matches(word.lower(), known, n=1, cutoff=0.65)
     advice = f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(known)}"
     return f"`{word}` is not {noun}. {advice}"
+
+
+def key_meant(error: QuestionError) -> str:
+    """The key that `unknown` has suggested in place of a misspelt one, or ""."""
+    word = re.escape(error.key.rpartition(".")[2])
+    found = re.fullmatch(rf"`{word}` is not [^.]*\. Did you mean `(.*)`\?", error.cause)
+    return found[1] if found else ""
 
 
 def validate(kind: type[T] | TypeAdapter[T], data: Any, key: str = "") -> T:
@@ -58,7 +66,7 @@ def validate(kind: type[T] | TypeAdapter[T], data: Any, key: str = "") -> T:
         # A misspelt key also shows up as a missing one, and the misspelling is the more useful news.
         error = min(failure.errors(), key=lambda found: found["type"] != "extra_forbidden")
         place = ".".join(str(step) for step in (key, *error["loc"]) if step != "")
-        raise QuestionError(place, _cause(kind, error)) from None
+        raise UnreadableError(place, _cause(kind, error)) from None
 
 
 def _cause(kind: Any, error: ErrorDetails) -> str:
@@ -73,7 +81,9 @@ def _cause(kind: Any, error: ErrorDetails) -> str:
 
 def _keys_at(model: type[BaseModel], path: list[int | str]) -> list[str]:
     for step in path:
-        if isinstance(step, str):
+        if (
+            isinstance(step, str) and step in model.model_fields
+        ):  # any other is an index, or the author's name
             model = _models_in(model.model_fields[step].annotation)[0]
     return [field.alias or name for name, field in model.model_fields.items()]
 

@@ -1,12 +1,13 @@
 """YAML as people save it, to plain data and back."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
 import yaml
 
-from questions.engine.errors import QuestionError
+from questions.engine.errors import QuestionError, raise_together
 from questions.engine.limits import MAX_FILE_SIZE, MAX_NESTING
 
 # Plain words are read as in YAML 1.2, where `no` is text and `1e-3` is a number.
@@ -25,6 +26,13 @@ NEEDS_ESCAPES = re.compile("[\x85\u2028\u2029]")
 
 def read_spec(text: str | bytes) -> dict[str, Any]:
     """The file's contents as JSON-able data, in the file's order."""
+    spec, faults = read_what_can_be(text)
+    raise_together(faults)
+    return spec
+
+
+def read_what_can_be(text: str | bytes) -> tuple[dict[str, Any], list[QuestionError]]:
+    """With a fault for each key that is given twice, and for each value that had to be left as None."""
     if not isinstance(text, str | bytes):
         raise QuestionError("", "a question file is text")
     if len(text) > MAX_FILE_SIZE:
@@ -39,8 +47,37 @@ def read_spec(text: str | bytes) -> dict[str, Any]:
         raise QuestionError(
             "", "a question file is a list of `key: value` lines, such as `slug: my-question`"
         )
-    spec: dict[str, Any] = _Reader().read(root, ())
-    return spec
+    if cause := _misquoted(root):
+        raise QuestionError("", cause)
+    reader = _Reader()
+    return reader.read(root, ()), reader.faults
+
+
+def with_lines(text: str, faults: Iterable[QuestionError]) -> list[tuple[int | None, str]]:
+    """Each fault in words and with its line, from the top of the file down."""
+    try:
+        root = composed(text) if len(text) <= MAX_FILE_SIZE else None
+    except yaml.MarkedYAMLError as error:
+        return [(error.problem_mark and error.problem_mark.line + 1, str(fault)) for fault in faults]
+    except (yaml.YAMLError, UnicodeError, QuestionError):
+        root = None
+    placed = sorted(((_line_of(root, fault.key), fault) for fault in faults), key=lambda pair: pair[0] or 0)
+    return [(line, f"line {line}: {fault}" if line else str(fault)) for line, fault in placed]
+
+
+def _line_of(node: yaml.Node | None, key: str) -> int | None:
+    """Where a key that is missing belongs to one that is there, the line of that one."""
+    line = None
+    for step in key.split("."):
+        entries = {}
+        if isinstance(node, yaml.MappingNode):
+            entries = {str(name.value): (name, value) for name, value in node.value}
+        elif isinstance(node, yaml.SequenceNode):
+            entries = {str(index): (item, item) for index, item in enumerate(node.value)}
+        if step not in entries:
+            break
+        line, node = entries[step][0].start_mark.line + 1, entries[step][1]
+    return line
 
 
 def composed(text: str | bytes) -> yaml.Node | None:
@@ -78,6 +115,7 @@ class _Reader:
 
     def __init__(self) -> None:
         self.size = 0
+        self.faults: list[QuestionError] = []
 
     def read(self, node: yaml.Node, path: tuple[str, ...]) -> Any:
         key = ".".join(path)
@@ -88,8 +126,11 @@ class _Reader:
             raise QuestionError(key, f"is nested more than {MAX_NESTING} deep")
         if node.tag not in PLAIN_TAGS:
             raise QuestionError(key, "YAML tags are not allowed; put quotes around text that starts with !")
+        if cause := _misquoted(node):
+            self.faults.append(QuestionError(key, cause))
+            return None
         if isinstance(node, yaml.ScalarNode):
-            return _scalar(node, key)
+            return _scalar(node)
         if isinstance(node, yaml.SequenceNode):
             return [self.read(item, (*path, str(index))) for index, item in enumerate(node.value)]
         return self._mapping(node, path)
@@ -98,12 +139,13 @@ class _Reader:
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
         for key_node, value_node in node.value:
-            if not isinstance(key_node, yaml.ScalarNode):
-                raise QuestionError(".".join(path), "put quotes around text that starts with {{")
-            name = _text(key_node.value, ".".join(path))
-            if name in own:
+            if cause := _misquoted(key_node):
+                raise QuestionError(".".join(path), cause)
+            if (name := key_node.value) in own:
                 line = key_node.start_mark.line + 1
-                raise QuestionError(".".join((*path, name)), f"is given twice (again on line {line})")
+                self.faults.append(
+                    QuestionError(".".join((*path, name)), f"is given twice (again on line {line})")
+                )
             value = self.read(value_node, (*path, name))
             if name == "<<" and not key_node.style and isinstance(value, dict):
                 merged |= value
@@ -112,14 +154,18 @@ class _Reader:
         return merged | own
 
 
-def _text(text: str, key: str) -> str:
-    if LOST_BACKSLASH.search(text):
-        raise QuestionError(key, "a backslash in \"double quotes\" starts an escape; use 'single quotes'")
-    return text
+def _misquoted(node: yaml.Node) -> str:
+    if isinstance(node, yaml.ScalarNode) and LOST_BACKSLASH.search(node.value):
+        return "a backslash in \"double quotes\" starts an escape; use 'single quotes'"
+    if isinstance(node, yaml.MappingNode) and not all(
+        isinstance(key, yaml.ScalarNode) for key, _ in node.value
+    ):
+        return "put quotes around text that starts with {{"
+    return ""
 
 
-def _scalar(node: yaml.ScalarNode, key: str) -> str | int | float | bool | None:
-    text = _text(node.value, key)
+def _scalar(node: yaml.ScalarNode) -> str | int | float | bool | None:
+    text: str = node.value
     if node.style:
         return text
     if text in WORDS:

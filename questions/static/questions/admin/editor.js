@@ -37,12 +37,23 @@
       const input = form.querySelector(`.field [name="${CSS.escape(name)}"]`);
       if (!input) continue;
       const list = Object.assign(document.createElement("ul"), { className: "errorlist" });
-      list.append(Object.assign(document.createElement("li"), { textContent: messages.join(" ") }));
-      input.after(list);
+      list.append(...messages.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+      (input.closest(".numbered") ?? input).after(list);
       input.setAttribute("aria-invalid", "true");
       input.closest(".field").classList.add("faulty");
       input.closest("details")?.setAttribute("open", "");
     }
+  }
+
+  // Beside the file's box. The lines that are faulty stay marked until the next preview names others.
+  function numberLines(faulty) {
+    const numbers = document.getElementById("line-numbers");
+    if (!numbers) return;
+    if (faulty) numbers.dataset.faulty = faulty.join(" ");
+    const marked = numbers.dataset.faulty.split(" ");
+    const lines = form.source.value.split("\n").map((_, index) => String(index + 1));
+    numbers.replaceChildren(...lines.map((line) => Object.assign(document.createElement(marked.includes(line) ? "mark" : "span"), { textContent: line })));
+    numbers.scrollTop = form.source.scrollTop;
   }
 
   async function showPreview(marksFaults = true) {
@@ -53,10 +64,11 @@
     preview.setAttribute("aria-busy", "true");
     try {
       const reply = await post(form.dataset.preview, [...new FormData(form), ...new FormData(preview)], signal, tab);
-      const { html, errors } = await reply.json();
+      const { html, errors, lines } = await reply.json();
       replace(preview, html);
       window.typesetMaths(preview);
       if (marksFaults) markFaults(errors);
+      numberLines(lines);
     } catch {
       if (signal.aborted) return;
       preview.textContent = "The preview couldn't be loaded. Check that you are online, and signed in (in another tab).";
@@ -74,6 +86,7 @@
       } while (String(sent) !== String(fields())); // more was typed meanwhile
       replace(form, new DOMParser().parseFromString(page, "text/html").getElementById("question").innerHTML);
       form.dataset.guard = "changed";
+      numberLines();
     } finally {
       showPreview();
     }
@@ -85,9 +98,15 @@
 
   form.addEventListener("input", ({ target }) => {
     clearTimeout(timer);
+    numberLines();
     if (target instanceof HTMLElement && "reshape" in target.dataset) queue("");
     else timer = setTimeout(showPreview, 500);
   });
+  form.addEventListener(
+    "scroll",
+    () => document.getElementById("line-numbers")?.scrollTo(0, form.source.scrollTop),
+    true,
+  );
   // A rule's lines, and the rate of a line search, are offered as a table's columns.
   form.addEventListener("change", (event) => {
     const { name, value } = /** @type {HTMLInputElement} */ (event.target);
@@ -115,6 +134,7 @@
     showPreview();
   });
 
+  numberLines();
   showPreview(false);
   form.querySelector(".faulty")?.scrollIntoView({ block: "center" });
 })();
