@@ -89,3 +89,11 @@ def test_check_works_under_an_ascii_locale_and_passes_over_a_macs_hidden_files(t
     done = run("questions", "check", tmp_path, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
     assert (done.returncode, done.stderr) == (0, "")
     assert "\\u2260 y` fails" in done.stdout
+
+
+def test_check_names_every_mistake_with_its_line(tmp_path, capsys):
+    (tmp_path / "q.yaml").write_text("slug: a b\ntitle: T\nprompt: Go.\nparts:\n- {name: p, ask: numbr}\n")
+    with pytest.raises(CommandError, match="1 of 1"):
+        questions("check", tmp_path)
+    told = [line.split(": ")[1:3] for line in capsys.readouterr().err.splitlines()]
+    assert told == [["line 1", "slug"], ["line 5", "parts.0.ask"]]

@@ -25,6 +25,8 @@ def in_form_words(fault: QuestionError, boxes: Mapping[str, Box]) -> tuple[str |
     )
     path, inner = next(places, (None, steps))
     cause = quoted(re.sub("`(.*?)`", lambda found: _reworded(found[1], path or "", boxes), fault.cause))
+    if isinstance(boxes.get(path or ""), Equations) and not inner and "`key: value`" in fault.cause:
+        cause = "needs a name, “=” and a value on each line, as in “a = 2”"
     subject = _subject(inner, boxes.get(path or ""))
     if VERB.match(cause):
         cause = f"{subject or 'This'} {cause}"

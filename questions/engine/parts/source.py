@@ -89,7 +89,7 @@ class Source(Generic[S_co]):
         for need in needs:
             lacks = ""
             if need == "gradient" and not model.weights:
-                raise QuestionError("weights", f"{missing}. Write one as in `weights: {{w: 2}}`")
+                raise QuestionError("weights", f"{missing}. For example, write `weights: {{w: 2}}`")
             if (need == "loss" and model.loss is None) or (need == "gradient" and not model.gradients):
                 raise QuestionError("loss", missing)
             if need == "numbers" and not self.takes_letters:
@@ -103,7 +103,8 @@ class Source(Generic[S_co]):
                 raise QuestionError("weights", f"part `{self.name}` needs a start for each weight, {advice}")
             elif need == "rate" and not self.method.has_rate:
                 model.require_values(self.optimizer.method.settings.get("lr", ZERO), place)
-                raise QuestionError("optimizer.lr", f"{missing}. Write it as in `optimizer: {{lr: 0.1}}`")
+                key = f"{self.key}.optimizer.lr" if self.spec.optimizer else "optimizer.lr"
+                raise QuestionError(key, f"{missing}. For example, write `optimizer: {{lr: 0.1}}`")
             elif need == "few" and len(model.weights) > MAX_WEIGHTS:
                 lacks = f"at most {MAX_WEIGHTS} weights, counting each entry of an array"
             elif need == "quadratic" and not is_quadratic(model.gradients):

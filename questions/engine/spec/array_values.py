@@ -9,6 +9,7 @@ from questions.engine.arrays import Shape, Shaped, check_shapes, entry_names, pa
 from questions.engine.arrays.tree import Node, is_a
 from questions.engine.errors import InputError, QuestionError, at_key
 from questions.engine.expressions import Expression, Scope, names, parse
+from questions.engine.spec.misreadings import formula_at
 from questions.engine.spec.schema import FORMULA
 from questions.engine.spec.shaped_model import LITERAL
 from questions.engine.spec.validation import validate
@@ -54,7 +55,7 @@ def read_value(given: Any, scope: Scope, key: str) -> Value:
         with at_key(key):
             check_shapes({key.split(".")[1]: shape})
         return Value(shape, tuple(entry for item in items for entry in item.entries))
-    with at_key(key):
+    with formula_at(key, given):
         formula = parse_either(validate(FORMULA, given, key), scope)
         return Value(declared_shape(formula), tuple(formula.lowered()))
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import yaml
 
-from questions.engine.errors import QuestionError
+from questions.engine.errors import QuestionError, UnreadableError, at_key
 from questions.engine.spec.yaml_text import composed
 
 PROSE_KEYS = {"title", "topics", "prompt", "why", "hints", "label", "text", "rubric", "say", "solution"}
@@ -15,9 +16,9 @@ LEADING_ZERO = re.compile(r"(?<![\w.])[0-9]+,0[0-9]+")
 COMMA_NUMBER = re.compile(r"[-+−]?[0-9]+(,[0-9]+)?")
 SEPARATOR = re.compile(r",\s+|\s*[;\t]\s*")
 NUMBER = r"[-−]?[0-9]+(?:\.[0-9]+)?"
-BETWEEN = r"(?:[ ,]*[^\W\d][A-Za-z =]*[ :]*|\s*(?:\.{2,}|…|:|->|→|~)\s*|, *)"
+BETWEEN = r"(?:[ ,]+[A-Za-z]{2}[A-Za-z =]*[ :]*|\s*(?:too?|\.{2,}|…|:|->|→|~)\s*)"
 NEAR_RANGE = re.compile(
-    rf"[A-Za-z ]*\(?(?P<from>{NUMBER}){BETWEEN}(?P<to>{NUMBER})(?:{BETWEEN}(?P<step>{NUMBER}))?\)?"
+    rf"(?:[A-Za-z]+ )?(?P<from>{NUMBER}){BETWEEN}(?P<to>{NUMBER})(?:{BETWEEN}(?P<step>{NUMBER}))?"
 )
 DASHED = re.compile(r"\s*([-−]?[0-9]*\.?[0-9]+)\s*[-–—−]\s*([0-9]*\.?[0-9]+)\s*")
 
@@ -78,10 +79,18 @@ def dashed_range(value: object) -> str:
     )
 
 
-def misspelt_range(value: object) -> str:
-    """What to tell the author of a parameter such as `2 too 6` or `2..6`, which isn't a formula; or ""."""
-    found = NEAR_RANGE.fullmatch(str(value).strip()[:200])
-    if not found:
-        return ""
-    ends = ", ".join(f"{key}: {end}" for key, end in found.groupdict().items() if end)
-    return f"`{value}` can't be read. For a range, write `{{{ends}}}`"
+@contextmanager
+def formula_at(key: str, text: object) -> Iterator[None]:
+    """As `at_key`, but unreadable text such as `2 too 6` or `2..6` is taken for an attempt at a range."""
+    try:
+        with at_key(key):
+            yield
+    except UnreadableError:
+        if not (found := NEAR_RANGE.fullmatch(str(text).strip()[:200])):
+            raise
+        ends = ", ".join(f"{name}: {end}" for name, end in found.groupdict().items() if end)
+        if re.fullmatch(r"parameters\.[^.]+", key):
+            advice = f"For a range, write `{{{ends}}}`"
+        else:
+            advice = f"For a range, write `parameters: {{r: {{{ends}}}}}`, and use `r` here"
+        raise UnreadableError(key, f"`{text}` can't be read. {advice}") from None

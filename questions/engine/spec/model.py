@@ -9,7 +9,7 @@ from itertools import islice
 
 from questions.engine.arithmetic.batch import Remembering
 from questions.engine.arrays import Shaped
-from questions.engine.errors import QuestionError, at_key
+from questions.engine.errors import QuestionError
 from questions.engine.expressions import (
     Aggregate,
     Call,
@@ -28,6 +28,7 @@ from questions.engine.expressions.tree import ROW_COUNT
 from questions.engine.limits import MAX_ARRAY_FORMULA_SIZE, MAX_FORMULA_SIZE
 from questions.engine.spec.domains import Domain
 from questions.engine.spec.graph import LOSS_NODE, Graph, Nodes, adjoint_node
+from questions.engine.spec.misreadings import formula_at
 from questions.engine.spec.schema import QuestionSpec
 from questions.engine.spec.shaped_model import ShapedModel, array_of
 from questions.engine.spec.stating import kept_as_letters
@@ -38,7 +39,7 @@ CALL_COST = 30  # of a function such as exp, in operations
 
 
 def read_formula(text: str, scope: Scope, key: str) -> Expression:
-    with at_key(key):
+    with formula_at(key, text):
         return parse(text, scope)
 
 
@@ -265,11 +266,8 @@ def _read(model: Model, text: str, key: str, per_row: bool = False) -> Expressio
     try:
         formula = read_formula(text, scope, key)
     except QuestionError as error:
-        advice = (
-            ""
-            if model.weights or " has no " not in error.cause
-            else " A weight must be declared, as in `weights: {w: 2}`."
-        )
+        may_be_weight = not model.weights and " has no " in error.cause
+        advice = " A weight must be declared, as in `weights: {w: 2}`." if may_be_weight else ""
         raise type(error)(key, error.cause + advice) from None
     model.expanded(formula, key)
     return formula

@@ -14,7 +14,7 @@ import numpy as np
 from questions.engine.arithmetic.batch import Array, Batch, constant, floats, undefined_unless
 from questions.engine.arithmetic.decimals import NAN, WORKING, quietly
 from questions.engine.arrays import Shape, entry_names
-from questions.engine.errors import InputError, QuestionError, UnreadableError
+from questions.engine.errors import InputError, QuestionError
 from questions.engine.expressions import (
     Add,
     Call,
@@ -30,7 +30,6 @@ from questions.engine.expressions import (
 )
 from questions.engine.limits import MAX_DRAWS, MAX_FORMULA_SIZE, MAX_PARAMETER_ENTRIES, MAX_PARAMETERS
 from questions.engine.spec.array_values import array_text, read_shape, read_value
-from questions.engine.spec.misreadings import misspelt_range
 from questions.engine.spec.model import read_formula, size_of
 from questions.engine.spec.schema import RangeSpec
 from questions.engine.spec.shaped_model import array_of
@@ -98,10 +97,7 @@ def _choices(name: str, spec: Any, scope: Scope) -> list[Parameter]:
             raise QuestionError(key, f"a list needs from 1 to {BLOCK} values")
         values = [read_value(item, scope, f"{key}.{index}") for index, item in enumerate(spec)]
     else:
-        try:
-            values = [read_value(spec, scope, key)]
-        except UnreadableError as error:
-            raise UnreadableError(error.key, misspelt_range(spec) or error.cause) from None
+        values = [read_value(spec, scope, key)]
     shape = values[0].shape
     if any(value.shape != shape for value in values):
         raise QuestionError(key, "every value in the list must have the same shape")

@@ -81,9 +81,7 @@ def _cause(kind: Any, error: ErrorDetails) -> str:
 
 def _keys_at(model: type[BaseModel], path: list[int | str]) -> list[str]:
     for step in path:
-        if (
-            isinstance(step, str) and step in model.model_fields
-        ):  # any other is an index, or the author's name
+        if isinstance(step, str) and step in model.model_fields:  # not an index, or the author's name
             model = _models_in(model.model_fields[step].annotation)[0]
     return [field.alias or name for name, field in model.model_fields.items()]
 

@@ -58,7 +58,7 @@ def with_lines(text: str, faults: Iterable[QuestionError]) -> list[tuple[int | N
     try:
         root = composed(text) if len(text) <= MAX_FILE_SIZE else None
     except yaml.MarkedYAMLError as error:
-        return [(error.problem_mark and error.problem_mark.line + 1, str(fault)) for fault in faults]
+        return [(_syntax_line(error), str(fault)) for fault in faults]
     except (yaml.YAMLError, UnicodeError, QuestionError):
         root = None
     placed = sorted(((_line_of(root, fault.key), fault) for fault in faults), key=lambda pair: pair[0] or 0)
@@ -91,10 +91,15 @@ def composed(text: str | bytes) -> yaml.Node | None:
     return root
 
 
+def _syntax_line(error: yaml.MarkedYAMLError) -> int | None:
+    """The parser notices an unclosed quote or bracket only further down, but the fault is where it opens."""
+    is_open = re.search("quoted scalar|flow (mapping|sequence)|simple key", error.context or "")
+    mark = error.context_mark if is_open and "escape" not in str(error.problem) else error.problem_mark
+    return mark.line + 1 if mark else None
+
+
 def _syntax_fault(error: yaml.MarkedYAMLError) -> str:
-    mark = error.problem_mark
-    place = f"line {mark.line + 1}, column {mark.column + 1}" if mark else "the file"
-    problem = error.problem or ""
+    line, problem, context = _syntax_line(error), error.problem or "", error.context or ""
     if "Unicode" in problem:
         advice = "Type the character itself"
     elif "escape" in problem:
@@ -103,11 +108,19 @@ def _syntax_fault(error: yaml.MarkedYAMLError) -> str:
         advice = "Indent with spaces, not tabs, and put 'quotes' around text that starts with a sign"
     elif "another document" in problem:
         advice = "A file holds one question"
+    elif "nesting" in problem:
+        advice = f"It is nested more than {MAX_NESTING} deep"
+    elif "quoted scalar" in context:
+        advice = "Close the quote that opens on this line"
+    elif "flow" in context:
+        advice = "Close each { and [, put commas between the entries, and put 'quotes' around a formula"
+    elif "simple key" in context:
+        advice = "Write `key: value`, with a space after the colon, or indent a line that carries on"
     else:
         advice = (
             "Check the indentation, and put 'quotes' around text that holds a colon or starts with a sign"
         )
-    return f"{place} is not valid YAML ({problem}). {advice}"
+    return f"{f'line {line}' if line else 'the file'} is not valid YAML. {advice}"
 
 
 class _Reader:

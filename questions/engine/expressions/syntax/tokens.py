@@ -268,7 +268,7 @@ def _unknown_name(text: str, position: int, scope: Scope) -> str:
     known = [name for name in (*declared, *FUNCTIONS, "log", "mean", "sum", "max", "min") if name != unknown]
     close = [name for name in declared if name.lower() == unknown.lower()]
     if not close and (scope.author or len(unknown) > 2):
-        close = difflib.get_close_matches(unknown[:40], known, n=1, cutoff=0.5 if scope.author else 0.7)
+        close = difflib.get_close_matches(unknown[:40], known, n=1, cutoff=0.65 if scope.author else 0.7)
     if unknown[:-1] in declared and unknown[:-1].isalpha() and unknown[-1].isdigit() and not scope.author:
         return f"{message} For a power, write {quote(f'{unknown[:-1]}^{unknown[-1]}')}."
     if unknown in ("x", "X") and not close:

@@ -83,9 +83,8 @@ def test_letters_alone_are_declared_without_values():
 
 
 def test_a_name_given_twice_is_refused_and_not_dropped():
-    assert edited(specs.UPDATE, {"parameters": "x = 1\nx = 2"}).errors == {
-        "parameters": ["“x” is given twice."]
-    }
+    typed = FormEditor(specs.UPDATE).initial["parameters"] + "\nx = 2"
+    assert edited(specs.UPDATE, {"parameters": typed}).errors == {"parameters": ["“x” is given twice."]}
 
 
 def test_editing_one_hint_leaves_the_paragraphs_of_another():
