@@ -126,35 +126,15 @@ class _MendedFile:
 
 def _stand_in(steps: list[str], old: Any, data: Data) -> Any:
     """None where the key is best left out."""
-    weights = data.get("weights")
-    weights = [name for name in weights if isinstance(name, str)] if isinstance(weights, dict | list) else []
     match steps:
         case ["slug" | "title" | "prompt"] | [*_, "options", _, "text"] | [*_, "hints" | "topics", _]:
             return "text"
         case ["require", _] | [*_, "options", _, "correct"] | ["parts", _, "until"]:
             return "1 > 0"
-        case ["parameters", _] if isinstance(old, dict):
-            return {"shape": old.get("shape") or [], "from": 1, "to": 2}
-        case ["parameters" | "weights" | "define" | "gradient", _] | ["data", _, _] | ["parts", *_, "answer"]:
-            return 1
-        case ["parameters" | "weights", _, index, *_] if index.isdecimal():
+        case ["parts", *_, "answer"]:
             return 1
         case ["parts"]:
             return [{}]
-        case ["data", _]:
-            columns = [each for each in _entries(data["data"]).values() if isinstance(each, list) and each]
-            return [1] * len(columns[0] if columns else [1])
-        case ["weights"]:
-            return dict.fromkeys(weights or ["w"], 1)
-        case ["loss"] if not data.get("gradient"):
-            return (
-                " + ".join(f"norm({name})^2" if _is_array(data, name) else f"{name}^2" for name in weights)
-                or "1"
-            )
-        case [*_, "optimizer", "lr"]:
-            return 0.1
-        case ["optimizer"]:
-            return {"lr": _entries(old).get("lr") or 0.1}
         case ["parts", index, "name"]:
             return f"part{index}"
         case ["parts", index]:
@@ -164,6 +144,31 @@ def _stand_in(steps: list[str], old: Any, data: Data) -> Any:
             return {"text": "text", "correct": "1 > 0"}
         case [*_, "wrong", index, "code"]:
             return f"wrong{index}"
+    return _stand_in_model(steps, old, data)
+
+
+def _stand_in_model(steps: list[str], old: Any, data: Data) -> Any:
+    weights = data.get("weights")
+    weights = [name for name in weights if isinstance(name, str)] if isinstance(weights, dict | list) else []
+    match steps:
+        case ["parameters", _] if isinstance(old, dict):
+            return {"shape": old.get("shape") or [], "from": 1, "to": 2}
+        case ["parameters" | "weights" | "define" | "gradient", _] | ["data", _, _]:
+            return 1
+        case ["parameters" | "weights", _, index, *_] if index.isdecimal():
+            return 1
+        case ["data", _]:
+            columns = [each for each in _entries(data["data"]).values() if isinstance(each, list) and each]
+            return [1] * len(columns[0] if columns else [1])
+        case ["weights"]:
+            return dict.fromkeys(weights or ["w"], 1)
+        case ["loss"] if not data.get("gradient"):
+            squares = (f"norm({name})^2" if _is_array(data, name) else f"{name}^2" for name in weights)
+            return " + ".join(squares) or "1"
+        case [*_, "optimizer", "lr"]:
+            return 0.1
+        case ["optimizer"]:
+            return {"lr": _entries(old).get("lr") or 0.1}
     return None
 
 
