@@ -10,9 +10,8 @@ from celery import Task, current_app
 from celery.beat import ScheduleEntry, Scheduler
 from django.db import close_old_connections
 
-from gradeserver.core.queues import task_queues
+from gradeserver.core.queues import SWEEP_SECONDS, task_queues
 
-SWEEP_SECONDS = 1.0
 MOST_READ = 100  # of a queue's messages
 
 logger = logging.getLogger(__name__)

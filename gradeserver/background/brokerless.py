@@ -5,16 +5,11 @@ import math
 import select
 import socket
 import time
-from typing import NoReturn
 
-from celery import current_app
 from django.db import close_old_connections
 
-from gradeserver.core.queues import Queue, task_queues
+from gradeserver.core.queues import SWEEP_SECONDS, Queue, background_tasks, task_queues
 
-from . import broker
-
-RECONNECT_SECONDS = 35  # Celery waits up to 32 seconds between tries to reach Redis
 BACKLOG_SECONDS = 2  # between looks at whether there is one
 
 logger = logging.getLogger(__name__)
@@ -31,7 +26,7 @@ def run_queue(queue: Queue, inbox: socket.socket | None, seconds: float = math.i
     while time.monotonic() < end:
         wanted |= _listen(inbox, 0 if wanted else max(next_sweep - time.monotonic(), 0))
         if time.monotonic() >= next_sweep:
-            wanted, next_sweep = set(tasks), time.monotonic() + broker.SWEEP_SECONDS
+            wanted, next_sweep = set(tasks), time.monotonic() + SWEEP_SECONDS
         wanted = {name for name in tasks if name in wanted and _run_slice(name)}
     return bool(wanted)
 
@@ -42,19 +37,6 @@ def run_until_backlog_clears(queue: Queue, inbox: socket.socket | None) -> None:
         pass
     while run_queue(queue, inbox, BACKLOG_SECONDS):
         pass
-
-
-def stand_by(queue: Queue) -> NoReturn:
-    """Do nothing while Redis is up. Otherwise run the queue, until Celery has had time to reconnect."""
-    is_down = False
-    while True:
-        was_down, is_down = is_down, not broker.is_up()
-        if is_down and not was_down:
-            logger.warning("Redis is down, so the %s queue runs without it.", queue)
-        if is_down or was_down:
-            run_queue(queue, None, RECONNECT_SECONDS)
-        else:
-            time.sleep(broker.SWEEP_SECONDS)
 
 
 def _listen(inbox: socket.socket | None, seconds: float) -> set[str]:
@@ -68,7 +50,7 @@ def _listen(inbox: socket.socket | None, seconds: float) -> set[str]:
 def _run_slice(task_name: str) -> bool:
     close_old_connections()
     try:
-        return bool(current_app.tasks[task_name].run())
+        return bool(background_tasks()[task_name]())
     except Exception:
         logger.exception("%s failed; the sweep will run it again", task_name)
         return False

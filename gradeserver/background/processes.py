@@ -12,12 +12,12 @@ import socket
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing.process import BaseProcess
 
 from django.db import connection
 
-from gradeserver.celery import app
 from gradeserver.core.queues import QUEUES, Queue, background_tasks
 
 from . import brokerless, waking
@@ -32,14 +32,14 @@ _forking = threading.Lock()
 
 def start_embedded() -> None:
     """A loop for each queue."""
-    _start([partial(_run_embedded, queue, waking.open_inbox(queue)) for queue in QUEUES])
+    keep_running([partial(_run_embedded, queue, waking.open_inbox(queue)) for queue in QUEUES])
 
 
-def start_celery(concurrency: int) -> None:
-    """Beat, and for each queue a Celery worker and a loop that stands by in case Redis goes down."""
-    workers = [partial(_run_celery_worker, queue, concurrency) for queue in QUEUES]
-    loops = [partial(brokerless.stand_by, queue) for queue in QUEUES]
-    _start([*workers, *loops, partial(app.start, ["--quiet", "beat"])])
+def run_apart(job: Job) -> None:
+    """Run it in a process that then ends, so that none which stays holds the memory that it took."""
+    connection.close()
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork"), end_with_parent) as apart:
+        apart.submit(job).result()
 
 
 def end_with_parent() -> None:
@@ -59,16 +59,16 @@ def collect_garbage_less() -> None:
     gc.set_threshold(20_000, 20, 20)
 
 
-def _start(jobs: list[Job]) -> None:
+def keep_running(jobs: list[Job]) -> None:
     background_tasks()  # imports them
     connection.close()
     collect_garbage_less()
     processes = [_fork(job) for job in jobs]
     for job, process in zip(jobs, processes, strict=True):
-        threading.Thread(target=_keep_running, args=[job, process], daemon=True).start()
+        threading.Thread(target=_restart, args=[job, process], daemon=True).start()
 
 
-def _keep_running(job: Job, process: BaseProcess) -> None:
+def _restart(job: Job, process: BaseProcess) -> None:
     while True:
         process.join()
         time.sleep(RESTART_SECONDS)
@@ -91,7 +91,7 @@ def _fork(job: Job) -> BaseProcess:
 
 
 def _run_embedded(queue: Queue, inbox: socket.socket) -> None:
-    _give_way(queue)
+    give_way(queue)
     waking.start_waking()
     if queue == "bulk":  # only ending gives back the memory that a large job took. It is then started again
         brokerless.run_until_backlog_clears(queue, inbox)
@@ -99,13 +99,7 @@ def _run_embedded(queue: Queue, inbox: socket.socket) -> None:
         brokerless.run_queue(queue, inbox)
 
 
-def _run_celery_worker(queue: Queue, concurrency: int) -> None:
-    _give_way(queue)
-    options = [f"--queues={queue}", f"--concurrency={concurrency}", f"--hostname={queue}-{os.getpid()}@%h"]
-    app.start(["--quiet", "worker", *options, "--without-gossip", "--without-mingle"])
-
-
-def _give_way(queue: Queue) -> None:
+def give_way(queue: Queue) -> None:
     """On a busy machine a regrade gives way. Not on SQLite, where students would wait for the lock that it holds."""
     if queue == "bulk" and connection.vendor == "postgresql":
         os.nice(BULK_NICENESS)

@@ -13,14 +13,13 @@ from django.conf import settings
 
 from gradeserver.core.queues import Queue, task_queues, work_committed
 
-from . import broker
-
 # A wake-up is sent at once. Under load, all that follow within this time are sent as one, and graded as a batch.
 COALESCE_SECONDS = 0.1
 
 
 def start_waking(**signal: Any) -> None:
     """For web and worker processes. A command leaves its work to the sweep."""
+    task_queues()  # imports the tasks now, so that no request waits for it
     work_committed.connect(_wake)
 
 
@@ -59,7 +58,9 @@ def _send_forever(outbox: SimpleQueue[str]) -> NoReturn:
 
 def _send(task_name: str) -> None:
     if settings.REDIS_URL:
-        broker.queue_slice(task_name)
+        from .broker import queue_slice  # late, as an embedded site needs no Celery
+
+        queue_slice(task_name)
     elif port := os.environ.get(_port_variable(task_queues()[task_name])):
         with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as sender:
             sender.sendto(task_name.encode(), ("127.0.0.1", int(port)))

@@ -1,8 +1,8 @@
 import sqlite3
 from typing import Any
 
-from celery.signals import worker_init
 from django.apps import AppConfig
+from django.conf import settings
 from django.db.backends.signals import connection_created
 
 
@@ -10,13 +10,16 @@ class OperationsConfig(AppConfig):
     name = "gradeserver.operations"
 
     def ready(self) -> None:
-        from gradeserver.celery import app
-
-        from .backups.serving_lock import hold_while_serving
-
-        app.set_default()  # `shared_task` looks here from every thread
         connection_created.connect(_use_sqlites_own_limit)
-        worker_init.connect(hold_while_serving)
+        if settings.REDIS_URL:
+            from celery.signals import worker_init
+
+            from gradeserver.celery import app
+
+            from .backups.serving_lock import hold_while_serving
+
+            app.set_default()  # `shared_task` looks here from every thread
+            worker_init.connect(hold_while_serving)
 
 
 def _use_sqlites_own_limit(connection: Any, **signal: Any) -> None:

@@ -10,8 +10,6 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import PurePosixPath
 
-from PIL import Image, UnidentifiedImageError
-
 MOST_BYTES = 5 * 2**20
 MOST_PIXELS = 25_000_000
 DIGEST_LENGTH = 32
@@ -61,6 +59,8 @@ def digest_in(name: str) -> str | None:
 
 
 def _extension(content: bytes) -> str:
+    from PIL import Image, UnidentifiedImageError  # late, as few processes need it
+
     try:
         with Image.open(BytesIO(content), formats=list(EXTENSIONS)) as image:
             if image.width * image.height > MOST_PIXELS:

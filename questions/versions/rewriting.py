@@ -1,13 +1,10 @@
 """Change what a question file says, and keep its author's comments and layout wherever it still says the same."""
 
 import json
+from collections import OrderedDict
 from contextlib import suppress
 from io import StringIO
 from typing import Any
-
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap
-from ruamel.yaml.error import YAMLError
 
 from questions import engine
 
@@ -20,6 +17,8 @@ def rewrite(source: str, spec: dict[str, Any]) -> str:
     tidy = engine.dump_spec(spec)
     if "#" not in source:
         return tidy
+    from ruamel.yaml import YAML, YAMLError  # late, as few processes need it
+
     yaml, written = YAML(), StringIO()
     yaml.preserve_quotes, yaml.width = True, 110
     yaml.indent(mapping=2, sequence=4, offset=2)
@@ -39,7 +38,7 @@ def _patched(node: Any, before: Any, after: Any, fresh: Any) -> Any:
     """`node` is `before` with its comments, and `fresh` is `after` in the tidy layout."""
     if _same(before, after):
         return node
-    if isinstance(node, CommentedMap) and isinstance(after, dict):
+    if isinstance(node, OrderedDict) and isinstance(after, dict):
         for key in before.keys() - after.keys():
             del node[key]
         for key in after:

@@ -71,8 +71,9 @@ def test_tasks_that_come_twice_and_out_of_order_change_nothing(distributed, redi
     distributed.worker()
     with Crowd(distributed) as crowd:
         distributed.python(
-            "from gradeserver.core.queues import background_tasks\n"
-            "for task in background_tasks()[::-1] * 30: task.delay()"
+            "from gradeserver.core.queues import task_queues\n"
+            "from gradeserver.celery import app\n"
+            "for task in [*task_queues()][::-1] * 30: app.tasks[task].delay()"
         )
     crowd.assert_nothing_lost()
     eventually(lambda: Redis.from_url(redis.url).llen("live") == 0)  # Celery did take them

@@ -25,7 +25,7 @@ _working = threading.Lock()
 def work():
     """Do all waiting background work, as the workers would."""
     with _working:
-        while any([task.run() for task in background_tasks()]):  # noqa: C419 - every task gets its turn
+        while any([task() for task in background_tasks().values()]):  # noqa: C419 - every task gets its turn
             pass
 
 

@@ -10,6 +10,7 @@ from django.db import connection
 from django.utils.crypto import salted_hmac
 from filelock import FileLock
 
+from gradeserver.background.processes import run_apart
 from gradeserver.operations.backups.serving_lock import hold_while_serving
 from gradeserver.operations.models import Site
 from questions.exchange.importing import install_shipped_bank
@@ -20,6 +21,10 @@ STARTUP_LOCK = 0x6772616465
 def prepare_site() -> None:
     """For a process that will serve: migrate, check the secret key, and install the shipped bank."""
     hold_while_serving()
+    run_apart(_prepare_database)
+
+
+def _prepare_database() -> None:
     with _one_at_a_time():
         call_command("migrate", verbosity=0)
         _check_secret_key()

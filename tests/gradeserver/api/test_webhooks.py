@@ -151,7 +151,7 @@ def test_a_slow_target_holds_up_neither_the_worker_nor_the_others(hook, receiver
     slow, quick = hook("/drip"), hook("/quick")
     for points in (3, 4):
         give(points)
-        eventually(lambda: send_webhooks.run() and quick.deliveries.latest("pk").state == "delivered")
+        eventually(lambda: send_webhooks() and quick.deliveries.latest("pk").state == "delivered")
     assert [each.tries for each in slow.deliveries.all()] == [0, 0]
     receiver.released.set()
     work()
@@ -199,7 +199,7 @@ def test_the_log_forgets_an_erased_student_and_old_messages(school, hook, give, 
 def test_an_idle_sweep_only_reads(hook, django_assert_num_queries):
     hook()
     with django_assert_num_queries(2):
-        assert not send_webhooks.run()
+        assert not send_webhooks()
 
 
 def test_marks_are_posted_on_release_and_stay_released_through_a_make_up(school, clock, hook, receiver):

@@ -275,4 +275,4 @@ def test_the_teacher_can_stop_sending_and_send_all_again(student):
 def test_an_idle_sweep_is_two_reads(student, django_assert_num_queries):
     answer(student.item, right(student.item))
     with django_assert_num_queries(2):
-        assert not tasks.call_lms.run()
+        assert not tasks.call_lms()

@@ -71,3 +71,9 @@ def test_old_time_zone_names_are_known_on_a_machine_that_has_none(embedded):
     embedded.env["PYTHONTZPATH"] = ""
     code = "from zoneinfo import *; print(ZoneInfo('Asia/Calcutta'))"
     assert embedded.python(code) == "Asia/Calcutta"
+
+
+def test_an_embedded_site_leaves_out_the_libraries_that_it_seldom_needs(embedded):
+    loaded = embedded.python("import sys, gradeserver.wsgi; print(*sys.modules)").split()
+    assert "gradeserver.api.urls" in loaded
+    assert not {"celery", "kombu", "redis", "PIL", "ruamel.yaml", "openpyxl"} & set(loaded)

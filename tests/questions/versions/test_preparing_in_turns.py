@@ -47,7 +47,7 @@ def test_an_assigned_version_does_not_wait_for_the_rest_of_its_bank(school):
     *_, last = shipped(6)
     items = [AssignmentItem(version=last)]
     create_assignment(school.teacher.user, Assignment(course=school.course, title="Soon"), items)
-    while prepare_assigned_versions.run():
+    while prepare_assigned_versions():
         pass
     assert list(QuestionVersion.objects.filter(state="ready")) == [last]
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
-from gradeserver.background.processes import start_celery
+from gradeserver.background.celery_workers import start_celery
 from gradeserver.celery import require_redis
 from gradeserver.operations.serving.startup import prepare_site
 from grading.models import Submission
