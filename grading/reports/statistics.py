@@ -27,8 +27,8 @@ from .history import Text, answers_of
 
 BANDS = ("0%", "1–24%", "25–49%", "50–74%", "75–99%", "100%")
 STRONG_SHARE = 0.27  # the customary upper group of item analysis
-FEWEST_TO_JUDGE = 10
-CLEARLY_NEGATIVE = -0.2
+FEWEST_STRONG = 5  # in a smaller group, a slip or two would look like a pattern
+FAILING_SHARE = Fraction(3, 4)
 MOST_WRONG_ANSWERS = 5
 LONGEST_WRONG_ANSWER = 200
 
@@ -62,6 +62,15 @@ class WrongAnswer:
 
 
 @dataclass(frozen=True, slots=True)
+class FailedField:
+    """A field that most strong students never got right: the usual sign of a wrong key or a misleading prompt."""
+
+    example: WrongAnswer
+    failed: int
+    strong: int
+
+
+@dataclass(frozen=True, slots=True)
 class QuestionStatistics:
     item: AssignmentItem
     dealt: int
@@ -70,7 +79,7 @@ class QuestionStatistics:
     first_try_score: float | None
     distribution: list[Band]
     discrimination: float | None  # the correlation with the score on the student's other questions
-    strong_score: float | None  # the mean of those who did best on the other questions
+    failed_fields: list[FailedField]
     mistakes: list[MistakeCount]
     wrong_answers: list[WrongAnswer]
 
@@ -80,12 +89,7 @@ class QuestionStatistics:
 
     @property
     def strong_students_fail(self) -> bool:
-        """The usual sign of a wrong key or a misleading prompt."""
-        if self.strong_score is None or self.answered < FEWEST_TO_JUDGE:
-            return False
-        # In a small class, one slip on an easy question is enough to turn the correlation negative.
-        backwards = (self.discrimination or 0) <= CLEARLY_NEGATIVE
-        return self.strong_score < (0.75 if backwards else 0.5)
+        return bool(self.failed_fields)
 
 
 class Cause(NamedTuple):
@@ -105,6 +109,7 @@ class Tally:
     first_tries: float = 0
     scores: Counter[float] = field(default_factory=Counter)
     pairs: Counter[tuple[float, float]] = field(default_factory=Counter)  # (the other questions, this one)
+    failed: Counter[tuple[float, str]] = field(default_factory=Counter)  # (the other questions, a field)
     mistakes: Counter[str] = field(default_factory=Counter)
     wrong: Counter[Cause] = field(default_factory=Counter)
     examples: dict[Cause, Example] = field(default_factory=dict)
@@ -170,7 +175,7 @@ def _count_student(
     by_item: dict[int, list[GradeRow]] = defaultdict(list)
     for row in rows:
         by_item[row.item].append(row)
-    scores = {}
+    scores, failed = {}, {}
     for item, grades in by_item.items():
         if any(grade.awaiting_staff for grade in grades):
             questions -= 1
@@ -180,11 +185,15 @@ def _count_student(
         tally.scores[scores[item]] += 1
         tally.first_tries += float(min(tries, key=attrgetter("submission")).score)
         if any(grade.fields for grade in grades):
-            _count_faults({grade.submission: grade for grade in grades}.values(), tally)
-    if questions > 1:
-        overall = sum(scores.values())
-        for item, score in scores.items():
-            tallies[item].pairs[round((overall - score) / (questions - 1), 6), score] += 1
+            counting = list({grade.submission: grade for grade in grades}.values())
+            _count_faults(counting, tally)
+            failed[item] = _never_right(counting)
+    overall = sum(scores.values())
+    for item, score in scores.items():
+        rest = round((overall - score) / max(questions - 1, 1), 6)
+        tallies[item].pairs[rest, score] += 1
+        for name in failed.get(item, ()):
+            tallies[item].failed[rest, name] += 1
 
 
 def _tries(grades: Sequence[GradeRow]) -> list[Try]:
@@ -215,6 +224,17 @@ def _count_faults(counting: Iterable[GradeRow], tally: Tally) -> None:
     tally.wrong.update(wrong)
 
 
+def _never_right(counting: Sequence[GradeRow]) -> set[str]:
+    """The fields that were marked wrong in some try, and right in none."""
+    if any(grade.score == 1 for grade in counting):
+        return set()
+    names = defaultdict(set)
+    for grade in counting:
+        for name, result in (grade.fields or {}).items():
+            names[result["status"]].add(name)
+    return names[Status.INCORRECT] - names[Status.CORRECT] - names[Status.FOLLOW_THROUGH]
+
+
 def _summary(item: AssignmentItem, dealt: int, tally: Tally) -> QuestionStatistics:
     answered = tally.scores.total()
     examples = {cause.mistake: example.dealt for cause, example in tally.examples.items()}
@@ -229,7 +249,7 @@ def _summary(item: AssignmentItem, dealt: int, tally: Tally) -> QuestionStatisti
         tally.first_tries / answered if answered else None,
         [Band(label, bands[n], bands[n] / (answered or 1)) for n, label in enumerate(BANDS)],
         _correlation(tally.pairs),
-        _strong_score(tally.pairs),
+        _failed_fields(item, tally),
         [
             MistakeCount(
                 code,
@@ -251,26 +271,45 @@ def _correlation(pairs: Counter[tuple[float, float]]) -> float | None:
     return float(covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1]))
 
 
-def _strong_score(pairs: Counter[tuple[float, float]]) -> float | None:
-    """Students who tie at the edge of the upper group are all in it."""
-    wanted, students, earned, edge = STRONG_SHARE * pairs.total(), 0, 0.0, None
-    for (rest, score), count in sorted(pairs.items(), reverse=True):
-        if rest == 0 or (students >= wanted and rest != edge):
+def _strong_students(pairs: Counter[tuple[float, float]]) -> tuple[int, float]:
+    """How many did best on the other questions, and the least that they scored there. Ties are all counted.
+
+    So where there is no other question, or nobody has marks in one, it is the whole class.
+    """
+    wanted, students, edge = max(STRONG_SHARE * pairs.total(), FEWEST_STRONG), 0, 0.0
+    for (rest, _), count in sorted(pairs.items(), reverse=True):
+        if rest < edge and (students >= wanted or rest == 0):
             break
-        students, earned, edge = students + count, earned + score * count, rest
-    return earned / students if students else None
+        students, edge = students + count, rest
+    return students, edge
+
+
+def _failed_fields(item: AssignmentItem, tally: Tally) -> list[FailedField]:
+    """Field by field, since one wrong key among several barely lowers a question's score."""
+    strong, edge = _strong_students(tally.pairs)
+    failed: Counter[str] = Counter()
+    for (rest, name), students in tally.failed.items():
+        if rest >= edge:
+            failed[name] += students
+    commonest = {cause.field: cause for cause, _ in reversed(tally.wrong.most_common())}
+    return [
+        FailedField(example, failed[name], strong)
+        for name, cause in sorted(commonest.items())
+        if strong >= FEWEST_STRONG and failed[name] >= FAILING_SHARE * strong
+        for example in _wrong_answers(item, tally, cause)
+    ]
 
 
 def _commonest(item: AssignmentItem, tally: Tally) -> list[WrongAnswer]:
-    commonest = []
-    ranked = sorted(tally.wrong.items(), key=lambda each: (-each[1], each[0]))
-    unexplained = [cause for cause, _ in ranked if not cause.mistake]
-    left_out = set(unexplained[MOST_WRONG_ANSWERS:])
-    for cause, students in (each for each in ranked if each[0] not in left_out):
-        name, (dealt, variant, text) = cause.field, tally.examples[cause]
-        commonest += [
-            WrongAnswer(cause.mistake, each.field, each.part, each.given, students, dealt)
-            for each in answers_of(pools.solved(item.version_id, variant), {name: text})
-            if each.field.name == name
-        ]
-    return commonest
+    ranked = sorted(tally.wrong, key=lambda cause: (-tally.wrong[cause], cause))
+    left_out = set([cause for cause in ranked if not cause.mistake][MOST_WRONG_ANSWERS:])
+    return [each for cause in ranked if cause not in left_out for each in _wrong_answers(item, tally, cause)]
+
+
+def _wrong_answers(item: AssignmentItem, tally: Tally, cause: Cause) -> list[WrongAnswer]:
+    dealt, variant, text = tally.examples[cause]
+    return [
+        WrongAnswer(cause.mistake, each.field, each.part, each.given, tally.wrong[cause], dealt)
+        for each in answers_of(pools.solved(item.version_id, variant), {cause.field: text})
+        if each.field.name == cause.field
+    ]

@@ -76,3 +76,50 @@ def test_a_question_that_strong_students_fail_is_flagged_and_a_hard_one_is_not(s
     flags = [each.strong_students_fail for each in question_statistics(assignment)]
 
     assert flags == [False, False, False, False, True]
+
+
+def test_one_strong_student_s_slip_does_not_flag_a_question_with_a_mean_of_90_percent(school):
+    assignment = school.assignment(*[school.question(specs.CHOICE)] * 3)
+    for n in range(10):
+        items = school.start(assignment, school.add_student(f"s{n}"))
+        for item, passes in zip(items, [n >= 3, n >= 7, n != 9], strict=True):
+            submit(item, as_shown(item, {"way": "right" if passes else "zero"}))
+    work()
+
+    easy = question_statistics(assignment)[2]
+
+    assert easy.mean_score == pytest.approx(0.9)
+    assert easy.discrimination < -0.2
+    assert not easy.strong_students_fail
+
+
+THREE_SUMS = """
+slug: three-sums
+title: Three sums
+prompt: Work these out.
+parameters: {a: {from: 3, to: 9}, b: {from: 3, to: 9}}
+parts:
+  - {name: sum, ask: number, prompt: "Add {{ a }} and {{ b }}.", answer: a + b}
+  - {name: square, ask: number, prompt: "Square {{ a }}.", answer: a^2}
+  - {name: product, ask: number, prompt: "Multiply {{ a }} by {{ b }}.", answer: a*b + 1}
+"""
+
+
+@pytest.mark.parametrize("others", [[], [specs.CHOICE]], ids=["alone", "beside another"])
+def test_one_wrong_key_among_three_is_flagged_and_named_but_a_mended_slip_is_not(school, teacher, others):
+    assignment = school.assignment(THREE_SUMS, *others)
+    for n in range(6):
+        sums, *rest = school.start(assignment, school.add_student(f"s{n}"))
+        a, b = (int(sums.variant.parameters[name]) for name in "ab")
+        for square in (-1, a * a):
+            answer(sums, {"sum": str(a + b), "square": str(square), "product": str(a * b)})
+        for item in rest:
+            choose(item, "right" if n else "zero")
+
+    [failed] = question_statistics(assignment)[0].failed_fields
+
+    strong = 5 if others else 6
+    assert (failed.example.field.name, failed.failed, failed.strong) == ("product", strong, strong)
+    assert (
+        f"{strong} of the {strong} strongest never got" in teacher.get("attempt_statistics", assignment).text
+    )
