@@ -1,5 +1,8 @@
 import re
+import shutil
+import subprocess
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -66,3 +69,24 @@ def test_printing_again_takes_no_more_queries_for_more_students(client, school):
     for number in range(5):
         school.add_student(f"sample{number}")
     assert queries() == few
+
+
+def test_every_printed_page_has_its_students_name_and_its_number_in_their_paper(school, open_page, tmp_path):
+    if not shutil.which("pdftotext"):
+        pytest.skip("poppler-utils is not installed")
+    school.add_student("third")
+    assignment = school.assignment(*[school.question(specs.UPDATE)] * 7)
+    page = open_page("teacher")
+    page.goto(f"/admin/grading/assignment/{assignment.pk}/print/")
+    page.click("[name=papers][value='1']")
+    page.locator(".paper:nth-of-type(3) .katex").first.wait_for()
+    page.wait_for_load_state()
+    page.pdf(path=tmp_path / "papers.pdf", format="A4")
+
+    text = subprocess.check_output(["pdftotext", "-layout", tmp_path / "papers.pdf", "-"], text=True)
+    sheets = [re.findall(r"\S.*", sheet) for sheet in text.split("\f")[:-1]]
+    length = len(sheets) // 3
+    assert length > 1
+    assert [(lines[1], lines[-1]) for lines in sheets] == [
+        (name, f"Page {n + 1}") for name in ("classmate", "student", "third") for n in range(length)
+    ]
