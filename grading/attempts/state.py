@@ -70,6 +70,10 @@ class AttemptState:
             return RefusedError("archived", "This course is archived, so it takes no more work.")
         return self.refusal
 
+    @property
+    def takes_work(self) -> bool:
+        return self.refusal_of_work is None
+
     def require_open(self) -> None:
         if refusal := self.refusal_of_work:
             raise refusal

@@ -94,7 +94,7 @@ def attempt_standing(state: AttemptState) -> AttemptStanding:
         "attempt": id_text(attempt.pk),
         "assignment": str(attempt.assignment_id),
         "member": str(attempt.member_id),
-        "open": state.is_open,
+        "open": state.takes_work,
         "opens_at": state.deadlines.opens_at,
         "due_at": state.deadlines.due_at,
         "ends_at": state.ends_at,

@@ -86,7 +86,7 @@ class Working(Endpoint):
         own = None if username else assignment_with_member(self.kwargs["id"], self.caller.user.pk)
         if own and self.caller.may_do(Attempt(assignment=own[0], member=own[1])):
             return own
-        assignment = self.find(self.caller.assignments())
+        assignment = self.find(self.caller.assignments().select_related("course"))
         member = self.member_in(assignment.course_id, username)
         if member.user_id != self.caller.user.pk and not assignment.published:
             raise RefusedError("not_open", "This hasn't been published yet.")

@@ -64,7 +64,7 @@ class QuestionPage:
         self.review = review(state, item)
         self.last = self.review.last
         self.tries_left = state.tries_left(item)
-        self.answerable = state.is_open and self.tries_left != 0
+        self.answerable = state.takes_work and self.tries_left != 0
         # Without scripts, only sending the form saves it, and against the clock nobody should have to remember.
         self.saves_on_leaving = self.answerable and self.assignment.is_timed
         self.form_key = secrets.token_hex(12)
@@ -136,7 +136,7 @@ class QuestionPage:
 
     @property
     def is_owed_fresh_numbers(self) -> bool:
-        return self.state.is_open and self.state.is_owed_fresh_numbers(self.item)
+        return self.state.takes_work and self.state.is_owed_fresh_numbers(self.item)
 
     @property
     def goes_left(self) -> int:

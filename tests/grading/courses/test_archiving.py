@@ -1,5 +1,7 @@
 """Archiving and deleting a course."""
 
+import re
+
 import pytest
 from django.test import Client
 from django.urls import reverse
@@ -87,7 +89,13 @@ def test_students_of_an_archived_course_read_their_marks_and_do_no_more(school):
     archive(school)
 
     assert points(item) == 10
-    assert signed_in(Client(), school.student).get(reverse("question", args=[item.pk])).status_code == 200
+    for member in (school.student, school.classmate):
+        browser = signed_in(Client(), member)
+        pages = [reverse("home"), reverse("assignment", args=[assignment.pk])]
+        for page in pages + ([reverse("question", args=[item.pk])] if member == school.student else []):
+            text = browser.get(page).text
+            assert "This course is archived" in text
+            assert not re.search(">(To do<|Start</button|Continue<|Submit<)", text)
     assert "archived" in str(
         student.post(f"attempt-items/{item.pk}/submissions/", {"answers": right(item)}, 409)
     )
