@@ -78,7 +78,7 @@ def measure(options: argparse.Namespace, port: int, floor_port: int, worker: int
 
     school = School(options.students)
     old, question = school.answered(options.stored)
-    multiply_history(options.history)
+    multiply_history(old, options.history)
     settle_database()
     measures = Measures(school, port, Floor(floor_port, calls=600 if options.quick else 5000))
     items = measures.some_items(measures.start_attempts(), 3 * options.students)
@@ -91,6 +91,7 @@ def measure(options: argparse.Namespace, port: int, floor_port: int, worker: int
     regrading.rate(options.stored)
     if not options.quick:  # a small regrade is over before enough verdicts have been timed
         regrading.verdict_times(calls, measures.submissions(items[: len(calls)]), full_load)
+    measures.home_pages(items[: options.students // 2], old if options.history == 1 else None)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ from questions.models import Question
 from tests.support.services import eventually
 
 from .client import Call, api_call, send_all
-from .floor.meter import Floor
-from .school import CSRF_TOKEN, School
+from .floor.meter import Floor, Rate
+from .school import CSRF_TOKEN, School, multiply_history, settle_database
 
 TURNS = 5
 FEWEST_IN_A_TURN = 300  # or the wait for its last verdict would be much of its time
@@ -29,7 +29,7 @@ class Measures:
     def __init__(self, school: School, port: int, floor: Floor) -> None:
         self.school, self.port, self.floor = school, port, floor
 
-    def rate(self, name: str, calls: list[Call], wait: Callable[[], object] = lambda: None) -> float:
+    def rate(self, name: str, calls: list[Call], wait: Callable[[], object] = lambda: None) -> Rate:
         """The first twentieth warms each process's caches, as the first few of a class do."""
         warm = len(calls) // 20
         self._send(calls[:warm], wait)
@@ -65,7 +65,7 @@ class Measures:
         first, later = calls[:FIRST_ANSWERS], calls[FIRST_ANSWERS:]
         turn = partial(self._send, first, _all_graded)
         self.floor.compare(f"The first {len(first)} submissions", len(first), [turn])
-        return self.rate("Submissions accepted and graded", later, _all_graded)
+        return self.rate("Submissions accepted and graded", later, _all_graded).per_second
 
     def submit_updates(self) -> None:
         """The plainest homework: a slope, an update and the new prediction."""
@@ -82,7 +82,16 @@ class Measures:
         self.rate("Poll for a verdict", [self._visit(item, "pending", item.pk) for item in items])
         for name, route in [("The list of questions", "assignment"), ("Poll the clock", "assignment_status")]:
             self.rate(name, [self._visit(item, route, item.attempt.assignment_id) for item in items])
-        self.rate("A student's home page", [self._visit(item, "home") for item in items])
+
+    def home_pages(self, items: list[AttemptItem], old: Assignment | None) -> None:
+        """Given the `old` assignment, also once there are ten like it. So this comes last."""
+        calls = [self._visit(item, "home") for item in items]
+        before = self.rate("A student's home page", calls)
+        if old:
+            multiply_history(old, 10)
+            settle_database()
+            after = self.rate("  with ten times the history", calls)
+            print(f"  {'  its cost, to that before':<34} {before.share / after.share:6.2f}", flush=True)
 
     def _send(self, calls: list[Call], wait: Callable[[], object]) -> None:
         send_all(self.port, calls)

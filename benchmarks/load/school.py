@@ -119,13 +119,21 @@ _PREDICTION = '  - {name: guess, ask: number, answer: "%s", prompt: What does it
 FAULTY, MENDED = (specs.UPDATE + _PREDICTION % key for key in ("next.w*y", "next.w*x"))
 
 
-def multiply_history(times: int) -> None:
-    """Copy every assignment with all of its work, for the same students, until there is `times` as much."""
-    tables: list[type[models.Model]] = [Assignment, AssignmentItem, Attempt, AttemptItem, Submission, Grade]
+def multiply_history(assignment: Assignment, times: int) -> None:
+    """Copy an assignment with all of its work, for the same students, until there is `times` as much."""
+    tables: dict[type[models.Model], str] = {
+        Assignment: "pk",
+        AssignmentItem: "assignment",
+        Attempt: "assignment",
+        AttemptItem: "attempt__assignment",
+        Submission: "item__attempt__assignment",
+        Grade: "submission__item__attempt__assignment",
+    }
     last = {table: table._default_manager.aggregate(last=models.Max("pk"))["last"] for table in tables}
     with transaction.atomic(), connection.cursor() as cursor:
         for copy in range(1, times):
-            for table in tables:
+            for table, lookup in tables.items():
+                ids = table._default_manager.filter(**{lookup: assignment.pk}).order_by().values("pk")
                 fields, name = table._meta.concrete_fields, table._meta.db_table
                 shifts = [last.get(table if field.primary_key else field.related_model) for field in fields]
                 columns = [f'"{field.column}"' for field in fields]
@@ -135,9 +143,9 @@ def multiply_history(times: int) -> None:
                 ]
                 cursor.execute(
                     f"INSERT INTO {name} ({', '.join(columns)}) "
-                    f"SELECT {', '.join(values)} FROM {name} WHERE id <= {last[table]}"
+                    f"SELECT {', '.join(values)} FROM {name} WHERE id IN ({ids.query})"
                 )
-        for statement in connection.ops.sequence_reset_sql(no_style(), tables):
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(tables)):
             cursor.execute(statement)
 
 
