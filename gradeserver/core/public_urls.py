@@ -10,6 +10,12 @@ def public_url(request: HttpRequest, path: str) -> str:
     return settings.GRADESERVER_URL + path if settings.GRADESERVER_URL else request.build_absolute_uri(path)
 
 
+@cache
+def plain_path(route: str) -> str:
+    """`reverse` for a route that takes nothing, where every page needs it."""
+    return reverse(route)
+
+
 def path_with_id(route: str, pk: int) -> str:
     """`reverse` for a route that takes one id, where a reply holds dozens."""
     before, after = _around_id(route)

@@ -10,6 +10,14 @@ from django.db.backends.utils import CursorWrapper
 
 from .chunking import chunks
 
+# Most columns are of these kinds, and their values need no preparing.
+STORED_AS_GIVEN = {
+    models.BooleanField,
+    models.ForeignKey,
+    models.PositiveIntegerField,
+    models.PositiveSmallIntegerField,
+}
+
 
 def insert(rows: Sequence[models.Model]) -> None:
     """Add rows of one model, and give each its id. A foreign key is read from its `_id`."""
@@ -37,7 +45,11 @@ def upsert(rows: Sequence[models.Model], updating: Sequence[str]) -> None:
 def _written(rows: Sequence[models.Model], ending: str, with_key: bool) -> Iterator[CursorWrapper]:
     connection, (fields, start) = connections[DEFAULT_DB_ALIAS], _columns(type(rows[0]), with_key)
     values = [
-        field.get_db_prep_save(field.pre_save(row, True), connection) for row in rows for field in fields
+        value
+        if type(field) in STORED_AS_GIVEN and type(value := getattr(row, field.attname)) in (int, bool)
+        else field.get_db_prep_save(field.pre_save(row, True), connection)
+        for row in rows
+        for field in fields
     ]
     blanks = f"({', '.join(['%s'] * len(fields))})"
     with connection.cursor() as cursor:

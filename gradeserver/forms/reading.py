@@ -11,7 +11,7 @@ import lxml.html
 
 from .sent import OWN_FIELDS
 
-FORM = re.compile(r"<form\b.*?</form>", re.DOTALL)  # users' text is escaped, so it can't match
+FORM = re.compile(r"<form\b[^<]*(?:<(?!/form>)[^<]*)*</form>")  # users' text is escaped, so it can't match
 NOT_VALUES = ("password", "file", "submit", "button")
 
 

@@ -5,8 +5,9 @@ import time
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils.html import format_html
+
+from gradeserver.core.public_urls import plain_path
 
 from .reading import FORM, read_form
 from .sent import CSRF, DRAWN, ID, SentForm, new_id
@@ -42,7 +43,7 @@ def remember_sending(request: HttpRequest, sent: SentForm, result: str) -> None:
 
 def _drawn(request: HttpRequest, html: str) -> str:
     """Only staff's forms edit what someone else may be editing."""
-    if not request.path.startswith(reverse("admin:index")):
+    if not request.path.startswith(plain_path("admin:index")):
         return ""
     form = read_form(html)
     if request.method == "POST":  # it shows what was typed, and is as old as the form that was sent

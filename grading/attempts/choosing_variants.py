@@ -1,6 +1,6 @@
 """Give a member their questions and numbers. It only picks from ready pools, and computes nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from random import Random
 
@@ -27,7 +27,9 @@ def choose_variants(attempt: Attempt, items: Sequence[AssignmentItem], round: in
                 "The questions are still being prepared. If this lasts a minute, tell your teacher.",
             )
         entries = in_dealing_order(attempt, item, round)
-        entry = next((each for each in entries if each.fingerprint not in seen), entries[0])
+        entry = next(entries)
+        if entry.fingerprint in seen:
+            entry = next((each for each in entries if each.fingerprint not in seen), entry)
         seen.add(entry.fingerprint)
         dealt.append(
             AttemptItem(
@@ -37,14 +39,14 @@ def choose_variants(attempt: Attempt, items: Sequence[AssignmentItem], round: in
     return dealt
 
 
-def in_dealing_order(attempt: Attempt, item: AssignmentItem, round: int) -> Sequence[pools.PoolEntry]:
+def in_dealing_order(attempt: Attempt, item: AssignmentItem, round: int) -> Iterator[pools.PoolEntry]:
     """The question's pool, from this member's own place in it."""
     pool = pools.pool_of(item.version_id)
     entries = pool.practice if attempt.assignment.is_practice else pool.marked
     # A later go starts far away, or it would have the numbers whose solution the next student has just read.
     onward = round if attempt.assignment.is_practice else round * (attempt.seed % len(entries))
     start = (attempt.member.seat + item.pk * ITEM_STRIDE + onward) % len(entries)
-    return entries[start:] + entries[:start]
+    return (entries[place] for place in range(start - len(entries), start))
 
 
 def give_numbers(attempt: Attempt, new: Sequence[AttemptItem], held: Sequence[AttemptItem]) -> None:

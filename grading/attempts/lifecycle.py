@@ -103,7 +103,6 @@ def _with_items(state: AttemptState, start: bool, audit: AuditRecord | None = No
     return in_page_order([each for each in held + new if each.item_id in shown])
 
 
-@transaction.atomic
 def _save(
     state: AttemptState,
     start: bool,
@@ -112,21 +111,23 @@ def _save(
     audit: AuditRecord | None,
 ) -> None:
     attempt, settled = state.attempt, False
-    if attempt.pk is None:
+    if attempt.pk is None:  # before the transaction, which on SQLite the whole class waits for
         attempt.started_at = state.now if start else None
         settle(TotalInputs(attempt, state.deadlines, chosen), state.others)
-        settled = hold_unchanged(attempt.assignment)
-        insert([attempt])
-    elif start:
-        Attempt.objects.filter(pk=attempt.pk, started_at=None).update(started_at=state.now)
-    for each in new:
-        each.attempt = attempt  # now that it has an id
-    insert(new)
-    if not settled:
-        refresh(lock_attempts([attempt.pk]))
-        attempt.refresh_from_db(fields=["started_at", *KEPT_FIELDS])
-    if audit:
-        audit.save()
+    with transaction.atomic():
+        if attempt.pk is None:
+            settled = hold_unchanged(attempt.assignment)
+            insert([attempt])
+        elif start:
+            Attempt.objects.filter(pk=attempt.pk, started_at=None).update(started_at=state.now)
+        for each in new:
+            each.attempt = attempt  # now that it has an id
+        insert(new)
+        if not settled:
+            refresh(lock_attempts([attempt.pk]))
+            attempt.refresh_from_db(fields=["started_at", *KEPT_FIELDS])
+        if audit:
+            audit.save()
 
 
 @transaction.atomic

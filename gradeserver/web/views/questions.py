@@ -47,11 +47,11 @@ def draft(request: SignedInRequest, pk: int) -> HttpResponse:
     """Save the boxes that a tab changed. The reply has every box, so that the tab catches up with any other."""
     try:
         item = find_item(request.user, pk)
-        typed, edit = posted_answers(item.solved.sheet, request.POST)
+        typed, edit = posted_answers(item.posed.sheet, request.POST)
         saved = save_draft(item, typed, arrived_at=arrival_of(request), edit=edit)
     except RefusedError as refusal:
         return JsonResponse({"refusal": str(refusal), "final": refusal.code != "sitting_exam"})
-    answers = {name: saved.boxes.answers.get(name, "") for name in item.solved.question.shares}
+    answers = {name: saved.boxes.answers.get(name, "") for name in item.posed.question.shares}
     answers = as_shown(item, answers)
     others = {name: text for name, text in answers.items() if name not in typed or name in saved.superseded}
     stage = stage_of(saved.boxes.last is not None, saved.boxes.draft.answers, saved.boxes.draft.readable)
@@ -59,7 +59,7 @@ def draft(request: SignedInRequest, pk: int) -> HttpResponse:
         {
             "answers": answers,
             "superseded": saved.superseded,
-            "readings": readings_html(item.solved.sheet, saved.readings | read_answers(item, others)[1]),
+            "readings": readings_html(item.posed.sheet, saved.readings | read_answers(item, others)[1]),
             "stage": {"name": stage, "words": STAGES[stage]},
         }
     )
@@ -69,7 +69,7 @@ def draft(request: SignedInRequest, pk: int) -> HttpResponse:
 @student_page
 def paste(request: SignedInRequest, pk: int) -> HttpResponse:
     """Where text that was pasted into a cell goes in its grid. Nothing is saved."""
-    sheet, name = find_item(request.user, pk).solved.sheet, request.POST.get("field", "")
+    sheet, name = find_item(request.user, pk).posed.sheet, request.POST.get("field", "")
     try:
         return JsonResponse({"cells": pasted_cells(sheet, name, request.POST.get("text", ""))})
     except InputError as error:
@@ -121,7 +121,7 @@ def _answer(request: SignedInRequest, pk: int) -> HttpResponse:
         if sent := SentForm.of(request):
             return ask(request, sent, "web/held.html", refusal=refusal)
         raise
-    typed, edit = posted_answers(item.solved.sheet, request.POST)
+    typed, edit = posted_answers(item.posed.sheet, request.POST)
     onward = request.POST.get("form-go", "")
     try:
         if onward or item.attempt.assignment.is_exam:

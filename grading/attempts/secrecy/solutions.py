@@ -28,7 +28,7 @@ class ShownSolution:
 
     @property
     def has_any_part(self) -> bool:
-        return self.is_whole or (self.is_open and len(self.held) < len(self.item.solved.sheet.parts))
+        return self.is_whole or (self.is_open and len(self.held) < len(self.item.posed.sheet.parts))
 
     @property
     def key(self) -> dict[str, str]:
@@ -56,12 +56,12 @@ class ShownSolution:
     def _shows(self, field: str) -> bool:
         if not self.is_open or not self.held:
             return self.is_open
-        part = self.item.solved.question.part_of.get(field)
+        part = self.item.posed.question.part_of.get(field)
         return part is not None and part.name not in self.held
 
     def _working(self) -> Iterator[PartSolution]:
         # One part's working quotes another's formula or number ("As before, …"), but not its choice.
-        parts = self.item.solved.sheet.parts
+        parts = self.item.posed.sheet.parts
         quotes_held = any(part.name in self.held and not _is_choice(part) for part in parts)
         for part, worked in zip(parts, self.item.solved.solution(), strict=True):
             if part.name not in self.held:

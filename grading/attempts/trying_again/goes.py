@@ -22,7 +22,7 @@ def next_go(state: AttemptState, item: AttemptItem, seen: set[int]) -> tuple[Att
     earlier = [*item.attempt.items.filter(item=item.item_id, replaced=True), item]
     for go in earlier:
         go.attempt, go.item = item.attempt, item.item
-    entries = in_dealing_order(item.attempt, item.item, item.round + 1)
+    entries = list(in_dealing_order(item.attempt, item.item, item.round + 1))
     unseen = [entry for entry in entries if entry.fingerprint not in seen]
     always, secret = always_kept(item.item), _still_secret(state, earlier)
     options = []
