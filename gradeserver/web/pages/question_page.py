@@ -182,7 +182,10 @@ class QuestionPage:
             for box in boxes
             if box.field.kind == "number"
         )
-        return _plot_html(self.item.solved, steps, self.review.solution.is_whole)
+        reveal = self.review.solution.is_whole
+        html = _plot_html(self.item.posed, steps, reveal)
+        # Only the true path must agree with the stored key, and checking that means working the key out.
+        return _plot_html(self.item.solved, steps, reveal) if html and reveal else html
 
 
 @lru_cache(KEPT_PLOTS)
