@@ -47,12 +47,7 @@ class StaffSite(admin.AdminSite):
             return redirect_to_login(request.GET.get("next") or reverse("admin:index"), settings.LOGIN_URL)
         if self.has_permission(request):
             return redirect("admin:index")
-        context = {
-            "title": "These pages are for teachers",
-            "site_header": self.site_header,
-            "site_title": self.site_title,
-        }
-        return TemplateResponse(request, "admin/teachers_only.html", context, status=403)
+        return TemplateResponse(request, "admin/teachers_only.html", status=403)
 
     def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         return redirect("password_change")

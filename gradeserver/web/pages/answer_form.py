@@ -29,7 +29,7 @@ VERDICTS = {
     Status.INCORRECT: ("Wrong", "error"),
     Status.INVALID: ("Unreadable", "error"),
     Status.BLANK: ("Left blank", "warning"),
-    Status.AWAITING_STAFF: ("Your teacher will mark this", "waiting"),
+    Status.AWAITING_STAFF: ("With your teacher", "waiting"),
 }
 
 

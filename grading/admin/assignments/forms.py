@@ -23,7 +23,10 @@ class CourseForm(forms.Form):
         super().__init__(*args, **kwargs)
         field: Any = self.fields["course"]
         field.queryset = courses.order_by("-pk")
-        field.label_from_instance = lambda course: f"{course} ({course.time_zone})"
+        zones = set(courses.values_list("time_zone", flat=True))
+        self.only_zone = zones.pop() if len(zones) == 1 else None
+        if not self.only_zone:
+            field.label_from_instance = lambda course: f"{course} ({course.time_zone})"
 
 
 class AssignmentForm(forms.ModelForm[Assignment]):

@@ -8,6 +8,7 @@ from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils import dateformat
 
 from grading.admin.scoped import ScopedAdmin, user_of
 from grading.models import Assignment, Course
@@ -16,7 +17,7 @@ from grading.models.access import Record
 
 def local_time(time: datetime, course: Course) -> str:
     """A list may hold several courses, each in its own zone."""
-    return f"{time.astimezone(course.zone):%d %b %Y, %H:%M %Z}"
+    return dateformat.format(time.astimezone(course.zone), "j M Y, H:i T")
 
 
 class RecordList(ScopedAdmin[Record]):

@@ -5,7 +5,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from grading.models import Assignment, AuditRecord
+from grading.courses.editing import create_course
+from grading.models import Assignment, AuditRecord, Course
 from questions.versions.publishing import add_question, add_version, create_bank
 from tests.questions.admin.pages import form_values, send, signed_in
 from tests.support import specs
@@ -39,6 +40,14 @@ def test_questions_are_picked_and_published_on_one_page(teacher, school):
     questions = [school.question(specs.EXPLAIN), school.question(specs.CHOICE)][::-1]
     send(teacher.get(ADD), "assignment", new_rows(*questions), title="Week 1", button="publish")
     assert [each.item.version.question for each in school.start(Assignment.objects.get())] == questions
+
+
+def test_a_new_assignment_names_the_time_zone_beside_its_times_or_else_beside_each_course(teacher, school):
+    assert "on the course's clock (Europe/London)." in teacher.get(ADD).text
+    create_course(school.teacher, Course(title="Abroad", time_zone="Asia/Kolkata"))
+    page = teacher.get(ADD).text
+    assert "on the course's clock." in page
+    assert ">Abroad (Asia/Kolkata)<" in page
 
 
 @pytest.mark.parametrize(("typed", "hour"), [("2027-03-27T23:59", 23), ("2027-03-28T23:59", 22)])

@@ -31,7 +31,7 @@ def test_a_new_due_time_is_typed_and_shown_on_the_course_s_clock(school, staff, 
     extension = Extension.objects.get()
     assert extension.due_at == datetime(2027, 4, 5, 22, 59, tzinfo=UTC)  # London is on summer time by then
     assert 'value="2027-04-05T23:59"' in assistant.get("extension_change", extension).text
-    assert "05 Apr 2027, 23:59 BST" in assistant.get("extension_changelist").text
+    assert ">5 Apr 2027, 23:59 BST" in assistant.get("extension_changelist").text
     assert "05 Apr 2027, 23:59 BST" in AuditRecord.objects.last().text
 
 
