@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import dateformat, timezone
 
 from grading.attempts.secrecy.seen_solutions import guarding_solutions
 from grading.models import Attempt, AuditRecord, Extension, Membership
@@ -68,9 +68,8 @@ def grants(extension: Extension) -> str:
     ]
     words = [f"{count} {one if count == 1 else many}" for count, one, many in counts if count]
     if extension.due_at:
-        words.append(
-            f"due {extension.due_at.astimezone(extension.assignment.course.zone):%d %b %Y, %H:%M %Z}"
-        )
+        due = extension.due_at.astimezone(extension.assignment.course.zone)
+        words.append(f"due {dateformat.format(due, 'j M Y, H:i T')}")
     return ", ".join(words)
 
 

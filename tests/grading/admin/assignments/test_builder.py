@@ -44,7 +44,7 @@ def test_questions_are_picked_and_published_on_one_page(teacher, school):
 
 def test_a_new_assignment_names_the_time_zone_beside_its_times_or_else_beside_each_course(teacher, school):
     assert "on the course's clock (Europe/London)." in teacher.get(ADD).text
-    create_course(school.teacher, Course(title="Abroad", time_zone="Asia/Kolkata"))
+    create_course(school.teacher.user, Course(title="Abroad", time_zone="Asia/Kolkata"))
     page = teacher.get(ADD).text
     assert "on the course's clock." in page
     assert ">Abroad (Asia/Kolkata)<" in page

@@ -31,8 +31,8 @@ def test_a_new_due_time_is_typed_and_shown_on_the_course_s_clock(school, staff, 
     extension = Extension.objects.get()
     assert extension.due_at == datetime(2027, 4, 5, 22, 59, tzinfo=UTC)  # London is on summer time by then
     assert 'value="2027-04-05T23:59"' in assistant.get("extension_change", extension).text
-    assert ">5 Apr 2027, 23:59 BST" in assistant.get("extension_changelist").text
-    assert "05 Apr 2027, 23:59 BST" in AuditRecord.objects.last().text
+    assert "due 5 Apr 2027, 23:59 BST" in assistant.get("extension_changelist").text
+    assert "due 5 Apr 2027, 23:59 BST" in AuditRecord.objects.last().text
 
 
 def test_a_section_s_extension_lifts_a_late_penalty_until_it_is_withdrawn(school, teacher, assignment, clock):
