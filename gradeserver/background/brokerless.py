@@ -5,6 +5,7 @@ import math
 import select
 import socket
 import time
+from contextlib import suppress
 
 from django.db import close_old_connections
 
@@ -42,7 +43,8 @@ def run_until_backlog_clears(queue: Queue, inbox: socket.socket | None) -> None:
 def _listen(inbox: socket.socket | None, seconds: float) -> set[str]:
     names = set()
     while ready := select.select([inbox] if inbox else [], [], [], seconds)[0]:
-        names.add(ready[0].recv(200).decode(errors="replace"))
+        with suppress(BlockingIOError):  # another process of this queue took it
+            names.add(ready[0].recv(200, socket.MSG_DONTWAIT).decode(errors="replace"))
         seconds = 0
     return names
 

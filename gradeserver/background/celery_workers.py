@@ -11,16 +11,16 @@ from gradeserver.core.queues import QUEUES, SWEEP_SECONDS, Queue
 
 from . import broker
 from .brokerless import run_queue
-from .processes import give_way, keep_running
+from .processes import PROCESSES, give_way, keep_running
 
 RECONNECT_SECONDS = 35  # Celery waits up to 32 seconds between tries to reach Redis
 
 logger = logging.getLogger(__name__)
 
 
-def start_celery(concurrency: int) -> None:
+def start_celery(concurrency: int | None) -> None:
     """Beat, and for each queue a Celery worker and a loop that stands by in case Redis goes down."""
-    workers = [partial(_run_worker, queue, concurrency) for queue in QUEUES]
+    workers = [partial(_run_worker, queue, concurrency or PROCESSES[queue]) for queue in QUEUES]
     loops = [partial(_stand_by, queue) for queue in QUEUES]
     keep_running([*workers, *loops, partial(app.start, ["--quiet", "beat"])])
 

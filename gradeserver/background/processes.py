@@ -24,6 +24,8 @@ from . import brokerless, waking
 
 RESTART_SECONDS = 0.5
 BULK_NICENESS = 10
+# A second grader halves a backlog, and takes the next answer while the first is marking a slow one.
+PROCESSES: dict[Queue, int] = {"live": 2, "bulk": 1, "outgoing": 1}
 
 Job = Callable[[], object]
 
@@ -31,8 +33,9 @@ _forking = threading.Lock()
 
 
 def start_embedded() -> None:
-    """A loop for each queue."""
-    keep_running([partial(_run_embedded, queue, waking.open_inbox(queue)) for queue in QUEUES])
+    """Loops for each queue, which share its inbox."""
+    loops = {queue: partial(_run_embedded, queue, waking.open_inbox(queue)) for queue in QUEUES}
+    keep_running([loops[queue] for queue in QUEUES for _ in range(PROCESSES[queue])])
 
 
 def run_apart(job: Job) -> None:

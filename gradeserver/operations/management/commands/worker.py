@@ -19,15 +19,15 @@ class Command(BaseCommand):
     help = "Run a Celery worker for each queue, and beat. The work goes on while Redis is down."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--concurrency", type=int, default=1, help="processes for each queue")
+        parser.add_argument("--concurrency", type=int, help="processes for each queue (live: 2, others: 1)")
         parser.add_argument("--check", action="store_true", help="only check that work is being picked up")
 
-    def handle(self, *args: Any, check: bool, concurrency: int, **options: Any) -> None:
+    def handle(self, *args: Any, check: bool, concurrency: int | None, **options: Any) -> None:
         if check:
             _check()
             return
         require_redis()
-        if concurrency < 1:
+        if concurrency is not None and concurrency < 1:
             raise CommandError("--concurrency must be 1 or more.")
         prepare_site()
         stop = threading.Event()
