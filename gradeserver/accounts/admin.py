@@ -123,7 +123,9 @@ class AccountAdmin(AdministratorsAdmin[User]):
             except ValidationError as error:
                 form.add_error(None, error)
             else:
-                return self._show_link(request, teacher, settings.EMAIL_CONFIGURED and bool(teacher.email))
+                return self._show_link(
+                    request, teacher, settings.EMAIL_CONFIGURED and bool(teacher.own_address)
+                )
         return self.page(request, "accounts/invite.html", "Invite a teacher", form=form)
 
     def link(self, request: HttpRequest, object_id: str) -> HttpResponse:
@@ -131,7 +133,7 @@ class AccountAdmin(AdministratorsAdmin[User]):
 
     def _show_link(self, request: HttpRequest, user: User, email: bool) -> HttpResponse:
         url = public_url(request, replace_link(user_of(request), user))
-        emailed = email and email_links([(user, user.email.lower())], request)
+        emailed = email and email_links([(user, user.own_address)], request)
         title = f"Sign-in link for {user}"
         return self.page(request, "accounts/account_link.html", title, account=user, url=url, emailed=emailed)
 

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UsernameField
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 
 from grading.models import Membership
 
@@ -11,6 +12,7 @@ from .joining import check_chosen_name
 from .models import User
 
 PASSWORD_HELP = "At least 10 characters. A few unrelated words work well."
+CAN_SIGN_IN = Q(is_active=True) & ~Q(password__startswith="!")
 SAME_PASSWORD = "Choose a password that differs from your present one."
 
 
@@ -26,10 +28,18 @@ def _password_field(label: str, help_text: str = "") -> forms.CharField:
 
 
 class LoginForm(PlainLabels, AuthenticationForm):
+    username = UsernameField(label="Username or email address", widget=forms.TextInput({"autofocus": True}))
     error_messages = {
         **AuthenticationForm.error_messages,
         "invalid_login": "That username and password don't match. Capitals matter in the password.",
     }
+
+    def clean(self) -> dict[str, Any]:
+        """Sign in by the account's username, so that wrong passwords count against it however it was named."""
+        name, lists = self.cleaned_data.get("username", ""), Membership.objects.filter(dropped=False)
+        if account := User.objects.meant_by(name, CAN_SIGN_IN, lists).one():
+            self.cleaned_data["username"] = account.username
+        return super().clean()
 
 
 class ChangePasswordForm(PlainLabels, PasswordChangeForm):
@@ -119,5 +129,7 @@ class InvitationForm(PlainLabels, forms.Form):
     first_name = forms.CharField(label="Given name", max_length=150, required=False)
     last_name = forms.CharField(label="Family name", max_length=150, required=False)
     email = forms.EmailField(
-        max_length=254, required=False, help_text="For the invitation and password resets."
+        max_length=254,
+        required=False,
+        help_text="For the invitation and password resets. Leave it out if it is the username.",
     )

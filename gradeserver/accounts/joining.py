@@ -7,6 +7,7 @@ from django.db.models import F
 
 from gradeserver.core.errors import RefusedError
 from grading.courses.members import MOST_BY_ONE_LINK, enrol, lock_course
+from grading.courses.returning import vouchers
 from grading.models import Course, Membership
 
 from .models import User
@@ -26,7 +27,7 @@ def check_chosen_name(username: str) -> None:
 def needs_new_password(user: User, course: Course) -> bool:
     """Whether a teacher from elsewhere could know the present one."""
     teachers = set(course.members.teaching().values_list("user", flat=True))
-    return user.origin == User.Origin.COURSE and not user.is_trusted_by(teachers)
+    return user.origin == User.Origin.COURSE and not User.objects.trusted_by(teachers).contains(user)
 
 
 def require_room(course: Course) -> None:
@@ -70,4 +71,5 @@ def join(course: Course, member: Membership, user: User, new_password: str = "")
         return unlock(member, new_password)
     if member.locked and member.user.origin == User.Origin.JOINED:  # its holder chose the password unseen
         course.members.filter(pk=member.pk).update(locked=False)
+        user.sponsors.add(*vouchers([member]))
     return user

@@ -88,12 +88,15 @@ def record_links(teacher: User, members: Iterable[Membership], verb: str) -> Non
 
 def mailbox(member: Membership) -> str:
     """The address that an administrator gave, or else the course's."""
-    return member.user.email.lower() or ("" if member.user.can_create_courses else address_of(member))
+    return member.user.own_address or ("" if member.user.can_create_courses else address_of(member))
 
 
 @transaction.atomic
 def email_links(
-    recipients: Sequence[tuple[User, str]], request: HttpRequest, life: timedelta = GIVEN_LIFE
+    recipients: Sequence[tuple[User, str]],
+    request: HttpRequest,
+    life: timedelta = GIVEN_LIFE,
+    course: Course | None = None,
 ) -> set[User]:
     """Queue a link to each account's address. Returns the accounts that weren't over their hourly limit."""
     recent = SignInLink.objects.filter(
@@ -107,7 +110,7 @@ def email_links(
     )
     site = public_url(request, "/").removesuffix("/")
     links = [
-        _new_link(user, life, address=address, site=site, mail=SignInLink.Mail.WAITING)
+        _new_link(user, life, address=address, course=course, site=site, mail=SignInLink.Mail.WAITING)
         for user, address in recipients
         if address and (user.pk, address) not in full
     ]
@@ -116,16 +119,20 @@ def email_links(
     return {link.user for link in links}
 
 
+def mail_states(course: Course, members: Sequence[Membership]) -> dict[Membership, str]:
+    """How the course's latest email to each member's present address went, for those who have had one."""
+    sent = SignInLink.objects.filter(course=course, expires_at__gt=timezone.now()).order_by("pk")
+    latest = {(user, address): mail for user, address, mail in sent.values_list("user", "address", "mail")}
+    return {member: mail for member in members if (mail := latest.get((member.user_id, mailbox(member))))}
+
+
 def ask_for_reset(name: str, request: HttpRequest) -> None:
-    """`name` is a username or an address. The asker is never told whether it is known."""
-    listed = Membership.objects.filter(email__iexact=name, dropped=False).values("user")
-    users = User.objects.filter(
-        Q(folded_username=User.fold(name)) | Q(email__iexact=name) | Q(pk__in=listed), is_active=True
-    )
+    """`name` is a username or an address. Each account that it fits gets a link, and the asker is told nothing."""
+    found = User.objects.meant_by(name, Q(is_active=True), Membership.objects.filter(dropped=False))
     recipients: set[tuple[User, str]] = set()
-    for user in users.order_by("pk")[:10]:
-        if user.email:
-            recipients.add((user, user.email.lower()))
+    for user in found.everyone[:10]:
+        if user.own_address:
+            recipients.add((user, user.own_address))
         elif not is_protected(user):
             recipients.update((user, address_of(member)) for member in user.memberships.filter(dropped=False))
     email_links(list(recipients), request, ASKED_LIFE)

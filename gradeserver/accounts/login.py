@@ -5,6 +5,7 @@ from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 
+from grading.courses.identity import is_known_to_hold
 from grading.models import Membership
 
 from .models import User
@@ -23,10 +24,10 @@ def landing_page(user: User) -> str:
 
 def sign_in(request: HttpRequest, user: User, next_url: str = "") -> HttpResponse:
     login(request, user, backend=BACKEND)
-    for title in user.memberships.filter(locked=True, dropped=False).values_list("course__title", flat=True):
-        messages.info(
-            request, f"You have been added to {title}. To enter, ask its teacher for your sign-in link."
-        )
+    for member in user.memberships.filter(locked=True, dropped=False).select_related("course"):
+        if is_known_to_hold(user, member):  # otherwise the place may be a namesake's
+            text = f"You have been added to {member.course}. To enter, ask its teacher for your sign-in link."
+            messages.info(request, text)
     response = HttpResponseRedirect(next_url or landing_page(user))
     remember_browser(request, response, user)
     return response

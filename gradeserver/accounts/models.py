@@ -1,13 +1,18 @@
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
+from django.db.models.functions import Lower
 
 from gradeserver.core.leases import Leasable
+
+from .names import Candidates, as_address
 
 
 class FoldedUsername(models.CharField[str, str]):
@@ -19,9 +24,48 @@ class FoldedUsername(models.CharField[str, str]):
 
 
 class Accounts(UserManager["User"]):
+    INVITED = models.Q(is_active=True) & (models.Q(is_staff=True) | models.Q(is_superuser=True))
+
     def named(self, usernames: Iterable[str]) -> models.QuerySet[User]:
         """The accounts with these names, in any letter case."""
         return self.filter(folded_username__in={User.fold(name) for name in usernames if "\0" not in name})
+
+    def meant_by(
+        self, name: str, among: models.Q | None = None, lists: models.QuerySet[Any] | None = None
+    ) -> Candidates:
+        """What a typed username or address may mean, wherever one is typed.
+
+        Any teacher can put any address on a class list, so only the memberships in `lists` are consulted.
+        """
+        return self.meant_by_each([name], among, lists)[name]
+
+    def meant_by_each(
+        self, names: Collection[str], among: models.Q | None = None, lists: models.QuerySet[Any] | None = None
+    ) -> dict[str, Candidates]:
+        addresses = {as_address(User.fold(name)) for name in names} - {""}
+        ranks: list[dict[str, list[User]]] = [defaultdict(list) for _ in range(3)]
+        for user in self.named(names).filter(among or models.Q()):
+            ranks[0][user.folded_username].append(user)
+        accounts = self.filter(among or models.Q()).order_by("pk")
+        found = [accounts.annotate(address=Lower("email"))]
+        if lists is not None:
+            listed = accounts.filter(memberships__in=lists)
+            found.append(listed.annotate(address=Lower("memberships__email")).distinct())
+        for rank, rows in zip(ranks[1:], found, strict=False):
+            for row in rows.filter(address__in=addresses):
+                rank[row.address].append(row)
+        return {name: Candidates(name, [rank[User.fold(name)] for rank in ranks]) for name in names}
+
+    def invited_teacher(self, name: str) -> User:
+        if teacher := self.meant_by(name, self.INVITED).one():
+            return teacher
+        problem = f"No invited teacher has the username or email address “{name.strip()}”."
+        raise ValidationError({"username": problem})
+
+    def trusted_by(self, teachers: Collection[int]) -> models.QuerySet[User]:
+        """The accounts that a course with these teachers can let in without a link of its own."""
+        sponsored = User.sponsors.through.objects.filter(to_user__in=teachers).values("from_user")
+        return self.filter(models.Q(origin=User.Origin.OWN) | models.Q(pk__in=sponsored))
 
     def get_by_natural_key(self, username: str | None) -> User:
         return self.named([username or ""]).get()
@@ -48,14 +92,12 @@ class User(AbstractUser):
         "invited teacher", default=False, help_text="May create courses and question banks."
     )
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.OWN, editable=False)
-    sponsor = models.ForeignKey(
+    sponsors = models.ManyToManyField(
         "self",
-        null=True,
-        blank=True,
+        symmetrical=False,
         editable=False,
-        on_delete=models.SET_NULL,
         related_name="+",
-        help_text="The teacher whose sign-in link, alone, set the password.",
+        help_text="The teachers who have let in whoever knows the present password.",
     )
 
     # Never stored. In a session that a program launched, the only courses that the request may reach.
@@ -74,9 +116,10 @@ class User(AbstractUser):
     def can_create_courses(self) -> bool:
         return (self.is_staff or self.is_superuser) and self.only_courses is None
 
-    def is_trusted_by(self, teachers: Collection[int]) -> bool:
-        """Whether a course with these teachers can let the account in without a link of its own."""
-        return self.origin == self.Origin.OWN or self.sponsor_id in teachers
+    @property
+    def own_address(self) -> str:
+        """Where an administrator, and no course, says that its mail goes."""
+        return self.email.lower() or (as_address(self.username) if self.can_create_courses else "")
 
 
 class SignInLink(Leasable):
@@ -89,10 +132,14 @@ class SignInLink(Leasable):
         WAITING = "waiting"
         SENT = "sent"
         FAILED = "failed"
+        REFUSED = "refused"
 
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="sign_in_links")
     issuer = models.ForeignKey(User, null=True, on_delete=models.CASCADE, related_name="+")
     address = models.EmailField(blank=True)
+    course = models.ForeignKey(
+        "grading.Course", null=True, on_delete=models.CASCADE, related_name="+", help_text="That emailed it."
+    )
     mail = models.CharField(max_length=10, choices=Mail, blank=True)
     site = models.CharField(max_length=300, blank=True, help_text="The site's address, for the email.")
     code_hash = models.CharField(max_length=64, db_index=True)

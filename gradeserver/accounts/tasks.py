@@ -46,5 +46,14 @@ def _send(connection: BaseEmailBackend, link: SignInLink) -> None:
         )
     except (SMTPRecipientsRefused, SMTPDataError, ValueError) as error:  # this message only: the rest may go
         logger.warning("A sign-in link was refused (%s).", type(error).__name__)
+        if not _may_pass(error):
+            row.update(mail=SignInLink.Mail.REFUSED)
     else:
         row.update(mail=SignInLink.Mail.SENT)
+
+
+def _may_pass(error: Exception) -> bool:
+    """SMTP's codes below 500 mean "try again later"."""
+    if isinstance(error, SMTPRecipientsRefused):
+        return any(code < 500 for code, _ in error.recipients.values())
+    return isinstance(error, SMTPDataError) and error.smtp_code < 500

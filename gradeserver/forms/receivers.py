@@ -9,8 +9,11 @@ from django.utils.html import format_html
 
 from gradeserver.accounts.models import User
 from grading.courses.erasure import erasing
-from grading.models import Membership
+from grading.models import AttemptItem, Membership, SlipRound
+from grading.reports.student_data import collecting
 
+from .encryption import decrypt
+from .holding import KEY
 from .models import HeldForm
 
 
@@ -21,6 +24,27 @@ def offer_held_forms(request: HttpRequest, user: User, **_: Any) -> None:
         if (address := reverse("held_form", args=[pk])) != request.POST.get("next"):
             text = 'You sent a form while signed out. <a href="{}">Finish sending it</a>.'
             messages.warning(request, format_html(text, address), fail_silently=True)
+
+
+@receiver(collecting)
+def collect_held_forms(member: Membership, **_: Any) -> dict[str, Any]:
+    """Only those sent to this course's pages, since its staff fetch the download."""
+    own = {
+        "question": AttemptItem.objects.filter(attempt__member=member),
+        "assignment": member.course.assignments.all(),
+        "slip_round": SlipRound.objects.filter(item__attempt__member=member),
+    }
+    pages = [reverse("slips", args=[member.course_id])]
+    pages += [
+        reverse(name, args=[pk]) for name, rows in own.items() for pk in rows.values_list("pk", flat=True)
+    ]
+    return {
+        "held_forms": [
+            {"sent_at": held.created_at, "page": held.address, "values": decrypt(KEY, held.content).values}
+            for held in HeldForm.objects.filter(user=member.user_id).order_by("pk")
+            if held.address.startswith(tuple(pages))
+        ]
+    }
 
 
 @receiver(erasing)

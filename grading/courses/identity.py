@@ -97,10 +97,20 @@ def held_by_others(newcomers: Sequence[tuple[str, Details]], role: str = Role.ST
     }
 
 
+def without_proof(newcomers: Sequence[tuple[str, Details]]) -> set[str]:
+    """Those of the newcomers' usernames whose accounts have neither the email nor the ID that was given."""
+    known, fold = _known_details([username for username, _ in newcomers]), get_user_model().fold
+    return {
+        username
+        for username, given in newcomers
+        if not any(_fits(username, given, each) for each in known[fold(username)])
+    }
+
+
 def is_known_to_hold(user: User, given: Details) -> bool:
-    """Whether the email or ID that was given is on record for the account."""
-    known = _known_details([user.username])[user.folded_username]
-    return any(_fits(user.username, given, each) for each in known)
+    """Whether the email or ID that was given is on record for the account. A membership can't prove itself."""
+    known = _known_details([user.username], given.pk if isinstance(given, Membership) else None)
+    return any(_fits(user.username, given, each) for each in known[user.folded_username])
 
 
 def taken_message(username: str) -> str:
@@ -122,13 +132,13 @@ def _fits(username: str, given: Details, known: Details) -> bool | None:
     return False if emails_differ(given, known) else None
 
 
-def _known_details(usernames: Sequence[str]) -> dict[str, list[Details]]:
+def _known_details(usernames: Sequence[str], but_member: int | None = None) -> dict[str, list[Details]]:
     """What each account and its courses say of its holder, by folded username."""
     known: dict[str, list[Details]] = defaultdict(list)
     accounts = get_user_model().objects.named(usernames)
     for name, *details in accounts.values_list("folded_username", "first_name", "last_name", "email"):
         known[name].append(Person(*details))
-    places = Membership.objects.filter(user__in=accounts)
+    places = Membership.objects.filter(user__in=accounts).exclude(pk=but_member)
     for name, *details in places.values_list(
         "user__folded_username", "given_name", "family_name", "email", "student_id"
     ):

@@ -18,6 +18,7 @@ from grading.models import AuditRecord, Course, Membership, Role, Section
 from grading.scoring.stored_totals import recompute
 
 from .identity import agree, held_by_others, is_another_person, taken_message
+from .returning import in_doubt
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -48,8 +49,13 @@ def accounts_for(usernames: Sequence[str]) -> list[User]:
 
 
 @transaction.atomic
-def add_member(actor: User | None, course: Course, username: str, role: str, **details: Any) -> Membership:
-    """Add an account, making it if it is new. Adding someone again updates them, and undoes a drop."""
+def add_member(
+    actor: User | None, course: Course, username: str, role: str, *, confirmed: bool = False, **details: Any
+) -> Membership:
+    """Add an account, making it if it is new. Adding someone again updates them, and undoes a drop.
+
+    `confirmed` is the teacher's word that an account in another teacher's course is this person's.
+    """
     lock_course(course)
     [user] = accounts_for([username])
     given = Membership(course=course, user=user, role=role, **details)
@@ -62,7 +68,8 @@ def add_member(actor: User | None, course: Course, username: str, role: str, **d
     if held_by_others([(username, given)], role):
         raise ValidationError({"username": taken_message(username)})
     _require_own_ids(given, Membership())
-    return enrol(actor, course, [given])[0]
+    doubted = () if confirmed else in_doubt(actor, course, [(username, given)], role)
+    return enrol(actor, course, [given], doubted)[0]
 
 
 def _require_same_person(username: str, given: Membership, member: Membership) -> None:
@@ -95,17 +102,22 @@ def _require_own_ids(member: Membership, stored: Membership) -> None:
 
 
 @transaction.atomic
-def enrol(actor: User | None, course: Course, members: Sequence[Membership]) -> Sequence[Membership]:
-    """Save new memberships, each with its `user` set. Every way into a course comes through here."""
+def enrol(
+    actor: User | None, course: Course, members: Sequence[Membership], doubted: Collection[str] = ()
+) -> Sequence[Membership]:
+    """Save new memberships, each with its `user` set. Every way into a course comes through here.
+
+    The `doubted` usernames may be namesakes', so whoever signs in to one needs this course's own link.
+    """
     lock_course(course)
     last = course.members.aggregate(last=Max("seat"))["last"] or 0
     if last + len(members) > MOST_MEMBERS:
         raise RefusedError("too_many", f"A course can have at most {MOST_MEMBERS:,} members.")
     teachers = set(course.members.teaching().values_list("user", flat=True))
-    accounts = _lock_accounts(members)
+    trusted = _trusted_accounts(members, teachers, doubted)
     for seat, member in enumerate(members, start=last + 1):
         member.course, member.seat = course, seat
-        member.locked = not accounts[member.user_id].is_trusted_by(teachers)
+        member.locked = member.user_id not in trusted
     Membership.objects.bulk_create(members)
     _invite_teachers(actor, members)
     AuditRecord.objects.bulk_create(
@@ -178,10 +190,16 @@ def lock_course(course: Course) -> Course:
     return Course.objects.select_for_update(no_key=True).get(pk=course.pk)
 
 
-def _lock_accounts(members: Sequence[Membership]) -> dict[int, User]:
-    """Read afresh, since a sign-in link may have been used a moment ago."""
-    accounts = get_user_model().objects.filter(pk__in=[member.user_id for member in members]).order_by("pk")
-    return {user.pk: user for user in accounts.select_for_update(no_key=True)}
+def _trusted_accounts(
+    members: Sequence[Membership], teachers: set[int], doubted: Collection[str]
+) -> set[int]:
+    """Locked and read afresh, since a sign-in link may have been used a moment ago."""
+    users, ids = get_user_model().objects, [member.user_id for member in members]
+    list(users.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True).values_list("pk"))
+    namesakes = users.named(doubted).exclude(password__startswith="!")
+    return set(
+        users.trusted_by(teachers).filter(pk__in=ids).exclude(pk__in=namesakes).values_list("pk", flat=True)
+    )
 
 
 def _invite_teachers(actor: User | None, members: Sequence[Membership]) -> None:

@@ -15,11 +15,12 @@ from gradeserver.core.errors import RefusedError
 from grading.assignments.editing import arrange, changing, create_assignment
 from grading.assignments.publishing import assign_set
 from grading.attempts.secrecy.seen_solutions import guarding_solutions
-from grading.models import Assignment, AssignmentItem, Course, Membership, Section
+from grading.models import Assignment, AssignmentItem, Course, Membership, Role, Section
 from questions.sets import QuestionSet
 
 from .editing import change_course, create_course
 from .members import add_member, change_member, lock_course
+from .returning import account_for
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -62,6 +63,9 @@ def sync_member(
     **details: Any,
 ) -> tuple[Membership, bool]:
     lock_course(course)
+    # Only staff are found by their address, since a program goes on calling a student by the name that it gave.
+    if details.get("role") != Role.STUDENT and (colleague := account_for(course, username)):
+        username = colleague.username
     fold, external_id = get_user_model().fold, details.get("external_id")
     if not external_id:
         details.pop("external_id", None)  # an empty one must not clear the id of a member who has one

@@ -3,9 +3,13 @@
 from typing import Any
 
 from django.db.models import Prefetch
+from django.dispatch import Signal
 
 from grading.models import Attempt, AttemptItem, Grade, Membership, Submission
 from grading.scoring.stored_totals import catch_up
+
+# For whatever else keeps a student's details. It is sent with the `member`, and each receiver returns a dict.
+collecting = Signal()
 
 
 def student_data(member: Membership) -> dict[str, Any]:
@@ -39,6 +43,11 @@ def student_data(member: Membership) -> dict[str, Any]:
         ],
         "attempts": [_attempt(attempt) for attempt in attempts.order_by("pk")],
         "audit_trail": list(member.audit_records.order_by("pk").values("created_at", "text")),
+        **{
+            name: value
+            for _, more in collecting.send(Membership, member=member)
+            for name, value in more.items()
+        },
     }
 
 

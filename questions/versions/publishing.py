@@ -47,11 +47,7 @@ def share_bank(bank: Bank, username: str) -> User:
 
     A bank holds keys, and any other account may be a student's, or open to whoever handed over its link.
     """
-    accounts = get_user_model().objects.filter(is_active=True)
-    name = username.strip()
-    colleague = accounts.filter(username=name).first() or accounts.filter(username__iexact=name).first()
-    if not colleague or not colleague.can_create_courses:
-        raise ValidationError({"username": f"No invited teacher has the username “{name}”."})
+    colleague = get_user_model().objects.invited_teacher(username)
     bank.editors.add(colleague)
     return colleague
 

@@ -3,22 +3,24 @@
 A teacher can use any link that they hand over, and can type any address into their class list. So a link
 speaks only for that teacher's courses (or for those that list its address), and a password needs the word
 of every course that the account is in. From then on the account is no longer `Origin.OWN`, and `enrol`
-locks it out of any other teacher's course until its holder brings that course's link and a new password.
+locks it out of the courses of any teacher who isn't among its `sponsors`, until its holder brings that
+course's link and a new password. That teacher is then a sponsor too, so their next course needs neither.
 Only an administrator's word makes it `OWN` again: a second teacher's could be the first one's other account.
 """
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.dispatch import Signal
 
 from gradeserver.accounts.models import SignInLink, User
+from gradeserver.accounts.names import as_address
 from gradeserver.core.errors import RefusedError
-from grading.models import AuditRecord, Membership
+from grading.courses.returning import vouchers
+from grading.models import AuditRecord, Membership, Role
 
 # Sent with `user` and `member` when every earlier way into an account must end. `member` is the membership
 # whose LMS launch asked for it, if one did.
@@ -26,8 +28,8 @@ reclaimed = Signal()
 
 ADMINISTRATORS_ONLY = "Only an administrator can make a sign-in link for this account."
 INVITED_NAME_TAKEN = (
-    "Another account has that username, perhaps in other letter case. Choose another. If the account is this "
-    "very person's, open it under Accounts and tick “Invited teacher”."
+    "Another account has that username or email address, perhaps in other letter case. Choose another. "
+    "If the account is this very person's, open it under Accounts and tick “Invited teacher”."
 )
 
 
@@ -38,16 +40,13 @@ def is_protected(user: User) -> bool:
 
 def address_of(member: Membership) -> str:
     """Where the course would write to, or nothing."""
-    with suppress(ValidationError):
-        validate_email(address := member.email or member.user.username)
-        return address.lower()
-    return ""
+    return as_address(member.email or member.user.username)
 
 
 def opens_everything(link: SignInLink) -> bool:
     if link.issuer:
         return link.issuer.is_active and link.issuer.is_superuser
-    return link.address == link.user.email.lower()
+    return link.address == link.user.own_address
 
 
 def _spoken_for(user: User, links: Iterable[SignInLink]) -> set[Membership]:
@@ -61,6 +60,28 @@ def _spoken_for(user: User, links: Iterable[SignInLink]) -> set[Membership]:
     return spoken
 
 
+def _left_behind(user: User, links: Collection[SignInLink]) -> set[Membership]:
+    """Places that get no say in an emailed reset, and are locked by it.
+
+    Otherwise any teacher could stop a stranger's reset, just by putting them on a class list.
+    """
+    mailed = _spoken_for(user, [link for link in links if link.issuer is None])
+    if not mailed:
+        return set()
+    idle = Q(locked=True)
+    if entered := [member.pk for member in mailed if not member.locked]:
+        idle |= Q(pk__gt=min(entered), role=Role.STUDENT, attempts=None)
+    return set(user.memberships.filter(idle, dropped=False)) - _spoken_for(user, links)
+
+
+def _sponsors(user: User, links: Collection[SignInLink]) -> set[int]:
+    """The teachers who could have had these links."""
+    mailed = _spoken_for(user, [link for link in links if link.issuer is None])
+    return vouchers(mailed) | {
+        link.issuer_id for link in links if link.issuer_id and _spoken_for(user, [link])
+    }
+
+
 def obstacle(user: User, links: Collection[SignInLink], signed_in: bool) -> RefusedError | None:
     """Why these links, held by one visitor, can't set the password. `signed_in` means as this account."""
     if user.is_active and any(map(opens_everything, links)):
@@ -70,7 +91,8 @@ def obstacle(user: User, links: Collection[SignInLink], signed_in: bool) -> Refu
     if not (spoken := _spoken_for(user, links)):
         return RefusedError("withdrawn", "This link no longer works. Ask your teacher for a new one.")
     unlocks = any(member.locked for member in spoken)
-    if len(spoken) == user.memberships.filter(dropped=False).count() or (unlocks and signed_in):
+    needed = set(user.memberships.filter(dropped=False)) - _left_behind(user, links)
+    if spoken == needed or (unlocks and signed_in):
         return None
     if unlocks and user.last_login:
         return RefusedError("sign_in", "Sign in first, to show that the account is yours.")
@@ -90,14 +112,15 @@ def use_links(user: User, links: Collection[SignInLink], password: str, signed_i
             raise refusal
         if any(map(opens_everything, links)):
             return _make_own(user, hashed)
-        spoken = _spoken_for(user, links)
+        spoken, sponsors = _spoken_for(user, links), _sponsors(user, links)
         if obstacle(user, links, signed_in=False) is None:
-            issuers = {link.issuer for link in links}
-            user.origin, user.sponsor = User.Origin.COURSE, issuers.pop() if len(issuers) == 1 else None
-            # A course that dropped the account had no say, so restoring it must not open the work there.
-            dropped = user.memberships.filter(dropped=True)
-            own = dropped.for_teacher(user.sponsor) if user.sponsor else dropped.none()
-            dropped.exclude(pk__in=own).update(locked=True)
+            user.origin = User.Origin.COURSE
+            user.sponsors.clear()
+            # A course that dropped the account, or was left behind, had no say in who holds it now.
+            taught = Membership.objects.teaching().filter(user__in=sponsors).values("course")
+            unheard = user.memberships.exclude(pk__in=[member.pk for member in spoken])
+            unheard.exclude(course__in=taught).update(locked=True)
+        user.sponsors.add(*sponsors)
         for member in spoken:
             AuditRecord.write(user, member.course_id, "Chose a password through a sign-in link", member)
         return _renew(user, hashed, spoken)
@@ -110,6 +133,7 @@ def unlock(member: Membership, password: str, *, launched: bool = False) -> User
         user = _lock(member.user)
         if user.password != member.user.password:
             raise RefusedError("changed", "The password has just been changed. Sign in again.")
+        user.sponsors.add(*vouchers([member]))
         return _renew(user, hashed, [member], member if launched else None)
 
 
@@ -122,6 +146,7 @@ def claim(member: Membership) -> None:
         raise RefusedError("in_use", "This account is in use already, so joining it needs its password.")
     user.origin = member.user.origin = User.Origin.COURSE
     user.save(update_fields=["origin"])
+    user.sponsors.set(vouchers([member]))
 
 
 def invite_teacher(actor: User, username: str, **details: str) -> User:
@@ -129,6 +154,9 @@ def invite_teacher(actor: User, username: str, **details: str) -> User:
     if not actor.is_superuser:
         raise PermissionDenied("Only an administrator can invite a teacher.")
     user = User(username=User.normalize_username(username.strip()), is_staff=True, **details)
+    if User.objects.meant_by(username).everyone:
+        raise ValidationError({"username": INVITED_NAME_TAKEN})
+    user.email = user.email or as_address(user.username)
     user.set_unusable_password()
     user.clean_fields(exclude=["folded_username"])
     try:
@@ -146,7 +174,7 @@ def save_account(user: User) -> bool:
     It is when an account that someone else may hold gains the right to create courses.
     """
     stored = _lock(user)
-    user.password, user.origin, user.sponsor_id = stored.password, stored.origin, stored.sponsor_id
+    user.password, user.origin = stored.password, stored.origin
     user.save()
     if withdrawn := user.can_create_courses and user.origin != User.Origin.OWN:
         _make_own(user, make_password(None))
@@ -154,7 +182,8 @@ def save_account(user: User) -> bool:
 
 
 def _make_own(user: User, hashed: str) -> User:
-    user.origin, user.sponsor = User.Origin.OWN, None
+    user.origin = User.Origin.OWN
+    user.sponsors.clear()
     return _renew(user, hashed, user.memberships.all())
 
 
@@ -162,7 +191,7 @@ def _renew(
     user: User, hashed: str, unlocked: Iterable[Membership], launched: Membership | None = None
 ) -> User:
     user.password = hashed
-    user.save(update_fields=["password", "origin", "sponsor"])
+    user.save(update_fields=["password", "origin"])
     user.memberships.filter(pk__in=[member.pk for member in unlocked]).update(locked=False)
     user.sign_in_links.all().delete()
     reclaimed.send(User, user=user, member=launched)

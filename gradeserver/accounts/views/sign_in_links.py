@@ -1,12 +1,12 @@
 """The teacher's pages for sign-in links. They sit among the admin's pages, and look like them."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
 from django.contrib import admin, messages
 from django.db import transaction
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -39,7 +39,7 @@ def course_links(request: HttpRequest, pk: int) -> HttpResponse:
 
     action = request.POST.get("action")
     if action == "email" and settings.EMAIL_CONFIGURED:
-        return _email(request, members)
+        return _email(request, course, members)
     if action in ("print", "download"):
         with transaction.atomic():
             paths = links.hand_over(teacher, [member.user for member in members])
@@ -52,8 +52,6 @@ def course_links(request: HttpRequest, pk: int) -> HttpResponse:
             return _download(slips)
         return _page(request, "accounts/slips.html", "Sign-in slips", course, slips=slips)
 
-    addressed = [member for member in members if links.mailbox(member)]
-    own_mail = SignInLink.objects.filter(user__in=waiting.values("user"), issuer=None)
     return _page(
         request,
         "accounts/course_links.html",
@@ -61,8 +59,7 @@ def course_links(request: HttpRequest, pk: int) -> HttpResponse:
         course,
         waiting=len(members),
         elsewhere=len(elsewhere),
-        addressed=len(addressed),
-        mail=dict(own_mail.values_list("mail").annotate(Count("user", distinct=True))),
+        **_mail_report(course, members),
     )
 
 
@@ -75,7 +72,7 @@ def member_link(request: HttpRequest, pk: int) -> HttpResponse:
     protected = is_protected(member.user) and not teacher.is_superuser
     action, url = None if protected or member.dropped else request.POST.get("action"), ""
     if action == "email" and settings.EMAIL_CONFIGURED:
-        return _email(request, [member])
+        return _email(request, member.course, [member])
     if action == "show":
         with transaction.atomic():
             url = public_url(request, links.replace_link(teacher, member.user))
@@ -89,8 +86,20 @@ def member_link(request: HttpRequest, pk: int) -> HttpResponse:
         url=url,
         protected=protected,
         elsewhere=bool(links.in_other_courses(teacher, place)),
-        addressed=bool(links.mailbox(member)),
+        **_mail_report(member.course, [member]),
     )
+
+
+def _mail_report(course: Course, members: list[Membership]) -> dict[str, Any]:
+    states = links.mail_states(course, members)
+    unsent = (SignInLink.Mail.REFUSED, SignInLink.Mail.FAILED)
+    return {
+        "addressed": sum(bool(links.mailbox(member)) for member in members),
+        "mail": dict(Counter(states.values())),
+        "unsent": [
+            (member, links.mailbox(member), mail) for member, mail in states.items() if mail in unsent
+        ],
+    }
 
 
 def _lift(request: HttpRequest, member: Membership) -> HttpResponse:
@@ -109,8 +118,9 @@ def _page(request: HttpRequest, template: str, title: str, course: Course, **con
 
 
 @transaction.atomic
-def _email(request: HttpRequest, members: list[Membership]) -> HttpResponse:
-    queued = links.email_links([(member.user, links.mailbox(member)) for member in members], request)
+def _email(request: HttpRequest, course: Course, members: list[Membership]) -> HttpResponse:
+    recipients = [(member.user, links.mailbox(member)) for member in members]
+    queued = links.email_links(recipients, request, course=course)
     links.record_links(user_of(request), [member for member in members if member.user in queued], "Emailed")
     if queued:
         messages.success(request, f"Links on their way: {len(queued)}.")

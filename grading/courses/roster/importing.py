@@ -34,6 +34,7 @@ class Change:
     is_new: bool
     listed_as: str  # what leaves their rows out of the list
     changed: Sequence[str] = ()
+    in_doubt: bool = False  # nothing shows that the account is this person's
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,10 @@ class Report:
     @property
     def added(self) -> int:
         return sum(change.is_new for change in self.changes)
+
+    @property
+    def doubted(self) -> list[Change]:
+        return [change for change in self.changes if change.in_doubt]
 
     @property
     def dropped(self) -> int:
@@ -82,21 +87,25 @@ def apply_class_list(
     *,
     dry_run: bool = False,
     droppable: Collection[int] = (),
+    confirmed: Collection[str] = (),
 ) -> Report:
-    """Nothing is saved if the report has any problem. Of the missing students, only `droppable` ids are dropped."""
+    """Nothing is saved if the report has any problem. Of the missing students, only `droppable` ids are dropped.
+
+    `confirmed` are the usernames in doubt that the teacher knows to be the right people's.
+    """
     if dry_run or class_list.problems:
-        return _plan(course, class_list, droppable)
+        return _plan(actor, course, class_list, droppable)
     with transaction.atomic():
         lock_course(course)
-        report = _plan(course, class_list, droppable)
+        report = _plan(actor, course, class_list, droppable)
         if not report.problems:
-            _save(actor, course, report)
+            _save(actor, course, report, confirmed)
     return report
 
 
-def _plan(course: Course, class_list: ClassList, droppable: Collection[int]) -> Report:
+def _plan(actor: User, course: Course, class_list: ClassList, droppable: Collection[int]) -> Report:
     members = list(course.members.select_related("user").order_by("family_name", "given_name", "pk"))
-    matches, problems = match(class_list.entries, members)
+    matches, problems = match(actor, course, class_list.entries, members)
 
     placed: dict[int, set[str]] = defaultdict(set)
     placements = Placement.objects.filter(section__course=course)
@@ -128,10 +137,11 @@ def _change(each: Match, before: Collection[str], after: Collection[str]) -> Cha
         details = {name: getattr(entry, name) for name in DETAILS}
         return Change(
             Membership(lms_ids=entry.lms_ids, **details),
-            entry.new_username,
+            each.username,
             sorted(after),
             True,
             entry.new_username,
+            in_doubt=each.in_doubt,
         )
     if not member.is_student:  # an LMS lists the staff too
         return Change(member, member.user.username, sorted(before), False, entry.new_username)
@@ -160,11 +170,12 @@ def _is_news(entry: Entry, member: Membership, name: str) -> bool:
     return bool(listed) and listed != (stored.lower() if name == "email" else stored)
 
 
-def _save(actor: User, course: Course, report: Report) -> None:
+def _save(actor: User, course: Course, report: Report, confirmed: Collection[str]) -> None:
     new = [change for change in report.changes if change.is_new]
     for change, user in zip(new, accounts_for([change.username for change in new]), strict=True):
         change.member.user = user
-    enrol(actor, course, [change.member for change in new])
+    doubted = {change.username for change in report.doubted} - set(confirmed)
+    enrol(actor, course, [change.member for change in new], doubted)
 
     updated = [change for change in report.changes if change.changed]
     dropped = report.leaving

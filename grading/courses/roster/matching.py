@@ -1,10 +1,15 @@
 """Decide which member each entry of a class list is, so that one person is never two, nor two people one."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from django.contrib.auth import get_user_model
+from django.core.exceptions import ValidationError
+from django.db.models import Q
 
 from grading.courses.identity import (
     emails_differ,
@@ -12,11 +17,16 @@ from grading.courses.identity import (
     ids_differ,
     is_another_person,
     name_words,
+    names_differ,
     taken_message,
 )
-from grading.models import Membership
+from grading.courses.returning import in_doubt, known_members
+from grading.models import Course, Membership
 
 from .entries import DETAILS, Entry, Problem, fault_in
+
+if TYPE_CHECKING:
+    from gradeserver.accounts.models import User
 
 Key = tuple[str, str]
 
@@ -25,16 +35,23 @@ Key = tuple[str, str]
 class Match:
     entry: Entry
     member: Membership | None
+    username: str  # of the account that a new member gets
+    in_doubt: bool = False  # that account may be someone else's
 
 
-def match(entries: Sequence[Entry], members: Iterable[Membership]) -> tuple[list[Match], list[Problem]]:
+def match(
+    actor: User, course: Course, entries: Sequence[Entry], members: Sequence[Membership]
+) -> tuple[list[Match], list[Problem]]:
     """One match for each person, however many rows name them."""
     people, problems = _without_repeats(entries)
     index = _Index(members, people)
     matches: list[Match] = []
     rows: dict[int, int] = {}
+    returning = _returning(course, [entry for entry in people if not index.find(entry)], problems)
+    by_account = {member.user_id: [member] for member in members}
     for entry in people:
-        found = index.find(entry)
+        earlier = returning.get(entry.row)
+        found = by_account.get(earlier.user_id, []) if earlier else index.find(entry)
         if len(found) > 1:
             names = " and ".join(f"{member} ({member.user.username})" for member in found[:2])
             problems.append(Problem(entry.row, f"This row fits two members of the course: {names}."))
@@ -43,20 +60,53 @@ def match(entries: Sequence[Entry], members: Iterable[Membership]) -> tuple[list
             if problem := fault_in(entry.row, username, entry.new_username):
                 problems.append(problem)
             else:
-                matches.append(Match(entry, None))
+                matches.append(_newcomer(entry, earlier))
         elif (first := rows.setdefault(found[0].pk, entry.row)) != entry.row:
             problems.append(Problem(entry.row, f"This row and row {first} both fit {found[0]}."))
         elif _is_someone_else(entry, found[0]):
             message = f"This row has the username, ID or email of {found[0]}, but seems to be someone else."
             problems.append(Problem(entry.row, f"{message} Correct the row, or that member's page."))
         else:
-            matches.append(Match(entry, found[0]))
-    new = [each.entry for each in matches if each.member is None]
-    taken = held_by_others([(entry.new_username, entry) for entry in new])
-    problems += [
-        Problem(entry.row, taken_message(entry.new_username)) for entry in new if entry.new_username in taken
-    ]
-    return matches, problems
+            matches.append(Match(entry, found[0], found[0].user.username))
+    new = [(each.username, each.entry) for each in matches if each.member is None]
+    taken, doubted = held_by_others(new), in_doubt(actor, course, new)
+    first_rows: dict[str, int] = {}
+    for name, entry in new:
+        if name in taken:
+            problems.append(Problem(entry.row, taken_message(name)))
+        elif (first := first_rows.setdefault(get_user_model().fold(name), entry.row)) != entry.row:
+            problems.append(Problem(entry.row, f"This row and row {first} both fit the account {name}."))
+    return [replace(each, in_doubt=True) if each.username in doubted else each for each in matches], problems
+
+
+def _returning(course: Course, entries: Sequence[Entry], problems: list[Problem]) -> dict[int, Membership]:
+    """By row, the place that a student who is listed by address alone has in a course of the same teachers."""
+    known = known_members(course)
+    unnamed = [entry for entry in entries if entry.email and entry.username.lower() in ("", entry.email)]
+    among = Q(pk__in=known.values("user"))
+    meant = get_user_model().objects.meant_by_each({entry.email for entry in unnamed}, among, known)
+    accounts: dict[int, int] = {}
+    for entry in unnamed:
+        try:
+            if account := meant[entry.email].one():
+                accounts[entry.row] = account.pk
+        except ValidationError as error:
+            problems.append(Problem(entry.row, error.messages[0]))
+    places = known.filter(user__in=accounts.values()).select_related("user").order_by("pk")
+    latest = {place.user_id: place for place in places}
+    return {
+        entry.row: place
+        for entry in unnamed
+        if (place := latest.get(accounts.get(entry.row, 0))) and not names_differ(entry, place)
+    }
+
+
+def _newcomer(entry: Entry, earlier: Membership | None) -> Match:
+    if earlier is None:
+        return Match(entry, None, entry.new_username)
+    # At a join link they typed the address themselves, so it proves nothing without their name.
+    unchecked = earlier.user.origin == earlier.user.Origin.JOINED and not name_words(entry)
+    return Match(entry, None, earlier.user.username, unchecked)
 
 
 def _keys(person: Entry | Membership, *usernames: str) -> set[Key]:
