@@ -12,16 +12,18 @@ from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_POST
 
 from gradeserver.core.base_admin import BaseAdmin, Row, View, user_of
 from gradeserver.core.public_urls import public_url
 
 from .forms import InvitationForm
+from .leaving import banks_of, courses_of
 from .links import email_links, replace_link
 from .models import User
 from .passwords.ownership import invite_teacher, save_account
+from .views import leaving
 
 admin.site.unregister(Group)  # rights come from a role in a course
 
@@ -82,6 +84,7 @@ class AccountAdmin(AdministratorsAdmin[User]):
     def pages(self) -> dict[str, tuple[str, View]]:
         return {
             "invite": ("invite/", self.invite),
+            "hand_over": ("<path:object_id>/hand-over/", self.hand_over),
             "link": ("<path:object_id>/link/", require_POST(self.link)),
         }
 
@@ -112,6 +115,11 @@ class AccountAdmin(AdministratorsAdmin[User]):
         if save_account(obj):
             cause = "Someone else may have known this account's password, so it is withdrawn."
             messages.warning(request, f"{cause} Give {obj} a new sign-in link.")
+        if "is_active" in form.changed_data and not obj.is_active and (courses_of(obj) or banks_of(obj)):
+            text = '{} has courses or banks, and any webhook of theirs has stopped. <a href="{}">Hand them over</a>.'
+            messages.warning(
+                request, format_html(text, obj, reverse("admin:accounts_user_hand_over", args=[obj.pk]))
+            )
 
     def invite(self, request: HttpRequest) -> HttpResponse:
         if not request.user.is_superuser:
@@ -127,6 +135,9 @@ class AccountAdmin(AdministratorsAdmin[User]):
                     request, teacher, settings.EMAIL_CONFIGURED and bool(teacher.own_address)
                 )
         return self.page(request, "accounts/invite.html", "Invite a teacher", form=form)
+
+    def hand_over(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        return leaving.hand_over(request, self.get_object_to_change(request, object_id))
 
     def link(self, request: HttpRequest, object_id: str) -> HttpResponse:
         return self._show_link(request, self.get_object_to_change(request, object_id), email=False)

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 MOST_MEMBERS = 50_000
 MOST_BY_ONE_LINK = 2000
 # Members who need a sign-in link. Those who have come from an LMS need no password.
-NO_WAY_IN = Q(dropped=False) & (Q(locked=True) | Q(user__password__startswith="!", user__last_login=None))
+NO_WAY_IN = Q(dropped=False, user__is_active=True) & (
+    Q(locked=True) | Q(user__password__startswith="!", user__last_login=None)
+)
 
 
 def accounts_for(usernames: Sequence[str]) -> list[User]:

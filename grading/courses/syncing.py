@@ -64,7 +64,8 @@ def sync_member(
 ) -> tuple[Membership, bool]:
     lock_course(course)
     # Only staff are found by their address, since a program goes on calling a student by the name that it gave.
-    if details.get("role") != Role.STUDENT and (colleague := account_for(course, username)):
+    colleague = account_for(course, username) if details.get("role") != Role.STUDENT else None
+    if colleague and colleague.origin != colleague.Origin.JOINED:  # who may have typed anyone's address
         username = colleague.username
     fold, external_id = get_user_model().fold, details.get("external_id")
     if not external_id:

@@ -88,10 +88,7 @@ class WorkRows(CourseRows[Row]):
 
     def acted_for_by(self, user: User) -> Self:
         """What a teacher may do in a student's name: current students' work on published assignments."""
-        member = self._to_attempt("member__")
-        return self.for_teacher(user).filter(
-            models.Q(**{f"{member}role": Role.STUDENT}), lets_in(member), self._published()
-        )
+        return self.for_teacher(user).of_class().filter(self._published())
 
     def of_class(self) -> Self:
         """The work of the students on the class list: what every work list and count is about."""

@@ -118,18 +118,19 @@ class MembershipRows(CourseRows["Membership"]):
         return self.filter(lets_in())
 
     def staff(self) -> Self:
-        return self.usable().filter(role__in=STAFF)
+        """A deactivated account keeps its place, but counts for nothing."""
+        return self.usable().filter(role__in=STAFF, user__is_active=True)
 
     def teaching(self) -> Self:
-        return self.usable().filter(role=Role.TEACHER)
+        return self.staff().filter(role=Role.TEACHER)
 
     def students(self) -> Self:
         """The class list."""
         return self.filter(on_class_list())
 
     def acted_for_by(self, user: User) -> Self:
-        """The students in whose name the user may work."""
-        return self.for_teacher(user).usable().filter(role=Role.STUDENT)
+        """The students in whose name the user may work. A lock keeps out the account's holder, not the teacher."""
+        return self.for_teacher(user).students()
 
 
 class Membership(InCourse, HasExternalId):

@@ -3,6 +3,7 @@
 import secrets
 from datetime import timedelta
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -25,6 +26,10 @@ LIFE = timedelta(minutes=5)
 @transaction.atomic
 def make_launch(caller: Caller, assignment: Assignment, member: Membership) -> tuple[Launch, str]:
     """The launch and its path, which can't be had again."""
+    if member.locked:
+        raise ValidationError(
+            {"student": "This member is locked until they open a sign-in link of the course."}
+        )
     code, now = secrets.token_urlsafe(32), timezone.now()
     Launch.objects.filter(expires_at__lte=now).delete()
     launch = Launch.objects.create(

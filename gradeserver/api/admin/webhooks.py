@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_POST
 
 from gradeserver.core.errors import RefusedError
@@ -81,23 +81,24 @@ class WebhookAdmin(TeachersAdmin[Webhook]):
     def delete_model(self, request: HttpRequest, obj: Webhook) -> None:
         delete_webhook(user_of(request), obj)
 
-    def pages(self) -> dict[str, tuple[str, View]]:
-        return {"test": ("<path:object_id>/test/", require_POST(self.test))}
-
-    def test(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        webhook = self.get_object(request, object_id)
+    def response_change(self, request: HttpRequest, obj: Webhook) -> HttpResponse:
+        """The test comes after saving, so that it goes to the address in the box."""
+        if "_test" not in request.POST:
+            return super().response_change(request, obj)
         try:
-            send_test(webhook)
+            send_test(obj)
         except RefusedError as error:
             messages.error(request, str(error))
-            return redirect("admin:api_webhook_change", webhook.pk)
-        messages.success(request, "A test message is on its way.")
-        return redirect(_log_of(webhook))
+            return redirect("admin:api_webhook_change", obj.pk)
+        messages.success(request, f"The webhook is saved, and a test message is on its way to {obj.host}.")
+        return redirect(_log_of(obj))
 
     def signing_secret(self, webhook: Webhook) -> str:
         return format_html("<code>{}</code>", webhook.secret)
 
     def state(self, webhook: Webhook) -> str:
+        if not webhook.active and webhook.failures:
+            return _badge("bad", "Stopped: the address replied that it is gone")
         if not webhook.active:
             return _badge("", "Off")
         if not vars(webhook)["working"]:
@@ -112,7 +113,7 @@ class WebhookAdmin(TeachersAdmin[Webhook]):
 @admin.register(Delivery)
 class DeliveryAdmin(TeachersAdmin[Delivery]):
     changed_by = "nobody"
-    list_display = ["about", "progress", "made", "webhook", "tries", "outcome"]
+    list_display = ["about", "progress", "made", "webhook", "tries", "outcome", "last_failure"]
     list_filter = ["state", "webhook"]
     fields = [
         "webhook",
@@ -121,6 +122,7 @@ class DeliveryAdmin(TeachersAdmin[Delivery]):
         "tries",
         "last_tried",
         "outcome",
+        "failed_tries",
         "next_try",
         "message_id",
         "message",
@@ -154,6 +156,13 @@ class DeliveryAdmin(TeachersAdmin[Delivery]):
 
     def next_try(self, delivery: Delivery) -> str:
         return _time(delivery, delivery.next_try_at)
+
+    def last_failure(self, delivery: Delivery) -> str:
+        return str(delivery.failures[-1][2]) if delivery.failures else "–"
+
+    def failed_tries(self, delivery: Delivery) -> str:
+        tries = ((_time(delivery, datetime.fromisoformat(at)), *rest) for at, *rest in delivery.failures)
+        return format_html_join("", "<div>{}, to {}: {}</div>", tries) or "None"
 
     def about(self, delivery: Delivery) -> str:
         return str(delivery)

@@ -32,6 +32,11 @@ class WebhookRows(CourseRows["Webhook"]):
         teaching = Membership.objects.teaching().filter(user=OuterRef("owner"), course=OuterRef("course"))
         return self.filter(Q(owner__is_superuser=True) | Exists(teaching), active=True, owner__is_active=True)
 
+    def stopped(self) -> Self:
+        """Those that send nothing, though no teacher switched them off."""
+        unchosen = self.filter(Q(active=True) | Q(failures__gt=0))
+        return unchosen.exclude(pk__in=Webhook.objects.working().values("pk"))
+
 
 class Webhook(InCourse, Leasable):
     """An address that is told of each changed total in a course. One worker at a time sends to it."""
@@ -88,6 +93,7 @@ class Delivery(InCourse):
     tries = models.PositiveIntegerField(default=0)
     tried_at = models.DateTimeField("last tried", null=True)
     outcome = models.CharField("last outcome", max_length=300, blank=True)
+    failures = models.JSONField(default=list, help_text="The time, host and outcome of each failed try.")
     next_try_at = models.DateTimeField("next try", null=True)
 
     objects = CourseRows["Delivery"].as_manager()

@@ -32,6 +32,9 @@ class RosterSerializer(Body):
     file = serializers.FileField(help_text="A class list or gradebook, as a spreadsheet or an LMS saves it.")
     dry_run = serializers.BooleanField(default=False, help_text="Only say what would happen.")
     drop_missing = serializers.BooleanField(default=False, help_text="Drop students who aren't in the file.")
+    confirmed = serializers.BooleanField(
+        default=False, help_text="Where another teacher's course has a username, it is the same person."
+    )
     leave_out = serializers.ListField(
         child=serializers.CharField(),
         default=list,

@@ -1,19 +1,23 @@
 """What a teacher does with a webhook."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.dispatch import receiver
 from django.utils import timezone
 
+from gradeserver.accounts.leaving import handed_over
 from gradeserver.accounts.models import User
 from gradeserver.core.errors import RefusedError
 from gradeserver.core.queues import wake_after_commit
 from grading.models import AuditRecord, Course
 from grading.scoring.feed import feed_end
 
+from ..access.tokens import revoke_token
 from ..models import Delivery, Webhook
 from ..models.webhooks import TEST
 from .posting import PRIVATE, is_allowed
@@ -49,6 +53,19 @@ def save_webhook(actor: User, webhook: Webhook) -> None:
     AuditRecord.write(actor, webhook.course_id, text)
 
 
+@receiver(handed_over)
+def hand_over_programs(
+    actor: User, leaver: User, successor: User, courses: Collection[Course], **_: object
+) -> None:
+    """Webhooks carry on. Tokens can't, since the leaver knows their text."""
+    for webhook in Webhook.objects.filter(owner=leaver, course__in=courses):
+        webhook.owner = successor
+        webhook.save(update_fields=["owner"])
+        AuditRecord.write(actor, webhook.course_id, f"Handed over the webhook to {webhook.host}")
+    for token in leaver.api_tokens.filter(course__in=courses):
+        revoke_token(actor, token)
+
+
 @transaction.atomic
 def delete_webhook(actor: User, webhook: Webhook) -> None:
     AuditRecord.write(actor, webhook.course_id, f"Deleted the webhook to {webhook.host}")
@@ -78,5 +95,5 @@ def resend(delivery: Delivery) -> None:
 
 def _wake(webhook: Webhook) -> None:
     if not Webhook.objects.working().filter(pk=webhook.pk).update(resting_until=None):
-        raise RefusedError("inactive", "This webhook is off. Tick Active and save it first.")
+        raise RefusedError("inactive", "This webhook is off. Tick Active to send from it.")
     wake_after_commit("gradeserver.api.tasks.send_webhooks")

@@ -7,7 +7,7 @@ from datetime import timedelta
 from http import HTTPStatus
 
 from django.db import connection, transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
@@ -16,6 +16,7 @@ from gradeserver.core.leases import lease
 from grading.models import AuditRecord
 
 from ..models import Delivery, Webhook
+from ..models.webhooks import TEST
 from .posting import Outcome, post
 
 THREADS = 16
@@ -25,6 +26,7 @@ LEASE_SECONDS = 60  # longer than a batch can last
 PATIENCE_SECONDS = 0.1
 UNCOLLECTED_SECONDS = 2
 MOST_RETRIES = 10
+FAILURES_KEPT = 50  # of one message, which can be resent any number of times
 RETRY = Backoff(timedelta(seconds=5), longest=timedelta(days=1), factor=4)  # of one message
 REST = Backoff(timedelta(seconds=2), longest=timedelta(minutes=5))  # of its address
 
@@ -42,7 +44,8 @@ def send_due() -> bool:
         for webhook in Webhook.objects.filter(
             pk__in=lease(ready.order_by("failures", "pk"), free, LEASE_SECONDS)
         ):
-            batch = list(_due().filter(webhook=webhook).order_by("next_try_at", "pk")[:BATCH])
+            later = Case(When(type=TEST, then=0), default=1)  # a batch ends at its first failure
+            batch = list(_due().filter(webhook=webhook).order_by(later, "next_try_at", "pk")[:BATCH])
             sending = _threads.submit(_send, webhook, batch)
             _in_flight[sending] = webhook
             sending.add_done_callback(_collect_if_left)
@@ -113,7 +116,8 @@ def _record(webhook: Webhook, sent: Sent) -> None:
         if outcome.delivered:
             row.update(state=Delivery.State.DELIVERED, next_try_at=None, **tried)
             continue
-        row.update(**tried)
+        failure = [now.isoformat(), webhook.host, tried["outcome"]]
+        row.update(failures=[*delivery.failures, failure][-FAILURES_KEPT:], **tried)
         waiting = row.filter(state=Delivery.State.WAITING)  # unless a newer total has replaced it
         if delivery.tries < MOST_RETRIES:
             waiting.update(next_try_at=now + RETRY.wait(delivery.tries))

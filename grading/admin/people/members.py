@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 
 from grading.courses.identity import Person, held_by_others, is_known_to_hold, taken_message
 from grading.courses.members import NO_WAY_IN, add_member, change_member, check_change
+from grading.courses.returning import account_for, in_doubt
 from grading.models import Course, Membership, Role
 
 from ..scoped import View, user_of
@@ -24,7 +25,7 @@ from .within import WithinCourseAdmin, chosen_course
 
 DETAILS = ["given_name", "family_name", "email", "student_id"]
 ASK_IF_THEIRS = (
-    "Someone has the username “{}” already, and would see this course's marks and keys. "
+    "Someone has the username “{}” already, and would see {}. "
     "If you know that the account is this person's, save again. If not, choose another username."
 )
 
@@ -58,37 +59,44 @@ class MemberForm(forms.ModelForm[Membership]):
 
 
 class NewMemberForm(MemberForm):
+    actor: Any
     username = UsernameField(
         max_length=150,
         validators=get_user_model()._meta.get_field("username").validators,
-        help_text="What they sign in with; an email address will do. A new name makes a new account.",
+        help_text="The username or email address of their account. A new name makes a new account.",
     )
     confirmed_account = forms.CharField(required=False, widget=forms.HiddenInput)
 
-    def clean_username(self) -> str:
-        name: str = self.cleaned_data["username"]
-        if member := self.course.members.filter(user__in=get_user_model().objects.named([name])).first():
-            where = (
-                "was dropped, and can be restored from their page"
-                if member.dropped
-                else "is in the course already"
-            )
-            raise ValidationError(f"{member} {where}.")
-        return name
-
     def clean(self) -> None:
-        confirmed = self.cleaned_data.pop("confirmed_account", "")
-        name = self.cleaned_data.get("username", "")
-        if (account := get_user_model().objects.named([name]).first()) is None:
+        confirmed, typed = (
+            self.cleaned_data.pop("confirmed_account", ""),
+            self.cleaned_data.get("username", ""),
+        )
+        if (account := account_for(self.course, typed)) is None:
             return
+        name = self.cleaned_data["username"] = account.username
+        if member := self.course.members.filter(user=account).first():
+            where = "is in the course already"
+            if member.dropped:
+                where = "was dropped, and can be restored from their page"
+            raise ValidationError({"username": f"{member} {where}."})
+        if account.fold(typed) != account.folded_username:  # found by address
+            self.cleaned_data["email"] = self.cleaned_data.get("email") or typed
         given = Person(*(self.cleaned_data.get(detail, "") for detail in DETAILS))
         role = self.cleaned_data.get("role", "")
         if held_by_others([(name, given)], role):
             raise ValidationError({"username": taken_message(name)})
-        if role != Role.STUDENT and confirmed != account.username and not is_known_to_hold(account, given):
+        # At a join link, anyone can type anyone's address.
+        unchecked = account.origin == account.Origin.JOINED and "@" in typed
+        if role == Role.STUDENT:
+            must_ask, seen = bool(in_doubt(self.actor, self.course, [(name, given)])), "this course"
+        else:
+            must_ask, seen = not is_known_to_hold(account, given), "this course's marks and keys"
+        if (must_ask or unchecked) and confirmed != name:
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["confirmed_account"] = account.username
-            raise ValidationError({"username": ASK_IF_THEIRS.format(account.username)})
+            self.data["confirmed_account"] = name
+            raise ValidationError({"username": ASK_IF_THEIRS.format(name, seen)})
+        self.cleaned_data["confirmed"] = True
 
 
 @admin.register(Membership)
@@ -130,6 +138,7 @@ class MemberAdmin(WithinCourseAdmin[Membership]):
         badges = [
             (not member.is_student, "", member.get_role_display()),
             (member.dropped, "bad", "Dropped"),
+            (not member.user.is_active, "bad", "Deactivated"),
             (member.no_way_in, "warn", "Needs a sign-in link"),
             (member.time_factor != 1, "", f"Time × {member.time_factor.normalize():f}"),
         ]
@@ -160,6 +169,7 @@ class MemberAdmin(WithinCourseAdmin[Membership]):
         self, request: HttpRequest, obj: Membership | None = None, change: bool = False, **kwargs: Any
     ) -> Any:
         form = super().get_form(request, obj, change, **kwargs, form=MemberForm if obj else NewMemberForm)
+        form.actor = user_of(request)
         if field := form.base_fields.get("sections"):
             field.queryset, field.help_text = form.course.sections.order_by("name"), ""
         return form

@@ -47,14 +47,20 @@ class ClassListForm(forms.Form):
 def import_page(model_admin: ScopedAdmin[Course], request: HttpRequest, course: Course) -> HttpResponse:
     teacher, form, context = user_of(request), ClassListForm(), {}
     if "previewed" in request.POST:
-        class_list, missing = _unpack(request.POST["previewed"])
-        class_list = class_list.without(request.POST.getlist("leave_out"))
+        class_list, missing, doubted = _unpack(request.POST["previewed"])
+        confirmed = "confirmed" in request.POST
+        doubted = [] if confirmed else doubted
+        class_list = class_list.without([*request.POST.getlist("leave_out"), *doubted])
         # Only those whom the preview named, and not someone who has joined since.
         droppable = missing if "drop_missing" in request.POST else ()
-        report = apply_class_list(teacher, course, class_list, droppable=droppable)
+        report = apply_class_list(teacher, course, class_list, droppable=droppable, confirmed=confirmed)
         if not report.problems:
             counts = f"{report.added} added, {report.updated} updated, {report.unchanged} unchanged"
             messages.success(request, f"The class list is in: {counts}, {report.dropped} dropped.")
+            if doubted:
+                messages.warning(
+                    request, f"Left out, as they may be other people: {', '.join(doubted[:50])}."
+                )
             return redirect("admin:grading_course_change", course.pk)
         context = _preview(class_list, report)
     elif request.method == "POST" and (form := ClassListForm(request.POST, request.FILES)).is_valid():
@@ -68,7 +74,11 @@ def import_page(model_admin: ScopedAdmin[Course], request: HttpRequest, course: 
 def _preview(class_list: ClassList, report: Report) -> dict[str, Any]:
     """The list travels in the page, so that nothing about a student is stored until the teacher says so."""
     changes = sorted(report.changes, key=lambda change: (not change.changed, not change.is_new))
-    packed = [astuple(entry) for entry in class_list.entries], [member.pk for member in report.missing]
+    packed = (
+        [astuple(entry) for entry in class_list.entries],
+        [member.pk for member in report.missing],
+        [change.listed_as for change in report.doubted],
+    )
     return {
         "report": report,
         "changes": changes[:MOST_SHOWN],
@@ -77,9 +87,9 @@ def _preview(class_list: ClassList, report: Report) -> dict[str, Any]:
     }
 
 
-def _unpack(previewed: str) -> tuple[ClassList, set[int]]:
+def _unpack(previewed: str) -> tuple[ClassList, set[int], list[str]]:
     try:
-        rows, missing = signing.loads(previewed, salt=SALT)
-        return ClassList([Entry(*row) for row in rows]), set(missing)
+        rows, missing, doubted = signing.loads(previewed, salt=SALT)
+        return ClassList([Entry(*row) for row in rows]), set(missing), doubted
     except signing.BadSignature:
         raise ValidationError("That preview was damaged on its way. Give the list again.") from None

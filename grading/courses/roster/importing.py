@@ -73,11 +73,14 @@ def import_roster(
     dry_run: bool = False,
     drop_missing: bool = False,
     leave_out: Collection[str] = (),
+    confirmed: bool = False,
 ) -> Report:
     """`content` is a file's bytes, or pasted text."""
     droppable = set(course.members.values_list("pk", flat=True)) if drop_missing else ()
     class_list = read_class_list(content).without(leave_out)
-    return apply_class_list(actor, course, class_list, dry_run=dry_run, droppable=droppable)
+    return apply_class_list(
+        actor, course, class_list, dry_run=dry_run, droppable=droppable, confirmed=confirmed
+    )
 
 
 def apply_class_list(
@@ -87,11 +90,11 @@ def apply_class_list(
     *,
     dry_run: bool = False,
     droppable: Collection[int] = (),
-    confirmed: Collection[str] = (),
+    confirmed: bool = False,
 ) -> Report:
     """Nothing is saved if the report has any problem. Of the missing students, only `droppable` ids are dropped.
 
-    `confirmed` are the usernames in doubt that the teacher knows to be the right people's.
+    `confirmed` is the teacher's word that the accounts in doubt are the right people's.
     """
     if dry_run or class_list.problems:
         return _plan(actor, course, class_list, droppable)
@@ -170,11 +173,11 @@ def _is_news(entry: Entry, member: Membership, name: str) -> bool:
     return bool(listed) and listed != (stored.lower() if name == "email" else stored)
 
 
-def _save(actor: User, course: Course, report: Report, confirmed: Collection[str]) -> None:
+def _save(actor: User, course: Course, report: Report, confirmed: bool) -> None:
     new = [change for change in report.changes if change.is_new]
     for change, user in zip(new, accounts_for([change.username for change in new]), strict=True):
         change.member.user = user
-    doubted = {change.username for change in report.doubted} - set(confirmed)
+    doubted = [] if confirmed else [change.username for change in report.doubted]
     enrol(actor, course, [change.member for change in new], doubted)
 
     updated = [change for change in report.changes if change.changed]

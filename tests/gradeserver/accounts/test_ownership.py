@@ -238,7 +238,8 @@ def test_a_launch_from_the_other_courses_lms_unlocks_it_with_a_new_password(scho
 
 
 def test_someone_locked_out_of_a_course_is_told_how_to_enter(school, held):
-    add(school.outsider, "kim")
+    for teacher in (school.teacher, school.outsider):
+        add(teacher, "kim", student_id="7")
     page = sign_in("kim", FIRST).get(reverse("password_change"))
     assert "You have been added to Another course" in page.text
 

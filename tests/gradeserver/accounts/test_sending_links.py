@@ -5,7 +5,6 @@ from smtplib import SMTPRecipientsRefused
 import pytest
 from django.core.mail.backends.locmem import EmailBackend
 from django.db import connection
-from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
@@ -14,13 +13,7 @@ from gradeserver.accounts.tasks import MOST_TRIES
 from grading.courses.roster import import_roster
 from tests.support.school import PASSWORD, work
 
-from .visitors import FIRST, add, as_student, choose, enters, has_password, is_in, link_in, signed_in
-
-
-def ask(name):
-    page = Client().post(reverse("password_reset"), {"name": name})
-    work()
-    return page
+from .visitors import FIRST, add, as_student, ask, choose, enters, has_password, is_in, link_in, signed_in
 
 
 def give_out(school, action):
@@ -115,9 +108,11 @@ def test_mail_waits_for_a_mail_server_that_is_down_and_failures_are_shown(
 
 
 class Choosy(EmailBackend):
+    code = 550
+
     def send_messages(self, messages):
         if messages[0].to == ["gone@example.edu"]:
-            raise SMTPRecipientsRefused({})
+            raise SMTPRecipientsRefused({"gone@example.edu": (self.code, b"No")})
         return super().send_messages(messages)
 
 
@@ -127,6 +122,31 @@ def test_one_refused_address_holds_up_no_other(school, email, mailoutbox, settin
     give_out(school, "email")
     work()
     assert [message.to for message in mailoutbox] == [["kim@example.edu"]]
+
+
+@pytest.mark.parametrize(("code", "shown"), [(550, "refused gone@example.edu"), (451, "1 waiting to go")])
+def test_the_page_says_whose_address_was_refused_until_it_is_corrected(
+    school, email, settings, monkeypatch, code, shown
+):
+    settings.EMAIL_BACKEND = f"{__name__}.Choosy"
+    monkeypatch.setattr(Choosy, "code", code)
+    add(school.teacher, "kim", email="gone@example.edu")
+    give_out(school, "email")
+    work()
+    assert shown in give_out(school, "").text
+    add(school.teacher, "kim", email="kim@example.edu")
+    assert shown not in give_out(school, "").text
+
+
+def test_the_page_counts_only_its_own_courses_mail(school, email):
+    for teacher in (school.teacher, school.outsider):
+        member = add(teacher, "kim@example.edu")
+    signed_in(school.outsider.user).post(reverse("member_link", args=[member.pk]), {"action": "email"})
+    ask("kim@example.edu")
+    assert "So far" not in give_out(school, "").text
+    give_out(school, "email")
+    work()
+    assert "So far: 1 sent" in give_out(school, "").text
 
 
 def test_the_whole_class_is_emailed_except_those_with_a_password(school, email, mailoutbox):

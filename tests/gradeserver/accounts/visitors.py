@@ -10,7 +10,7 @@ from gradeserver.accounts.sessions import BACKEND
 from grading.courses.editing import set_join_link
 from grading.courses.members import add_member, enrol
 from grading.models import Membership
-from tests.support.school import PASSWORD
+from tests.support.school import PASSWORD, work
 
 FIRST, SECOND = "plum orchard ladder", "violet harbour kettle"
 
@@ -41,6 +41,12 @@ def as_student(teacher, username, **details):
     """For a teacher's account, which `add` would want proof of. Its holder can always join by link."""
     member = Membership(user=User.objects.get(username=username), role="student", **details)
     return enrol(teacher.user, teacher.course, [member])[0]
+
+
+def ask(name):
+    page = Client().post(reverse("password_reset"), {"name": name})
+    work()
+    return page
 
 
 def link_in(text):

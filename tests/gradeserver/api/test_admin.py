@@ -1,8 +1,12 @@
+import re
+
 import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from gradeserver.api.models import Token, Webhook
+from gradeserver.api.webhooks.managing import resend, save_webhook, send_test
+from tests.support.school import work
 from tests.support.services import eventually
 
 from .calling import Api
@@ -36,12 +40,31 @@ def test_a_teacher_adds_a_webhook_tests_it_and_resends_from_its_log(school, open
     page.get_by_label("Address").fill(receiver.url)
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_text("whsec_")).to_have_text(Webhook.objects.get().secret)
+    page.get_by_label("Address").fill(f"{receiver.url}/edited")
     page.get_by_role("button", name="Send a test message").click()
     eventually(lambda: Webhook.objects.filter(deliveries__state="delivered").exists())
+    assert receiver.received[0][0] == "/edited"
     page.locator("#result_list tbody a").click()
     expect(page.get_by_text("HTTP 204")).to_be_visible()
     page.get_by_role("button", name="Resend").click()
     eventually(lambda: len(receiver.received) == 2)
+
+
+def test_the_log_keeps_a_failure_after_the_message_gets_through(school, client, receiver, settings):
+    settings.WEBHOOKS_ALLOW_PRIVATE, receiver.status = True, 503
+    webhook = Webhook(course=school.course, url=receiver.url)
+    save_webhook(school.teacher.user, webhook)
+    send_test(webhook)
+    work()
+    receiver.status, delivery = 204, webhook.deliveries.get()
+    resend(delivery)
+    work()
+    client.force_login(school.teacher.user)
+    for page in (
+        reverse("admin:api_delivery_changelist"),
+        reverse("admin:api_delivery_change", args=[delivery.pk]),
+    ):
+        assert set(re.findall(r"HTTP (\d+)", client.get(page).text)) == {"503", "204"}
 
 
 def test_a_token_needs_a_scope_and_a_course_that_its_maker_teaches(school, client):

@@ -37,7 +37,7 @@ def launch(school, assignment):
 def elsewhere(school, assignment):
     """The same student's question in another course."""
     other = school.outsider
-    member = add_member(other.user, other.course, "student", "student")
+    member = add_member(other.user, other.course, "student", "student", confirmed=True)
     theirs = Assignment(course=other.course, title="Elsewhere", published=True)
     create_assignment(other.user, theirs, [AssignmentItem(version=assignment.items.get().version)])
     return start_attempt(theirs, member)[1][0]

@@ -1,5 +1,7 @@
 """What was open to someone closes when they are dropped or locked out, or the assignment is withdrawn."""
 
+from itertools import product
+
 import pytest
 
 from gradeserver.api.models import Scope
@@ -16,8 +18,9 @@ def shut_out(member, how):
     Membership.objects.filter(pk=member.pk).update(**{how: True})
 
 
-@pytest.mark.parametrize("how", [*SHUT_OUT, "unpublished"])
-@pytest.mark.parametrize("acting", [False, True])
+@pytest.mark.parametrize(
+    ("how", "acting"), [("locked", False), *product(["dropped", "unpublished"], [False, True])]
+)
 def test_a_started_question_closes_to_its_student_and_to_whoever_acts_for_them(school, how, acting):
     assignment = school.assignment()
     [item] = school.start(assignment)

@@ -10,7 +10,10 @@ from playwright.sync_api import expect
 
 from gradeserver.api.models import Token
 from gradeserver.forms.models import HeldForm, Receipt
+from gradeserver.forms.sent import ID, new_id
+from grading.courses.members import add_member
 from grading.models import Assignment, Course
+from grading.reports.student_data import student_data
 from questions.versions.publishing import delete_question
 from tests.gradeserver.routes.filling import confirm, form_on, sign_in
 from tests.support import specs
@@ -59,6 +62,16 @@ def test_a_held_form_is_for_its_sender_alone(client, school):
     assert address in client.get(sign_in(client, "teacher").url).text
     confirm(client.get(address))
     assert Course.objects.for_teacher(school.teacher.user).filter(title="Optimisation").exists()
+
+
+def test_a_students_download_has_the_forms_held_for_that_course_alone(client, school):
+    [item] = school.start(school.assignment())
+    elsewhere = add_member(school.outsider.user, school.outsider.course, "student", "student")
+    page = f"/questions/{item.pk}/report/"
+    client.post(page, {ID: new_id(school.student.user_id), "text": "The sign is wrong"})
+    [held] = student_data(school.student)["held_forms"]
+    assert (held["page"], held["values"]) == (page, {"text": ["The sign is wrong"]})
+    assert student_data(elsewhere)["held_forms"] == student_data(school.classmate)["held_forms"] == []
 
 
 def test_a_question_deleted_meanwhile_is_named_and_its_editor_keeps_the_typing(client, school):

@@ -137,14 +137,15 @@ ADMIN = {
     **model("api_token", adds=OUTSIDER, views=NOBODY),
     **model("api_webhook", adds=OUTSIDER, views=NOBODY, deleted=True),
     **model("api_delivery", views=NOBODY),
-    **admin("api_token_revoke api_webhook_test api_delivery_resend", NOBODY),
+    **admin("api_token_revoke api_delivery_resend", NOBODY),
+    **routes("hand_over", ANY_STAFF),
     **model("lti_lmscourse"),
     **admin("lti_lmscourse_grades lti_lmscourse_people", ASSISTANT, NOBODY),
     **admin("lti_lmscourse_person", NOBODY),
     **model("lti_registration", listed=NOBODY, adds=NOBODY, views=NOBODY, owner="administrator"),
     **model("accounts_user", listed=NOBODY, views=NOBODY, owner="administrator"),
     **model("axes_accessattempt", listed=NOBODY, views=NOBODY, owner="administrator"),
-    **admin("accounts_user_invite accounts_user_link", NOBODY, owner="administrator"),
+    **admin("accounts_user_invite accounts_user_link accounts_user_hand_over", NOBODY, owner="administrator"),
     **admin("lti_registration_connect lti_registration_keys", NOBODY, owner="administrator"),
 }
 
