@@ -31,14 +31,20 @@ class LoginForm(PlainLabels, AuthenticationForm):
     username = UsernameField(label="Username or email address", widget=forms.TextInput({"autofocus": True}))
     error_messages = {
         **AuthenticationForm.error_messages,
-        "invalid_login": "That username and password don't match. Capitals matter in the password.",
+        "invalid_login": (
+            "That name and password don't match, or too many wrong passwords were tried lately. Capitals matter "
+            "in the password. If you have several accounts, give the username."
+        ),
     }
 
     def clean(self) -> dict[str, Any]:
-        """Sign in by the account's username, so that wrong passwords count against it however it was named."""
+        """Wrong passwords count against the account, however it was named.
+
+        Only one account is ever tried, so neither the reply nor its delay says how many have the address.
+        """
         name, lists = self.cleaned_data.get("username", ""), Membership.objects.filter(dropped=False)
-        if account := User.objects.meant_by(name, CAN_SIGN_IN, lists).one():
-            self.cleaned_data["username"] = account.username
+        if accounts := User.objects.meant_by(name, CAN_SIGN_IN, lists).everyone:
+            self.cleaned_data["username"] = accounts[0].username
         return super().clean()
 
 

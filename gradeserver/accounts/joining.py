@@ -7,10 +7,10 @@ from django.db.models import F
 
 from gradeserver.core.errors import RefusedError
 from grading.courses.members import MOST_BY_ONE_LINK, enrol, lock_course
-from grading.courses.returning import vouchers
 from grading.models import Course, Membership
 
 from .models import User
+from .passwords import sponsors
 from .passwords.ownership import unlock
 
 TAKEN = "That username is taken. If the account is yours, sign in."
@@ -71,5 +71,5 @@ def join(course: Course, member: Membership, user: User, new_password: str = "")
         return unlock(member, new_password)
     if member.locked and member.user.origin == User.Origin.JOINED:  # its holder chose the password unseen
         course.members.filter(pk=member.pk).update(locked=False)
-        user.sponsors.add(*vouchers([member]))
+        user.sponsors.add(*sponsors.for_join_link(member))
     return user

@@ -5,11 +5,13 @@ from typing import Any
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
+from django.http import HttpRequest
 from django.utils import timezone
 
 from gradeserver.core.rows import fetch, only_row
 
 from .models import User
+from .passwords.lockout import is_paused
 
 BACKEND = "gradeserver.accounts.sessions.AccountBackend"
 
@@ -28,6 +30,17 @@ class SessionStore(db.SessionStore):
 
 class AccountBackend(ModelBackend):
     """Sessions store this class's path, so moving or renaming it would sign everyone out."""
+
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **more: Any,
+    ) -> User | None:
+        """The password is checked first, so that a paused account takes as long as any other."""
+        user = super().authenticate(request, username, password, **more)
+        return None if request and is_paused(request, {"username": username}) else user
 
     def get_user(self, user_id: Any) -> User | None:
         user = only_row(fetch(User, "WHERE id = %s", user_id))

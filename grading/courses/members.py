@@ -18,7 +18,7 @@ from grading.models import AuditRecord, Course, Membership, Role, Section
 from grading.scoring.stored_totals import recompute
 
 from .identity import agree, held_by_others, is_another_person, taken_message
-from .returning import in_doubt
+from .returning import doubt_message, in_doubt
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -70,8 +70,19 @@ def add_member(
     if held_by_others([(username, given)], role):
         raise ValidationError({"username": taken_message(username)})
     _require_own_ids(given, Membership())
-    doubted = () if confirmed else in_doubt(actor, course, [(username, given)], role)
-    return enrol(actor, course, [given], doubted)[0]
+    if not confirmed and in_doubt(actor, course, [(username, given)], role):
+        raise ValidationError({"username": doubt_message(username)})
+    return enrol(actor, course, [given])[0]
+
+
+def teachers_place(teacher: User) -> Membership:
+    return Membership(
+        user=teacher,
+        role=Role.TEACHER,
+        given_name=teacher.first_name,
+        family_name=teacher.last_name,
+        email=teacher.email,
+    )
 
 
 def _require_same_person(username: str, given: Membership, member: Membership) -> None:
@@ -104,19 +115,14 @@ def _require_own_ids(member: Membership, stored: Membership) -> None:
 
 
 @transaction.atomic
-def enrol(
-    actor: User | None, course: Course, members: Sequence[Membership], doubted: Collection[str] = ()
-) -> Sequence[Membership]:
-    """Save new memberships, each with its `user` set. Every way into a course comes through here.
-
-    The `doubted` usernames may be namesakes', so whoever signs in to one needs this course's own link.
-    """
+def enrol(actor: User | None, course: Course, members: Sequence[Membership]) -> Sequence[Membership]:
+    """Save new memberships, each with its `user` set. Every way into a course comes through here."""
     lock_course(course)
     last = course.members.aggregate(last=Max("seat"))["last"] or 0
     if last + len(members) > MOST_MEMBERS:
         raise RefusedError("too_many", f"A course can have at most {MOST_MEMBERS:,} members.")
     teachers = set(course.members.teaching().values_list("user", flat=True))
-    trusted = _trusted_accounts(members, teachers, doubted)
+    trusted = _trusted_accounts(members, teachers)
     for seat, member in enumerate(members, start=last + 1):
         member.course, member.seat = course, seat
         member.locked = member.user_id not in trusted
@@ -192,16 +198,11 @@ def lock_course(course: Course) -> Course:
     return Course.objects.select_for_update(no_key=True).get(pk=course.pk)
 
 
-def _trusted_accounts(
-    members: Sequence[Membership], teachers: set[int], doubted: Collection[str]
-) -> set[int]:
+def _trusted_accounts(members: Sequence[Membership], teachers: set[int]) -> set[int]:
     """Locked and read afresh, since a sign-in link may have been used a moment ago."""
     users, ids = get_user_model().objects, [member.user_id for member in members]
     list(users.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True).values_list("pk"))
-    namesakes = users.named(doubted).exclude(password__startswith="!")
-    return set(
-        users.trusted_by(teachers).filter(pk__in=ids).exclude(pk__in=namesakes).values_list("pk", flat=True)
-    )
+    return set(users.trusted_by(teachers).filter(pk__in=ids).values_list("pk", flat=True))
 
 
 def _invite_teachers(actor: User | None, members: Sequence[Membership]) -> None:

@@ -1,28 +1,35 @@
-"""People who come to a course from another one: who its teachers know already, and who vouched for them."""
+"""People who come to a course from another one: whether its teachers know them already."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from django.contrib.auth import get_user_model
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from grading.models import Course, Membership, Role
+from grading.models import AuditRecord, Course, Membership, Role
 
 from .identity import Details, without_proof
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
 
-# The audit records of a member being added, or given another address.
-GAVE_ADDRESS = Q(text__regex=r"^(Added as|(Changed|Updated from a class list).*email)")
+
+def willing_teachers() -> QuerySet[Membership]:
+    """A teacher can be put into a course unasked, so only those count who have done something in it."""
+    acted = AuditRecord.objects.filter(course=OuterRef("course"), actor=OuterRef("user"))
+    return Membership.objects.teaching().filter(Exists(acted))
 
 
 def known_members(course: Course) -> QuerySet[Membership]:
-    """Everyone whom this course's teachers have let into any course of theirs, this one included."""
-    taught = Membership.objects.teaching().filter(user__in=course.members.teaching().values("user"))
-    return Membership.objects.filter(course__in=taught.values("course"), locked=False)
+    """Everyone whom this course's teachers have let into any course of theirs, this one included.
+
+    Invited teachers are left out: they enter any course without a link, and can list any address for themselves.
+    """
+    taught = willing_teachers().filter(user__in=willing_teachers().filter(course=course).values("user"))
+    places = Membership.objects.filter(course__in=taught.values("course"), locked=False)
+    return places.filter(user__is_staff=False, user__is_superuser=False)
 
 
 def account_for(course: Course, name: str) -> User | None:
@@ -51,16 +58,8 @@ def in_doubt(
     return without_proof([each for each in newcomers if users.fold(each[0]) in names])
 
 
-def vouchers(members: Collection[Membership]) -> set[int]:
-    """The ids of the teachers who answer for these members' addresses, or for the link or LMS that let them in."""
-    found: set[int] = set()
-    for member in members:
-        record = member.audit_records.filter(GAVE_ADDRESS).select_related("actor").order_by("pk").last()
-        if record and record.actor and record.actor != member.user and not record.actor.is_superuser:
-            found.add(record.actor.pk)
-        else:  # a teacher can be put into a course unasked, so only those count who have done something in it
-            active = member.course.audit_records.values("actor")
-            found.update(
-                member.course.members.teaching().filter(user__in=active).values_list("user", flat=True)
-            )
-    return found
+def doubt_message(username: str) -> str:
+    return (
+        f"The username “{username}” belongs to someone in another course, who may not be this person. If it "
+        "is theirs, give the email or student ID that it has, or confirm it. If not, give another username."
+    )

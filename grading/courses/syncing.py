@@ -15,12 +15,12 @@ from gradeserver.core.errors import RefusedError
 from grading.assignments.editing import arrange, changing, create_assignment
 from grading.assignments.publishing import assign_set
 from grading.attempts.secrecy.seen_solutions import guarding_solutions
-from grading.models import Assignment, AssignmentItem, Course, Membership, Role, Section
+from grading.models import Assignment, AssignmentItem, Course, Membership, Section
+from grading.models.access import STAFF
 from questions.sets import QuestionSet
 
 from .editing import change_course, create_course
 from .members import add_member, change_member, lock_course
-from .returning import account_for
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -64,8 +64,8 @@ def sync_member(
 ) -> tuple[Membership, bool]:
     lock_course(course)
     # Only staff are found by their address, since a program goes on calling a student by the name that it gave.
-    colleague = account_for(course, username) if details.get("role") != Role.STUDENT else None
-    if colleague and colleague.origin != colleague.Origin.JOINED:  # who may have typed anyone's address
+    users = get_user_model().objects
+    if details.get("role") in STAFF and (colleague := users.meant_by(username, users.INVITED).one()):
         username = colleague.username
     fold, external_id = get_user_model().fold, details.get("external_id")
     if not external_id:

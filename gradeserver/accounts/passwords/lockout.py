@@ -5,6 +5,10 @@ browser has its own few tries at each account. Browsers that are strangers to th
 allowance, since a script can pose as a new one every time. Using that up doesn't touch a browser in which the
 account has signed in before, or in which one of its sign-in links has been opened. Nor does the last
 limit: a password that has failed at many accounts is refused from strangers at every account.
+
+An account's username and addresses share its tries. But the page that tells of a pause counts only the tries
+under the name that was typed, or it would show that two names are one account's, and so that the account exists.
+Under its other names, a paused account replies as to a wrong password.
 """
 
 import secrets
@@ -16,7 +20,7 @@ from axes.handlers.database import AxesDatabaseHandler
 from axes.models import AccessAttempt
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -65,11 +69,30 @@ def remember_browser(request: HttpRequest, response: HttpResponse, user: User, n
 
 
 def guesser(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
-    """The name under which axes counts a try: the account, then the browser."""
+    """The name under which axes counts a try: the account, the browser, then the name that was typed."""
     account = User.fold(str((credentials or {}).get("username") or ""))
     if browser := _known(request).get(_digest(account)):
-        return f"{account[:200]} known {browser}"
-    return f"{account[:200]} stranger {_digest(request.COOKIES.get(settings.CSRF_COOKIE_NAME, ''))}"
+        return f"{account[:200]} known {browser}/{_typed(request)}"
+    browser = _digest(request.COOKIES.get(settings.CSRF_COOKIE_NAME, ""))
+    return f"{account[:200]} stranger {browser}/{_typed(request)}"
+
+
+def _typed(request: HttpRequest) -> str:
+    return _digest(User.fold(request.POST.get("username", "").strip()))
+
+
+def _failures(name: str, tries: QuerySet[AccessAttempt]) -> int:
+    """Of these tries, how many count against the browser and account in a `guesser` name."""
+    account, kind, _ = name.rsplit(" ", 2)
+    browser = Q(username__startswith=name.rpartition("/")[0] + "/")
+    sums = tries.filter(username__startswith=f"{account} {kind} ").aggregate(
+        own=Sum("failures_since_start", filter=browser, default=0), all=Sum("failures_since_start", default=0)
+    )
+    return int(sums["own"] if kind == "known" else max(sums["own"], sums["all"] // STRANGERS))
+
+
+def is_paused(request: HttpRequest, credentials: dict[str, Any]) -> bool:
+    return _failures(guesser(request, credentials), _recent_tries()) >= int(settings.AXES_FAILURE_LIMIT)
 
 
 def counted_by(*args: object) -> list[str]:
@@ -78,27 +101,20 @@ def counted_by(*args: object) -> list[str]:
 
 class Limits(AxesDatabaseHandler):
     def get_failures(self, request: HttpRequest, credentials: dict[str, Any] | None = None) -> int:
-        own: int = super().get_failures(request, credentials)
-        account, kind, _ = guesser(request, credentials).rsplit(" ", 2)
-        if kind == "known":
-            return own
+        name = guesser(request, credentials)
         same = WrongPassword.objects.filter(
             digest=_password_digest(request), tried_at__gte=timezone.now() - WRONG_PASSWORD_LIFE
         )
-        if same.count() >= ACCOUNTS_FOR_ONE_PASSWORD:
+        if name.rsplit(" ", 2)[1] == "stranger" and same.count() >= ACCOUNTS_FOR_ONE_PASSWORD:
             return int(settings.AXES_FAILURE_LIMIT)
-        recent = _recent_tries().filter(username__startswith=f"{account} stranger ")
-        return max(
-            own, int(recent.aggregate(tries=Sum("failures_since_start", default=0))["tries"]) // STRANGERS
-        )
+        return _failures(name, _recent_tries().filter(username__endswith=f"/{_typed(request)}"))
 
     def user_login_failed(
         self, sender: Any, credentials: dict[str, Any], request: Any = None, **kwargs: Any
     ) -> None:
         if request is not None and not request.axes_locked_out:
             WrongPassword.objects.filter(tried_at__lt=timezone.now() - WRONG_PASSWORD_LIFE).delete()
-            account = _digest(User.fold(str(credentials.get("username") or "")))
-            WrongPassword.objects.get_or_create(digest=_password_digest(request), account=account)
+            WrongPassword.objects.get_or_create(digest=_password_digest(request), account=_typed(request))
         super().user_login_failed(sender, credentials, request, **kwargs)
 
 
@@ -114,12 +130,13 @@ def _recent_tries() -> QuerySet[AccessAttempt]:
 
 def paused_accounts() -> set[str]:
     """The folded usernames at which some browser, or every new one, is paused."""
-    paused, strangers = set(), Counter[str]()
-    for name, tries in _recent_tries().values_list("username").annotate(Sum("failures_since_start")):
+    paused, browsers, strangers = set(), Counter[str](), Counter[str]()
+    for name, tries in _recent_tries().values_list("username", "failures_since_start"):
         account, kind, _ = name.rsplit(" ", 2)
+        browsers[browser := name.rpartition("/")[0]] += tries
         if kind == "stranger":
             strangers[account] += tries
-        if max(tries, strangers[account] // STRANGERS) >= settings.AXES_FAILURE_LIMIT:
+        if max(browsers[browser], strangers[account] // STRANGERS) >= settings.AXES_FAILURE_LIMIT:
             paused.add(account)
     return paused
 

@@ -1,8 +1,8 @@
 """Who may choose an account's password.
 
 A teacher can use any link that they hand over, and can type any address into their class list. So a link
-speaks only for that teacher's courses (or for those that list its address), and a password needs the word
-of every course that the account is in. From then on the account is no longer `Origin.OWN`, and `enrol`
+speaks only for that teacher's courses (and for those that list its address), and a password needs the word
+of every course that has let the account in. From then on the account is no longer `Origin.OWN`, and `enrol`
 locks it out of the courses of any teacher who isn't among its `sponsors`, until its holder brings that
 course's link and a new password. That teacher is then a sponsor too, so their next course needs neither.
 Only an administrator's word makes it `OWN` again: a second teacher's could be the first one's other account.
@@ -19,8 +19,9 @@ from django.dispatch import Signal
 from gradeserver.accounts.models import SignInLink, User
 from gradeserver.accounts.names import as_address
 from gradeserver.core.errors import RefusedError
-from grading.courses.returning import vouchers
 from grading.models import AuditRecord, Membership, Role
+
+from . import sponsors
 
 # Sent with `user` and `member` when every earlier way into an account must end. `member` is the membership
 # whose LMS launch asked for it, if one did.
@@ -49,37 +50,49 @@ def opens_everything(link: SignInLink) -> bool:
     return link.address == link.user.own_address
 
 
-def _spoken_for(user: User, links: Iterable[SignInLink]) -> set[Membership]:
-    members = list(user.memberships.filter(dropped=False))
-    spoken: set[Membership] = set()
+def _mailed(user: User, links: Iterable[SignInLink]) -> list[Membership]:
+    """The places that list an address to which one of these links went."""
+    addresses = {link.address for link in links if link.issuer is None}
+    return [member for member in user.memberships.filter(dropped=False) if address_of(member) in addresses]
+
+
+def _listers(user: User, links: Iterable[SignInLink]) -> set[int]:
+    return {teacher for member in _mailed(user, links) for teacher in sponsors.for_address(member)}
+
+
+def _taught_by(teachers: Collection[int]) -> Q:
+    return Q(course__in=Membership.objects.teaching().filter(user__in=teachers).values("course"))
+
+
+def _spoken_for(user: User, links: Collection[SignInLink]) -> set[Membership]:
+    places = user.memberships.filter(dropped=False)
+    spoken = {*_mailed(user, links), *places.filter(_taught_by(_listers(user, links)), locked=False)}
     for link in links:
-        if link.issuer is None:
-            spoken.update(member for member in members if address_of(member) == link.address)
-        elif link.issuer.is_active:
-            spoken.update(user.memberships.filter(dropped=False).for_teacher(link.issuer))
+        if link.issuer and link.issuer.is_active:
+            spoken.update(places.for_teacher(link.issuer))
     return spoken
 
 
-def _left_behind(user: User, links: Collection[SignInLink]) -> set[Membership]:
-    """Places that get no say in an emailed reset, and are locked by it.
+def _needed(user: User, links: Collection[SignInLink]) -> set[Membership]:
+    """The places that have a say. If all had one, any teacher could stop a stranger's reset by listing them.
 
-    Otherwise any teacher could stop a stranger's reset, just by putting them on a class list.
+    So a link that was emailed for an open place passes over the locked ones. An `OWN` account enters any course
+    unasked, so there it also passes over, and then locks, those that came after the address and hold no work.
     """
-    mailed = _spoken_for(user, [link for link in links if link.issuer is None])
-    if not mailed:
-        return set()
-    idle = Q(locked=True)
-    if entered := [member.pk for member in mailed if not member.locked]:
-        idle |= Q(pk__gt=min(entered), role=Role.STUDENT, attempts=None)
-    return set(user.memberships.filter(idle, dropped=False)) - _spoken_for(user, links)
+    places = user.memberships.filter(dropped=False)
+    records = (sponsors.address_record(member) for member in _mailed(user, links) if not member.locked)
+    if listed := [record.pk for record in records if record]:
+        places = places.filter(locked=False)
+    if listed and user.origin == User.Origin.OWN:
+        earlier = Q(audit_records__pk__lte=min(listed))
+        places = places.filter(earlier | Q(attempts__isnull=False) | ~Q(role=Role.STUDENT))
+    return set(places)
 
 
 def _sponsors(user: User, links: Collection[SignInLink]) -> set[int]:
     """The teachers who could have had these links."""
-    mailed = _spoken_for(user, [link for link in links if link.issuer is None])
-    return vouchers(mailed) | {
-        link.issuer_id for link in links if link.issuer_id and _spoken_for(user, [link])
-    }
+    issuers = {link.issuer_id for link in links if link.issuer_id and _spoken_for(user, [link])}
+    return _listers(user, links) | issuers
 
 
 def obstacle(user: User, links: Collection[SignInLink], signed_in: bool) -> RefusedError | None:
@@ -91,8 +104,7 @@ def obstacle(user: User, links: Collection[SignInLink], signed_in: bool) -> Refu
     if not (spoken := _spoken_for(user, links)):
         return RefusedError("withdrawn", "This link no longer works. Ask your teacher for a new one.")
     unlocks = any(member.locked for member in spoken)
-    needed = set(user.memberships.filter(dropped=False)) - _left_behind(user, links)
-    if spoken == needed or (unlocks and signed_in):
+    if spoken >= _needed(user, links) or (unlocks and signed_in):
         return None
     if unlocks and user.last_login:
         return RefusedError("sign_in", "Sign in first, to show that the account is yours.")
@@ -112,15 +124,14 @@ def use_links(user: User, links: Collection[SignInLink], password: str, signed_i
             raise refusal
         if any(map(opens_everything, links)):
             return _make_own(user, hashed)
-        spoken, sponsors = _spoken_for(user, links), _sponsors(user, links)
+        spoken, teachers = _spoken_for(user, links), _sponsors(user, links)
         if obstacle(user, links, signed_in=False) is None:
             user.origin = User.Origin.COURSE
             user.sponsors.clear()
-            # A course that dropped the account, or was left behind, had no say in who holds it now.
-            taught = Membership.objects.teaching().filter(user__in=sponsors).values("course")
+            # A course that dropped the account, or was passed over, had no say in who holds it now.
             unheard = user.memberships.exclude(pk__in=[member.pk for member in spoken])
-            unheard.exclude(course__in=taught).update(locked=True)
-        user.sponsors.add(*sponsors)
+            unheard.exclude(_taught_by(teachers)).update(locked=True)
+        user.sponsors.add(*teachers)
         for member in spoken:
             AuditRecord.write(user, member.course_id, "Chose a password through a sign-in link", member)
         return _renew(user, hashed, spoken)
@@ -133,7 +144,7 @@ def unlock(member: Membership, password: str, *, launched: bool = False) -> User
         user = _lock(member.user)
         if user.password != member.user.password:
             raise RefusedError("changed", "The password has just been changed. Sign in again.")
-        user.sponsors.add(*vouchers([member]))
+        user.sponsors.add(*(sponsors.for_lms(member) if launched else sponsors.for_join_link(member)))
         return _renew(user, hashed, [member], member if launched else None)
 
 
@@ -146,7 +157,7 @@ def claim(member: Membership) -> None:
         raise RefusedError("in_use", "This account is in use already, so joining it needs its password.")
     user.origin = member.user.origin = User.Origin.COURSE
     user.save(update_fields=["origin"])
-    user.sponsors.set(vouchers([member]))
+    user.sponsors.set(sponsors.for_lms(member))
 
 
 def invite_teacher(actor: User, username: str, **details: str) -> User:

@@ -57,7 +57,7 @@ class NewMemberSerializer(MemberSerializer):
         help_text="The account is made if it is new. With an `external_id` it can be left out, and one is made up.",
     )
     confirmed = serializers.BooleanField(
-        default=False, help_text="If another teacher's course has this username, it is the same person."
+        default=False, help_text="If only another teacher's course has this username, it is the same person."
     )
 
     class Meta(MemberSerializer.Meta):

@@ -86,13 +86,17 @@ class NewMemberForm(MemberForm):
         role = self.cleaned_data.get("role", "")
         if held_by_others([(name, given)], role):
             raise ValidationError({"username": taken_message(name)})
-        # At a join link, anyone can type anyone's address.
-        unchecked = account.origin == account.Origin.JOINED and "@" in typed
+        # A class list's address may have been typed at a join link, or by a co-teacher.
+        listed = account.fold(typed) not in (account.folded_username, account.own_address)
         if role == Role.STUDENT:
-            must_ask, seen = bool(in_doubt(self.actor, self.course, [(name, given)])), "this course"
+            unchecked = listed and account.origin == account.Origin.JOINED
+            must_ask, seen = (
+                unchecked or bool(in_doubt(self.actor, self.course, [(name, given)])),
+                "this course",
+            )
         else:
-            must_ask, seen = not is_known_to_hold(account, given), "this course's marks and keys"
-        if (must_ask or unchecked) and confirmed != name:
+            must_ask, seen = listed or not is_known_to_hold(account, given), "this course's marks and keys"
+        if must_ask and confirmed != name:
             self.data = self.data.copy()  # type: ignore[attr-defined]
             self.data["confirmed_account"] = name
             raise ValidationError({"username": ASK_IF_THEIRS.format(name, seen)})

@@ -65,7 +65,9 @@ def import_page(model_admin: ScopedAdmin[Course], request: HttpRequest, course: 
         context = _preview(class_list, report)
     elif request.method == "POST" and (form := ClassListForm(request.POST, request.FILES)).is_valid():
         class_list = form.cleaned_data["class_list"]
-        context = _preview(class_list, apply_class_list(teacher, course, class_list, dry_run=True))
+        # The preview asks about accounts in doubt, so they are no problem yet.
+        report = apply_class_list(teacher, course, class_list, dry_run=True, confirmed=True)
+        context = _preview(class_list, report)
     return model_admin.page(
         request, "grading/people/import.html", "Import a class list", course=course, form=form, **context
     )

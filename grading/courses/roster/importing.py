@@ -13,6 +13,7 @@ from gradeserver.core.storing import upsert
 from grading.attempts.secrecy.seen_solutions import guarding_members
 from grading.courses.identity import is_same_id
 from grading.courses.members import accounts_for, enrol, lock_course, recompute_course
+from grading.courses.returning import doubt_message
 from grading.models import AuditRecord, Course, Membership, Section
 
 from .entries import DETAILS, ClassList, Entry, Problem, read_class_list
@@ -97,18 +98,24 @@ def apply_class_list(
     `confirmed` is the teacher's word that the accounts in doubt are the right people's.
     """
     if dry_run or class_list.problems:
-        return _plan(actor, course, class_list, droppable)
+        return _plan(actor, course, class_list, droppable, confirmed)
     with transaction.atomic():
         lock_course(course)
-        report = _plan(actor, course, class_list, droppable)
+        report = _plan(actor, course, class_list, droppable, confirmed)
         if not report.problems:
-            _save(actor, course, report, confirmed)
+            _save(actor, course, report)
     return report
 
 
-def _plan(actor: User, course: Course, class_list: ClassList, droppable: Collection[int]) -> Report:
+def _plan(
+    actor: User, course: Course, class_list: ClassList, droppable: Collection[int], confirmed: bool
+) -> Report:
     members = list(course.members.select_related("user").order_by("family_name", "given_name", "pk"))
     matches, problems = match(actor, course, class_list.entries, members)
+    if not confirmed:
+        problems += [
+            Problem(each.entry.row, doubt_message(each.username)) for each in matches if each.in_doubt
+        ]
 
     placed: dict[int, set[str]] = defaultdict(set)
     placements = Placement.objects.filter(section__course=course)
@@ -173,12 +180,11 @@ def _is_news(entry: Entry, member: Membership, name: str) -> bool:
     return bool(listed) and listed != (stored.lower() if name == "email" else stored)
 
 
-def _save(actor: User, course: Course, report: Report, confirmed: bool) -> None:
+def _save(actor: User, course: Course, report: Report) -> None:
     new = [change for change in report.changes if change.is_new]
     for change, user in zip(new, accounts_for([change.username for change in new]), strict=True):
         change.member.user = user
-    doubted = [] if confirmed else [change.username for change in report.doubted]
-    enrol(actor, course, [change.member for change in new], doubted)
+    enrol(actor, course, [change.member for change in new])
 
     updated = [change for change in report.changes if change.changed]
     dropped = report.leaving

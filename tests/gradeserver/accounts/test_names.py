@@ -1,11 +1,17 @@
 """An email address stands for its account wherever a username is typed."""
 
 import pytest
+from axes.models import AccessAttempt
 from django.core.exceptions import ValidationError
+from django.test import Client
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from gradeserver.accounts.models import User
+from gradeserver.accounts.passwords.lockout import paused_accounts
 from gradeserver.accounts.passwords.ownership import invite_teacher
+from grading.courses.editing import create_course
+from grading.models import Course
 from questions.versions.publishing import default_bank, share_bank
 from tests.gradeserver.api.calling import Api
 from tests.support.school import make_user, work
@@ -57,8 +63,8 @@ def test_an_address_means_its_account_whatever_other_teachers_list(school, ada, 
     assert door(school) == ada
 
 
-@doors
-def test_an_address_that_two_accounts_have_is_explained(school, ada, door):
+@pytest.mark.parametrize("door", [by_sharing, by_form, by_api])
+def test_an_address_that_two_accounts_have_is_explained_to_a_teacher(school, ada, door):
     make_user("ada2", email=ADDRESS, is_staff=True)
     assert "Several accounts have the address" in door(school)
 
@@ -69,10 +75,52 @@ def test_a_class_lists_address_signs_in_but_gets_no_bank(school):
     assert "No invited teacher" in by_sharing(school)
 
 
-def test_wrong_passwords_count_against_the_account_however_it_is_named(ada, client):
-    for name in ["ada", ADDRESS] * 5:
+def test_an_address_that_two_accounts_have_signs_in_to_the_older(school, ada):
+    make_user("ada2", email=ADDRESS)
+    assert by_signing_in(school) == ada
+
+
+@pytest.mark.parametrize("names", [["ada"] * 10, [ADDRESS] * 10, ["ada", ADDRESS] * 5])
+def test_wrong_passwords_count_against_the_account_however_it_is_named(ada, client, names):
+    for name in names:
         sign_in(name, "a wrong guess", client)
-    assert [sign_in(name, client=client).response.status_code for name in ("ada", ADDRESS)] == [429, 429]
+    assert not any(is_in(sign_in(name, client=client)) for name in ("ada", ADDRESS))
+    assert paused_accounts() == {"ada"}
+
+
+def test_a_new_address_gives_a_teacher_no_more_guesses(school, client):
+    for number in range(2):
+        add(school.teacher, "student", email=(address := f"{number}@example.edu"))
+        for _ in range(5):
+            sign_in(address, "a wrong guess", client)
+    assert not is_in(sign_in("student", client=client))
+
+
+def test_the_replies_to_wrong_passwords_say_nothing_of_which_accounts_exist(db):
+    def replies():
+        AccessAttempt.objects.all().delete()
+        client = Client()
+        pages = [sign_in(name, "a wrong guess", client).response for name in ["ada"] * 10 + [ADDRESS] * 10]
+        return [(page.status_code, strip_tags(page.text)) for page in pages]
+
+    with_none = replies()
+    assert [status for status, _ in with_none] == ([200] * 9 + [429]) * 2
+    for username in ("ada", "ada2"):
+        make_user(username, email=ADDRESS)
+        assert replies() == with_none
+
+
+def test_a_co_teacher_who_lists_a_colleagues_address_does_not_get_their_place(school):
+    add(school.teacher, "outsider", "teacher", email=ADDRESS)
+    school.course = create_course(school.teacher.user, Course(title="Next term"))
+    assert by_form(school).username == TYPED.strip()
+
+
+def test_a_class_lists_address_makes_no_teacher_without_asking(school):
+    add(school.teacher, "student", email=ADDRESS)
+    school.course = create_course(school.teacher.user, Course(title="Next term"))
+    assert "Someone has the username “student”" in by_form(school)
+    assert by_api(school).username == TYPED.strip()
 
 
 def test_an_invitation_makes_no_second_account_from_an_address(ada, administrator):

@@ -108,9 +108,8 @@ def test_a_co_teacher_who_mails_a_link_to_themselves_opens_no_other_course(schoo
 def test_an_address_typed_at_a_join_link_does_not_take_its_owners_place(school):
     choose(join_link(school.teacher), FIRST, username="eve", given_name="Eve", email=KIM["email"])
     bare, named = next_course(school.teacher), next_course(school.teacher)
-    import_roster(bare.user, bare.course, KIM["email"])
+    assert import_roster(bare.user, bare.course, KIM["email"]).problems
     import_roster(named.user, named.course, f"{HEADINGS}Kim,Lee,{KIM['email']}")
-    assert not enters(place(bare))
     assert place(named).user.username == KIM["email"]
 
 
@@ -123,7 +122,7 @@ def test_another_teachers_import_breaks_no_emailed_reset(school, reset, row, has
     if has_one:
         reset(FIRST)
     other = school.outsider
-    assert import_roster(other.user, other.course, f"Username,Email,Student ID\n{row}").added == 1
+    assert import_roster(other.user, other.course, f"Username,Email,Student ID\n{row}", confirmed=True).added == 1
     assert is_in(reset(SECOND, KIM["email"]))
     assert enters(member)
     assert not other.course.members.usable().filter(user=member.user)
@@ -135,6 +134,46 @@ def test_the_later_teachers_address_still_opens_nothing(school, reset):
     assert not is_in(reset(FIRST, to="outsider@example.edu"))
 
 
+def test_a_course_that_has_let_the_student_in_keeps_its_say(school, reset):
+    first = add(school.outsider, "kim", email="outsider@example.edu")
+    choose(link_from(school.outsider.user, first), SECOND)
+    choose(link_from(school.teacher.user, add(school.teacher, "kim")), FIRST, sign_in("kim", SECOND))
+    reset(SECOND, to="outsider@example.edu")
+    assert has_password("kim", FIRST)
+
+
+def test_an_address_given_after_another_teachers_import_opens_nothing(school, reset):
+    add(school.outsider, "kim")
+    add(school.teacher, "kim")
+    add(school.outsider, "kim", email="outsider@example.edu")
+    assert not is_in(reset(FIRST, to="outsider@example.edu"))
+
+
+def test_a_locked_places_address_passes_over_nobody(school, reset):
+    User.objects.create_user("kim", password=FIRST, origin=User.Origin.JOINED)
+    add(school.teacher, "kim")
+    add(school.outsider, "kim", email="outsider@example.edu")
+    reset(SECOND, to="outsider@example.edu")
+    assert has_password("kim", FIRST)
+
+
+def test_an_address_changed_in_an_lms_opens_no_other_course(school, reset):
+    member = add(school.teacher, "kim", **KIM)
+    choose(link_from(school.teacher.user, member), FIRST)
+    add(next_course(school.teacher), "kim")
+    member.email = "outsider@example.edu"
+    change_member(None, member)
+    reset(SECOND, to=member.email)
+    assert has_password("kim", FIRST)
+
+
+def test_the_same_teachers_next_course_breaks_no_emailed_reset(school, kim, reset):
+    school.outsider.course.members.students().update(dropped=True)
+    later = add(next_course(school.teacher), "kim")
+    assert is_in(reset(SECOND))
+    assert enters(later)
+
+
 def test_a_course_in_which_the_student_has_worked_keeps_its_say(school, reset, administrator):
     first = add(school.outsider, "kim", student_id="7", email="outsider@example.edu")
     later = add(school.teacher, "kim", student_id="7")
@@ -144,16 +183,28 @@ def test_a_course_in_which_the_student_has_worked_keeps_its_say(school, reset, a
     assert has_password("kim", FIRST)
 
 
-def test_a_bare_username_shows_another_teachers_student_nothing(school):
-    """And the program that gave it goes on working."""
-    add(school.outsider, User.objects.create_user("jsmith", password=FIRST).username, given_name="John")
-    api = Api.of(school.teacher)
-    added = api.post(f"courses/{school.course.pk}/members/", {"username": "jsmith", "role": "student"})
-    assert (added["locked"], added["name"]) == (True, "")
-    assert school.course.title not in sign_in("jsmith", FIRST).get("/").text
-    assignment = school.assignment()
-    api.post(f"assignments/{assignment.pk}/attempts/", {"student": "jsmith"})
-    refusal = api.post(f"assignments/{assignment.pk}/launches/", {"student": "jsmith"}, 400)
+@pytest.mark.parametrize("has_password", [False, True])
+@pytest.mark.parametrize("co_teaching", [False, True])
+def test_a_bare_username_selects_no_other_teachers_student(school, has_password, co_teaching):
+    user = User.objects.create_user("jsmith", password=FIRST if has_password else None)
+    add(school.outsider, "jsmith", given_name="John")
+    if co_teaching:  # unasked
+        add(school.outsider, "teacher", "teacher")
+        add(school.teacher, "outsider", "teacher")
+    body = {"username": "JSmith", "role": "student"}
+    refusal = Api.of(school.teacher).post(f"courses/{school.course.pk}/members/", body, 400)
+    [problem] = import_roster(school.teacher.user, school.course, "jsmith").problems
+    assert "in another course" in refusal["message"]
+    assert "in another course" in problem.message
+    assert user.memberships.get().course == school.outsider.course
+
+
+def test_a_program_can_work_for_a_locked_student_but_not_sign_them_in(school):
+    choose(link_from(school.outsider.user, add(school.outsider, "kim")), FIRST)
+    add(school.teacher, "kim")
+    api, assignment = Api.of(school.teacher), school.assignment()
+    api.post(f"assignments/{assignment.pk}/attempts/", {"student": "kim"})
+    refusal = api.post(f"assignments/{assignment.pk}/launches/", {"student": "kim"}, 400)
     assert "locked" in refusal["message"]
 
 

@@ -34,7 +34,7 @@ def is_in(client):
 
 def add(teacher, username, role="student", **details):
     """`teacher` is a membership, and the account is added to its course."""
-    return add_member(teacher.user, teacher.course, username, role, **details)
+    return add_member(teacher.user, teacher.course, username, role, confirmed=True, **details)
 
 
 def as_student(teacher, username, **details):

@@ -66,7 +66,7 @@ def test_a_held_form_is_for_its_sender_alone(client, school):
 
 def test_a_students_download_has_the_forms_held_for_that_course_alone(client, school):
     [item] = school.start(school.assignment())
-    elsewhere = add_member(school.outsider.user, school.outsider.course, "student", "student")
+    elsewhere = add_member(school.outsider.user, school.outsider.course, "student", "student", confirmed=True)
     page = f"/questions/{item.pk}/report/"
     client.post(page, {ID: new_id(school.student.user_id), "text": "The sign is wrong"})
     [held] = student_data(school.student)["held_forms"]
