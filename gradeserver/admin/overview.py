@@ -12,8 +12,9 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
 
+from gradeserver.accounts.leaving import stranding
 from gradeserver.accounts.models import User
-from gradeserver.api.models import Delivery
+from gradeserver.api.models import Delivery, Webhook
 from gradeserver.api.webhooks import sending
 from gradeserver.lti.grades import passback
 from gradeserver.lti.models import Delivery as LmsDelivery
@@ -66,6 +67,7 @@ def overview(user: User) -> Overview:
             *_regrades(user),
             *_unreleased(user),
             *_deliveries(user),
+            *_left_behind(user),
         ],
         due=list(due.order_by(ends)[:MOST_SHOWN]),
         drafts=list(assignments.for_teacher(user).filter(published=False).order_by("-pk")[:MOST_SHOWN]),
@@ -153,6 +155,17 @@ def _deliveries(user: User) -> Iterator[Notice]:
         if count := failed.count():
             text = f"{count:,} total{pluralize(count)} that couldn't be sent"
             yield Notice(text, place, reverse(f"admin:{page}_changelist"), is_fault=True)
+
+
+def _left_behind(user: User) -> Iterator[Notice]:
+    for webhook in (
+        Webhook.objects.for_teacher(user).current().stopped().select_related("course")[:MOST_SHOWN]
+    ):
+        url = reverse("admin:api_webhook_change", args=[webhook.pk])
+        yield Notice(f"The webhook to {webhook.host} has stopped", webhook.course.title, url, is_fault=True)
+    for teacher in stranding()[:MOST_SHOWN] if user.is_superuser else ():
+        url = reverse("admin:accounts_user_hand_over", args=[teacher.pk])
+        yield Notice(f"Hand over the courses and banks of {teacher}", "Deactivated", url)
 
 
 def _courses(user: User) -> list[CourseCard]:

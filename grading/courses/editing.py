@@ -8,9 +8,9 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from gradeserver.core.codes import new_code
-from grading.models import AuditRecord, Course, Membership, Role
+from grading.models import AuditRecord, Course
 
-from .members import enrol, lock_course, recompute_course
+from .members import enrol, lock_course, recompute_course, teachers_place
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -22,14 +22,7 @@ def create_course(teacher: User, course: Course) -> Course:
         raise PermissionDenied("Only an administrator, or a teacher whom one invited, can create a course.")
     course.full_clean()
     course.save()
-    own = Membership(
-        user=teacher,
-        role=Role.TEACHER,
-        given_name=teacher.first_name,
-        family_name=teacher.last_name,
-        email=teacher.email,
-    )
-    enrol(teacher, course, [own])
+    enrol(teacher, course, [teachers_place(teacher)])
     return course
 
 

@@ -49,7 +49,8 @@ def hand_over(request: HttpRequest, leaver: User | None = None) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error.messages)
         else:
-            messages.success(request, f"{form.successor} now has {', '.join(map(str, [*courses, *banks]))}.")
+            names = ", ".join(map(str, [*courses, *banks]))
+            messages.success(request, f"Handed over to {form.successor}: {names}.")
             is_staff = actor.can_create_courses or actor.memberships.staff().exists()
             return redirect("admin:index" if is_staff else "home")
     title = (

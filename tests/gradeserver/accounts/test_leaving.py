@@ -56,7 +56,7 @@ def test_one_step_hands_over_courses_banks_and_webhooks(school, administrator, b
         assert page in signed_in(actor).get("/admin/").text
 
     home = hand_over(actor, page, school, bank).text
-    assert "outsider now has Machine learning" in home
+    assert "Handed over to outsider: Machine learning" in home
     assert "Hand over the courses" not in home
     assert teachers(school.course) == ["outsider"]
     assert (bank.owner, set(bank.editors.all()), default_bank(successor)) == (

@@ -124,7 +124,7 @@ def test_a_site_moves_to_postgresql_and_back_with_everything(embedded, distribut
 
 
 def test_a_backup_from_an_older_schema_is_migrated_forward(embedded, tmp_path):
-    embedded.run("migrate", "accounts")
+    embedded.run("migrate", "accounts", "0002")
     embedded.run("createsuperuser", "--noinput", "--username=admin", "--email=admin@example.test")
     embedded.run("backup", "old.zip")
     assert not [name for name in zipfile.ZipFile(embedded.home / "old.zip").namelist() if "grading" in name]
