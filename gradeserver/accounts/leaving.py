@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import Min, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import Signal
 
 from grading.courses.members import change_member, enrol, lock_course, teachers_place
@@ -34,7 +34,7 @@ def stranding() -> QuerySet[User]:
     taught = Membership.objects.teaching().values("course")
     alone = Membership.objects.usable().current().filter(role=Role.TEACHER).exclude(course__in=taught)
     shares = Bank.editors.through.objects.filter(bank__archived=False)
-    owners = shares.filter(pk__in=shares.values("bank").annotate(first=Min("pk")).values("first"))
+    owners = shares.exclude(Exists(shares.filter(bank=OuterRef("bank"), pk__lt=OuterRef("pk"))))
     stranded = Q(pk__in=alone.values("user")) | Q(pk__in=owners.values("user"))
     return User.objects.filter(stranded, is_active=False).order_by("pk")
 

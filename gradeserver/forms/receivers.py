@@ -27,7 +27,7 @@ def offer_held_forms(request: HttpRequest, user: User, **_: Any) -> None:
 
 
 @receiver(collecting)
-def collect_held_forms(member: Membership, **_: Any) -> dict[str, Any]:
+def collect_held_forms(member: Membership, data: dict[str, Any], **_: Any) -> None:
     """Only those sent to this course's pages, since its staff fetch the download."""
     own = {
         "question": AttemptItem.objects.filter(attempt__member=member),
@@ -38,13 +38,11 @@ def collect_held_forms(member: Membership, **_: Any) -> dict[str, Any]:
     pages += [
         reverse(name, args=[pk]) for name, rows in own.items() for pk in rows.values_list("pk", flat=True)
     ]
-    return {
-        "held_forms": [
-            {"sent_at": held.created_at, "page": held.address, "values": decrypt(KEY, held.content).values}
-            for held in HeldForm.objects.filter(user=member.user_id).order_by("pk")
-            if held.address.startswith(tuple(pages))
-        ]
-    }
+    data["held_forms"] = [
+        {"sent_at": held.created_at, "page": held.address, "values": decrypt(KEY, held.content).values}
+        for held in HeldForm.objects.filter(user=member.user_id).order_by("pk")
+        if held.address.startswith(tuple(pages))
+    ]
 
 
 @receiver(erasing)

@@ -109,7 +109,7 @@ def without_proof(newcomers: Sequence[tuple[str, Details]]) -> set[str]:
 
 def is_known_to_hold(user: User, given: Details) -> bool:
     """Whether the email or ID that was given is on record for the account. A membership can't prove itself."""
-    known = _known_details([user.username], given.pk if isinstance(given, Membership) else None)
+    known = _known_details([user.username], [given.pk] if isinstance(given, Membership) else [])
     return any(_fits(user.username, given, each) for each in known[user.folded_username])
 
 
@@ -132,13 +132,13 @@ def _fits(username: str, given: Details, known: Details) -> bool | None:
     return False if emails_differ(given, known) else None
 
 
-def _known_details(usernames: Sequence[str], but_member: int | None = None) -> dict[str, list[Details]]:
+def _known_details(usernames: Sequence[str], but_members: Sequence[int] = ()) -> dict[str, list[Details]]:
     """What each account and its courses say of its holder, by folded username."""
     known: dict[str, list[Details]] = defaultdict(list)
     accounts = get_user_model().objects.named(usernames)
     for name, *details in accounts.values_list("folded_username", "first_name", "last_name", "email"):
         known[name].append(Person(*details))
-    places = Membership.objects.filter(user__in=accounts).exclude(pk=but_member)
+    places = Membership.objects.filter(user__in=accounts).exclude(pk__in=but_members)
     for name, *details in places.values_list(
         "user__folded_username", "given_name", "family_name", "email", "student_id"
     ):

@@ -8,7 +8,7 @@ from django.dispatch import Signal
 from grading.models import Attempt, AttemptItem, Grade, Membership, Submission
 from grading.scoring.stored_totals import catch_up
 
-# For whatever else keeps a student's details. It is sent with the `member`, and each receiver returns a dict.
+# For whatever else keeps a student's details. It is sent with the `member`, and the `data` to add to.
 collecting = Signal()
 
 
@@ -27,7 +27,7 @@ def student_data(member: Membership) -> dict[str, Any]:
     attempts = member.attempts.select_related("assignment").prefetch_related(
         Prefetch("items", items), "overrides__item__version__question"
     )
-    return {
+    data: dict[str, Any] = {
         "course": member.course.title,
         "username": user.username,
         "last_login": user.last_login,
@@ -43,12 +43,9 @@ def student_data(member: Membership) -> dict[str, Any]:
         ],
         "attempts": [_attempt(attempt) for attempt in attempts.order_by("pk")],
         "audit_trail": list(member.audit_records.order_by("pk").values("created_at", "text")),
-        **{
-            name: value
-            for _, more in collecting.send(Membership, member=member)
-            for name, value in more.items()
-        },
     }
+    collecting.send(Membership, member=member, data=data)
+    return data
 
 
 def _attempt(attempt: Attempt) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.state import StateApps
 
 
-def find_sponsors(apps, schema_editor):
+def find_sponsors(apps: StateApps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Besides an account's one sponsor, the creator of each course that lets it in and has no other teacher."""
     users, places = apps.get_model("accounts", "User"), apps.get_model("grading", "Membership")
     alias, sponsorships = schema_editor.connection.alias, users.sponsors.through

@@ -131,7 +131,7 @@ def _recent_tries() -> QuerySet[AccessAttempt]:
 def paused_accounts() -> set[str]:
     """The folded usernames at which some browser, or every new one, is paused."""
     paused, browsers, strangers = set(), Counter[str](), Counter[str]()
-    for name, tries in _recent_tries().values_list("username", "failures_since_start"):
+    for name, tries in _recent_tries().values_list("username").annotate(Sum("failures_since_start")):
         account, kind, _ = name.rsplit(" ", 2)
         browsers[browser := name.rpartition("/")[0]] += tries
         if kind == "stranger":

@@ -43,7 +43,7 @@ def hand_over(request: HttpRequest, leaver: User | None = None) -> HttpResponse:
     leaver = leaver or actor
     form = HandOverForm(leaver, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        courses, banks = form.cleaned_data.get("courses", ()), form.cleaned_data.get("banks", ())
+        courses, banks = (list(form.cleaned_data.get(name, ())) for name in ("courses", "banks"))
         try:
             leaving.hand_over(actor, leaver, form.successor, courses, banks)
         except ValidationError as error:

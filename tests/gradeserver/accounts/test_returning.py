@@ -122,7 +122,10 @@ def test_another_teachers_import_breaks_no_emailed_reset(school, reset, row, has
     if has_one:
         reset(FIRST)
     other = school.outsider
-    assert import_roster(other.user, other.course, f"Username,Email,Student ID\n{row}", confirmed=True).added == 1
+    assert (
+        import_roster(other.user, other.course, f"Username,Email,Student ID\n{row}", confirmed=True).added
+        == 1
+    )
     assert is_in(reset(SECOND, KIM["email"]))
     assert enters(member)
     assert not other.course.members.usable().filter(user=member.user)

@@ -61,7 +61,7 @@ def test_an_assistant_is_shown_only_what_they_can_act_on_and_an_outsider_nothing
 def test_totals_that_could_not_be_sent_are_told_to_the_course_s_teachers_alone(client, school):
     assignment, now = school.assignment(specs.CHOICE), timezone.now()
     attempts = [school.start(assignment, each)[0].attempt for each in (school.student, school.classmate)]
-    webhook = Webhook.objects.create(course=school.course)
+    webhook = Webhook.objects.create(course=school.course, owner=school.teacher.user)
     for state, tries in [("failed", 11), ("waiting", 1), ("waiting", 0), ("delivered", 2), ("replaced", 1)]:
         Delivery.objects.create(webhook=webhook, created_at=now, state=state, tries=tries)
     registration = lti.Registration.objects.create(name="Sample LMS")

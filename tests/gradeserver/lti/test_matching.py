@@ -25,7 +25,9 @@ def listed(linked):
 
 
 def add_elsewhere(school, username, **details):
-    return add_member(school.outsider.user, school.outsider.course, username, "student", **details)
+    return add_member(
+        school.outsider.user, school.outsider.course, username, "student", confirmed=True, **details
+    )
 
 
 def visit_elsewhere(linked, sub, **details):

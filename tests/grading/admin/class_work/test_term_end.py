@@ -138,7 +138,7 @@ def test_erasing_leaves_the_name_in_no_table(teacher, leaver):
 
 
 def test_an_account_that_is_in_another_course_stays(school):
-    elsewhere = add_member(school.outsider.user, school.outsider.course, "student", "student")
+    elsewhere = add_member(school.outsider.user, school.outsider.course, "student", "student", confirmed=True)
     assert not erase_student(school.teacher.user, school.student)
     assert list(User.objects.get(username="student").memberships.all()) == [elsewhere]
 
