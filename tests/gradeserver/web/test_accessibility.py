@@ -1,9 +1,11 @@
-"""Every student page meets WCAG 2.2 AA as far as axe-core can tell, and fits a phone."""
+"""Every student page, and each main page of a teacher, meets WCAG 2.2 AA by axe-core, and fits a phone."""
 
 from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
 
 from grading.attempts.answering.answers import as_shown
 from grading.attempts.answering.drafts import save_draft
+from grading.models import Submission
 from tests.support import specs
 from tests.support.answering import answer, fresh
 from tests.support.browser import PHONE
@@ -60,4 +62,28 @@ def test_every_page_is_accessible_and_fits_a_phone(school, open_page):
     faults = [fault for path in paths for fault in faults_of(page, path)]
     paths = [url(school.start(exam)[0]), f"/assignments/{exam.pk}/hand-in/", "/playground/"]
     faults += [fault for path in paths for fault in faults_of(page, path)]
+    assert not faults, "\n".join(faults)
+
+
+def test_a_teacher_s_main_pages_are_accessible_and_fit_a_phone(school, open_page):
+    question = school.question(specs.EXPLAIN)
+    homework = school.assignment(question, title="A" * 120)
+    answer(school.start(homework)[0], {"why": "It is steep."})
+    course, student = school.course.pk, school.student.pk
+    pages = {
+        "index": [],
+        "grading_course_change": [course],
+        "grading_membership_changelist": [],
+        "grading_membership_change": [student],
+        "grading_assignment_change": [homework.pk],
+        "grading_attempt_gradebook": [course],
+        "grading_attempt_statistics": [homework.pk],
+        "grading_attempt_work": [homework.pk, student],
+        "grading_submission_change": [Submission.objects.get().pk],
+        "questions_question_changelist": [],
+        "api_token_add": [],
+    }
+    page = open_page("teacher")
+    paths = [reverse(f"admin:{name}", args=args) for name, args in pages.items()]
+    faults = [fault for path in paths for fault in faults_of(page, path)]
     assert not faults, "\n".join(faults)
