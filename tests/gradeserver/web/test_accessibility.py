@@ -33,6 +33,7 @@ def faults_of(page, path):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size(size)
         page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
+        page.wait_for_function("() => !document.getAnimations().length")  # the admin's colours fade in
         if page.evaluate("document.documentElement.scrollWidth") > size["width"]:
             found.append(f"{path} is wider than {size['width']} px")
         options = {"runOnly": rules, "resultTypes": ["violations"], "preload": False}
