@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from fractions import Fraction
@@ -20,6 +20,7 @@ from grading.scoring.course_total import CourseTotal, columns_for, shown_total
 from grading.scoring.loading import load_total_inputs
 from grading.scoring.stored_totals import catch_up_loaded
 from grading.scoring.totals import Sitting, total
+from grading.scoring.tries import counting_share
 from questions.models import QuestionVersion
 
 from . import queries
@@ -165,6 +166,7 @@ class AssignmentProgress:
     dealt: int
     unsubmitted: int  # questions with text that no try holds
     adjusted: bool  # a regrade or an override that the member may know of
+    can_improve: bool = False  # all is answered, and some question that lost marks may be tried again
 
     @property
     def assignment(self) -> Assignment:
@@ -238,13 +240,17 @@ def course_progress(user: User) -> list[CourseProgress]:
     found = states_of(attempts)
     shown = [each.attempt.pk for each in found if each.attempt.pk and each.shows_feedback]
     regraded, topics = set(_regraded(shown).values()), _topics(shown)
-    entries = defaultdict(list)
+    listed = []
     for state in found:
         counted = saved.get(state.attempt.assignment_id)
         counts = (counted.answered, counted.dealt, counted.unsubmitted) if counted else (0, 0, 0)
         adjusted = state.attempt.pk in regraded or (state.attempt.overridden and state.shows_feedback)
-        entry = AssignmentProgress(state, *counts, adjusted)
-        entries[entry.assignment.course_id].append(entry)
+        listed.append(AssignmentProgress(state, *counts, adjusted))
+    entries = defaultdict(list)
+    improvable = _improvable(listed)
+    for entry in listed:
+        can_improve = entry.state.attempt.pk in improvable
+        entries[entry.assignment.course_id].append(replace(entry, can_improve=True) if can_improve else entry)
     columns = columns_for(attempt.assignment for attempt in attempts if not attempt.pk)
     return [
         CourseProgress(
@@ -255,6 +261,31 @@ def course_progress(user: User) -> list[CourseProgress]:
         )
         for pk, member in members.items()
     ]
+
+
+def _improvable(entries: Sequence[AssignmentProgress]) -> set[int]:
+    """The attempts in which another try or go could still raise a mark that the member can see."""
+    states = {
+        entry.state.attempt.pk: entry.state
+        for entry in entries
+        if entry.state.is_open
+        and not entry.is_to_do
+        and entry.points is not None
+        and entry.points < entry.state.attempt.max_points
+    }
+    if not states:
+        return set()
+    inputs = {each.attempt.pk: each for each in load_total_inputs([each.attempt for each in states.values()])}
+    items = AttemptItem.objects.filter(attempt__in=states, replaced=False, item__repair="")
+    found = set()
+    for item in items.exclude(submissions__awaiting_staff=True).select_related("item"):
+        state, work = states[item.attempt_id], inputs[item.attempt_id]
+        tries = work.tries.get(item.item_id, {}).values()
+        lost_marks = tries and counting_share(state.attempt.assignment, tries) < 1
+        may_try = state.can_answer(item) or not refusal_of_fresh_numbers(state, item)
+        if lost_marks and may_try and work.overrides.keys().isdisjoint({None, item.item_id}):
+            found.add(item.attempt_id)
+    return found
 
 
 def _regraded(attempt_ids: Collection[int]) -> dict[int, int]:

@@ -1,8 +1,8 @@
 """The playground's losses and controls. Only these losses can be run, so it can't do anyone's homework."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from django import forms
@@ -10,9 +10,11 @@ from django.http import QueryDict
 
 from questions import engine
 from questions.engine.plotting.layout import Drawing, draw
+from questions.engine.plotting.plot import Plot
 from questions.engine.sheets.sheet import Given
 
 MOST_STEPS = 60
+STEPS_TO_TELL = 200  # whether a run comes back
 MOST_OPTIMIZERS = 4
 USUAL_STEPS = 12
 USUAL_MOMENTUM = 0.7
@@ -90,6 +92,7 @@ class Run:
     name: str
     drawing: Drawing
     rule: tuple[Given, ...]
+    diverged: bool
 
 
 def _slider(label: str, low: float, high: float, step: float) -> forms.FloatField:
@@ -130,17 +133,31 @@ class Controls(forms.Form):
         rate, beta = f"{chosen['rate']:.6f}", f"{chosen['beta']:.6f}"
         runs = []
         for name in chosen["optimizer"]:
-            plot = engine.explore(
-                preset.loss,
-                start,
+            optimizer, frame = (
                 _optimizer(name, rate, beta),
-                chosen["steps"],
-                preset.x_range,
-                preset.y_range,
+                {"x_range": preset.x_range, "y_range": preset.y_range},
             )
+            explore = partial(engine.explore, preset.loss, start, optimizer, **frame)
+            plot = explore(chosen["steps"])
+            diverged = _has_diverged(plot, chosen["steps"], explore)
             rule = _rule(preset.loss, tuple(start), name, rate, beta)
-            runs.append(Run(name, draw(plot, engine.OPTIMIZERS[name].title), rule))
+            runs.append(Run(name, draw(plot, engine.OPTIMIZERS[name].title), rule, diverged))
         return runs
+
+
+def _has_diverged(plot: Plot, steps: int, explore: Callable[[int], Plot]) -> bool:
+    """Its loss is above where it began, and it goes on to leave the picture for good. An overshoot comes back."""
+    if len(plot.true_path) <= steps:  # its numbers overflowed
+        return True
+    first, last = plot.true_path[0].loss, plot.true_path[-1].loss
+    if first is None or last is None or last <= first:
+        return False
+    later = explore(STEPS_TO_TELL).true_path
+    if len(later) <= STEPS_TO_TELL:
+        return True
+    ranges = zip(later[-1].weights, (plot.x_range, plot.y_range), strict=False)
+    is_outside = any(not low <= weight <= high for weight, (low, high) in ranges)
+    return is_outside and (later[-1].loss or 0) > last
 
 
 def _optimizer(name: str, rate: str, beta: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from grading.scoring.course_total import RULE
 
 from .lookups import SignedInRequest, student_page
 
-HEADINGS = ("To do", "Coming up", "Practice", "Done", "Closed")
+HEADINGS = ("To do", "You can still improve", "Coming up", "Practice", "Done", "Closed")
 
 
 @require_safe
@@ -33,4 +33,6 @@ def _heading(entry: AssignmentProgress) -> str:
         return "Practice" if entry.state.is_open else "Closed"
     if entry.is_to_do:
         return "To do"
+    if entry.can_improve:
+        return "You can still improve"
     return "Done" if entry.answered or attempt.finished_at else "Closed"

@@ -1,6 +1,6 @@
 slug: updates-per-epoch
 title: Counting updates
-topics: [stochastic, gate]
+topics: [stochastic]
 difficulty: easy
 parameters:
   rows: {from: 1100, to: 9900, step: 200}

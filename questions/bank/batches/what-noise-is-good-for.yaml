@@ -1,6 +1,6 @@
 slug: what-noise-is-good-for
 title: What small batches are good for
-topics: [stochastic, concepts, gate]
+topics: [stochastic, concepts]
 difficulty: medium
 prompt: Mini-batch descent uses a few examples, drawn at random, for each update.
 parts:

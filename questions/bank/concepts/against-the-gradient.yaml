@@ -1,6 +1,6 @@
 slug: against-the-gradient
 title: Which way does descent move?
-topics: [concepts, update-rule, gate]
+topics: [concepts, update-rule]
 difficulty: easy
 parameters:
   g: [-9, -7, -6, -4, -3, 3, 4, 6, 7, 9]

@@ -1,6 +1,6 @@
 slug: bigger-is-not-faster
 title: Is a larger rate always faster?
-topics: [concepts, learning-rate, gate]
+topics: [concepts, learning-rate]
 difficulty: easy
 prompt: Gradient descent converges on a quadratic loss of one weight. The learning rate is then raised, again and again.
 parts:

@@ -1,6 +1,6 @@
 slug: leaky-relu-from-both-sides
 title: A leaky ReLU from both sides
-topics: [gate, chain-rule, gradient]
+topics: [chain-rule, gradient]
 parameters:
   x: {from: 2, to: 4}
   y: {from: 3, to: 9}

@@ -1,6 +1,6 @@
 slug: three-weights
 title: One update of three weights
-topics: [two-weights, update-rule, gate]
+topics: [two-weights, update-rule]
 difficulty: medium
 parameters:
   x1: {from: 2, to: 4}

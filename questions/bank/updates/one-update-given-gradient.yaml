@@ -1,6 +1,6 @@
 slug: one-update-given-gradient
 title: One update from a given gradient
-topics: [update-rule, gate]
+topics: [update-rule]
 difficulty: easy
 parameters:
   w0: {from: 2, to: 15}

@@ -1,6 +1,6 @@
 slug: recover-the-rate
 title: Which learning rate was used?
-topics: [update-rule, learning-rate, gate]
+topics: [update-rule, learning-rate]
 difficulty: medium
 parameters:
   a: {from: 2, to: 5}

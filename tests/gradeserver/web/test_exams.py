@@ -61,6 +61,14 @@ def test_the_timer_is_the_servers_and_follows_extra_time(exam, school, student, 
     assert student.get(f"/assignments/{exam.pk}/status/").json()["secondsLeft"] == 3300
 
 
+def test_every_page_of_a_running_exam_has_the_clock(exam, school, student):
+    [item] = school.start(exam)
+    paths = [url(item), url(item, "report/"), f"/assignments/{exam.pk}/", f"/assignments/{exam.pk}/hand-in/"]
+    pages = [*map(student.get, paths), student.post(url(item, "report/"), {"text": ""})]
+    assert [page.text.count('data-seconds="3600.0"') for page in pages] == [1] * 5
+    assert all("web/timer.js" in page.text for page in pages)
+
+
 def test_the_navigator_follows_each_students_own_order(school, client):
     exam = school.assignment(*[school.question(specs.product())] * 12, mode="exam")
     orders = []

@@ -39,6 +39,32 @@ def test_home_sorts_work_by_what_is_to_be_done_with_marks_and_topics(clock, scho
     )
 
 
+@pytest.mark.parametrize(
+    ("settings", "tries", "heading"),
+    [
+        ({}, [half_right], "You can still improve"),
+        ({"tries": None}, [wrong], "You can still improve"),
+        ({"tries": 1, "goes": 2}, [half_right], "You can still improve"),
+        ({"counts": "last"}, [right, half_right], "You can still improve"),
+        ({}, [half_right, right], "Done"),
+        ({"tries": 1}, [half_right], "Done"),
+        ({"feedback": "on_release"}, [half_right], "Done"),  # or the heading would give the verdict away
+    ],
+)
+def test_work_is_not_done_while_another_try_could_raise_its_mark(school, student, settings, tries, heading):
+    [item] = school.start(school.assignment(**settings))
+    for answers in tries:
+        answer(item, answers(item))
+    assert f"{heading} Homework 1" in words(student.get("/"))
+
+
+def test_marks_that_only_lateness_cost_are_not_offered_again(clock, school, student):
+    [item] = school.start(school.assignment(due_at=clock.now, late_credit=80))
+    clock.advance(timedelta(days=1))
+    answer(item, right(item))
+    assert "Done Homework 1" in words(student.get("/"))
+
+
 def test_a_student_sees_their_own_extended_date_and_the_cost_of_lateness(clock, school, student):
     assignment = school.assignment(due_at=clock.now, late_credit=80)
     grant_extension(school.teacher.user, Extension(assignment=assignment, member=school.student, days=2))

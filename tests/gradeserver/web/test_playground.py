@@ -25,6 +25,27 @@ def test_every_optimizer_runs_on_every_loss_even_when_it_blows_up(student, loss)
 
 
 @pytest.mark.parametrize(
+    ("query", "diverged"),
+    [
+        # Plain descent diverges above 2 over the curvature: 2/1.7 = 1.176 in the bowl, 2/4.7 = 0.426 in the ravine.
+        ("loss=bowl&rate=1.175", False),
+        ("loss=bowl&rate=1.18", True),
+        ("loss=bowl&rate=1.4&steps=1", True),
+        ("loss=bowl&rate=1.4&steps=0", False),
+        ("loss=ravine&rate=0.425", False),
+        ("loss=ravine&rate=0.44", True),
+        ("loss=wells&rate=0.6&steps=60", True),
+        # Momentum raises that by 1 + β, to 2.24. Its first step still overshoots to a higher loss.
+        ("loss=bowl&optimizer=momentum&beta=0.9&rate=1.4&steps=1", False),
+        # Adam's first step is as long as its rate, however near the minimum it starts.
+        ("loss=bowl&optimizer=adam&w=1.35&rate=1.4&steps=1", False),
+    ],
+)
+def test_a_run_that_will_not_come_back_is_said_to_have_diverged(student, query, diverged):
+    assert ("Diverged" in words(student.get(f"/playground/?{query}"))) == diverged
+
+
+@pytest.mark.parametrize(
     ("query", "told"),
     [
         ("rate=nan", "Learning rate: Enter a number"),

@@ -34,8 +34,7 @@ function rowFor(input) {
   row.addEventListener("keydown", (event) => {
     if (!(event.key in MOVES)) return;
     event.preventDefault();
-    const place = keys.findIndex((key) => key === event.target);
-    const next = keys.at((place + MOVES[event.key]) % keys.length);
+    const next = keys.at((keys.findIndex((key) => key.matches(":focus")) + MOVES[event.key]) % keys.length);
     for (const key of keys) key.tabIndex = key === next ? 0 : -1;
     next.focus();
   });
