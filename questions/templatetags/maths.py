@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from string import ascii_lowercase
 
 import nh3
 from django import template
@@ -13,7 +12,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
-from questions.engine.sheets.sheet import PartSheet, Table, fields_in
+from questions.engine.sheets.sheet import PartSheet, Table, fields_in, part_letter
 from questions.images.pictures import digest_in
 from questions.markdown import alt_text, new_parser
 
@@ -72,10 +71,7 @@ def points(value: Fraction | Decimal | int | None) -> str:
     return f"{'−' if exact < 0 else ''}{Decimal(scaled).scaleb(-places).normalize():f}"
 
 
-@register.filter
-def part_letter(index: int) -> str:
-    """(a) for part 0. Past (z), parts go by number."""
-    return f"({ascii_lowercase[index] if index < len(ascii_lowercase) else index + 1})"
+register.filter(part_letter)
 
 
 @register.filter

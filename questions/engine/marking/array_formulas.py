@@ -19,6 +19,7 @@ from questions.engine.marking.formulas import FormulaMarker, domains_in
 from questions.engine.parts.context import LONGEST_DIFFERENTIATED
 from questions.engine.parts.fields import PartField
 from questions.engine.parts.part import Part, Response, Skill
+from questions.engine.sheets.symbol_keys import formula_keys
 from questions.engine.spec.graph import Nodes, adjoint_node
 from questions.engine.spec.model import size_of
 
@@ -76,16 +77,19 @@ class ArrayFormulaMarker(FormulaMarker):
     # The answer that follows from wrong earlier formulas, if any does.
     following: Callable[[OwnFormulas], Shaped | None] | None = None
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def _letters(self, part: Part, name: str) -> list[str]:
         shaped, scope = part.model.shaped, array_scope(part)
         used = frozenset().union(*(each.names for each in (*shaped.written, right_formula(part, name))))
         hidden = "loss" in part.context.spec.hide
-        letters = [
+        return [
             each
             for each in scope.names
             if each in shaped.weights
             or (each not in part.source.notation.numbered and (hidden or each in used))
         ]
+
+    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+        shaped, letters = part.model.shaped, self._letters(part, name)
         text = f"A formula in {listed(letters)}" if letters else "A formula"
         if not part.model.arrays:
             return f"{text}; write a vector as [a, b], and a matrix row by row, as [[a, b], [c, d]]"
@@ -94,6 +98,10 @@ class ArrayFormulaMarker(FormulaMarker):
         if ones := next((each for each in parts if is_a("ones", each)), None):
             text += f"; write {Shaped(ones).text()} for the bold 1"
         return f"{text}; write ^T for a transpose, and .* to multiply entry by entry"
+
+    def symbols(self, part: Part, name: str) -> tuple[str, ...]:
+        scope = array_scope(part)
+        return formula_keys(scope, without=set(scope.names).difference(self._letters(part, name)))
 
     def right_answer(self, part: Part, lane: Lane, name: str) -> str:
         return self.as_text(part, lane, right_formula(part, name))

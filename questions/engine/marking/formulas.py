@@ -42,6 +42,7 @@ from questions.engine.follow_through.reworking import AS_WRITTEN, Reworking
 from questions.engine.parts.context import LONGEST_DIFFERENTIATED
 from questions.engine.parts.part import Marker, Part, Response
 from questions.engine.sheets.sheet import FieldKind
+from questions.engine.sheets.symbol_keys import formula_keys
 from questions.engine.spec.graph import LOSS_NODE, Nodes, line_node
 from questions.engine.spec.model import size_of
 
@@ -129,6 +130,9 @@ class FormulaMarker(Marker):
                 f"; write a sum over the data as in sum({model.columns[0]}^2) or mean({model.columns[0]}^2)"
             )
         return text + FORMS[self.form]
+
+    def symbols(self, part: Part, name: str) -> tuple[str, ...]:
+        return formula_keys(scope_of(part), without=part.source.notation.numbered)
 
     def in_form(self, part: Part, lane: Lane) -> Expression | None:
         """The right answer in the required form, if it can be put in it."""

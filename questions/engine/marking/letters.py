@@ -16,11 +16,12 @@ from questions.engine.expressions import Expression, Number, names, to_text
 from questions.engine.expressions.syntax.wording import listed
 from questions.engine.expressions.tree import ONE, ZERO
 from questions.engine.follow_through.earlier_answers import FOLLOWED, ROUNDED, own_descents
-from questions.engine.marking.formulas import FormulaMarker
+from questions.engine.marking.formulas import FormulaMarker, scope_of
 from questions.engine.parts.context import LONGEST_DIFFERENTIATED
 from questions.engine.parts.fields import Quantity
 from questions.engine.parts.part import Part, Response, Skill
 from questions.engine.parts.precision import Precision
+from questions.engine.sheets.symbol_keys import formula_keys
 from questions.engine.solutions.arithmetic import value_of
 from questions.engine.solutions.writer import SolutionWriter
 from questions.engine.spec.model import size_of
@@ -46,6 +47,10 @@ class LettersMarker(FormulaMarker):
         if not letters:
             return f"A number, {self.precision.of(lane).instruction}"
         return f"A formula in {listed(letters)}, with no rounding"
+
+    def symbols(self, part: Part, name: str) -> tuple[str, ...]:
+        unusable = {*part.source.notation.numbered, *part.model.weights, *part.model.definitions}
+        return formula_keys(scope_of(part), without=unusable)
 
     def right_answer(self, part: Part, lane: Lane, name: str) -> str:
         return to_text(tidy_key(part, lane, name))

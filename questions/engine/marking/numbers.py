@@ -23,6 +23,7 @@ from questions.engine.parts.context import key_name
 from questions.engine.parts.fields import Cell, Quantity
 from questions.engine.parts.part import Marker, OwnValue, Part, Response, Skill
 from questions.engine.parts.precision import CLOSED_FORM
+from questions.engine.sheets.symbol_keys import CLOSED_FORMS
 from questions.engine.spec.graph import Nodes
 
 
@@ -49,6 +50,9 @@ class NumberMarker(Marker):
         if isinstance(part.by_name[name].value_of, Power):
             text += "; a very large one may be written as a power, such as 10^12"
         return text
+
+    def symbols(self, part: Part, name: str) -> tuple[str, ...]:
+        return CLOSED_FORMS if part.precision(name) is CLOSED_FORM else ()
 
     def right_answer(self, part: Part, lane: Lane, name: str) -> str:
         return key_text(part, lane, name)

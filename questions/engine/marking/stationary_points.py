@@ -20,6 +20,7 @@ from questions.engine.marking.formulas import domains_in
 from questions.engine.marking.typed_points import typed_points
 from questions.engine.parts.part import Marker, Part, Response
 from questions.engine.parts.precision import CLOSED_FORM, Precision
+from questions.engine.sheets.symbol_keys import POINTS
 from questions.engine.solutions.writer import SolutionWriter
 
 
@@ -61,6 +62,9 @@ class PointsMarker(Marker):
             f'One point on each line, with its kind, as in "{place_in(weights)} = {example}: minimum". '
             f"A kind is minimum, maximum or {third}. Give numbers {how}"
         )
+
+    def symbols(self, part: Part, name: str) -> tuple[str, ...]:
+        return POINTS
 
     def right_answer(self, part: Part, lane: Lane, name: str) -> str:
         def text(value: Fraction) -> str:

@@ -127,6 +127,10 @@ class Marker(ABC):
     def mark(self, part: Part, response: Response, name: str, text: str) -> Result:
         """The verdict on one field that isn't blank. Fields are marked in page order."""
 
+    def symbols(self, part: Part, name: str) -> tuple[str, ...]:
+        """What the row of keys under the box types."""
+        return ()
+
     def input(self, part: Part, lane: Lane, name: str) -> Field:
         label = part.label(lane, name)
         instruction, words, cell = self.instruction(part, lane, name), label.words, None
@@ -135,7 +139,9 @@ class Marker(ABC):
             cell = ArrayCell(entry.array, whole.shown, whole.words, entry.shape, entry.index)
             place = "row {}, column {}" if entry.shape[1:] else "entry {}"
             words = f"{whole.words}, {place.format(*entry.index)}"
-        return Field(name, self.kind, label.shown, words, instruction, array=cell)
+        return Field(
+            name, self.kind, label.shown, words, instruction, array=cell, symbols=self.symbols(part, name)
+        )
 
     # For follow-through into later parts
 

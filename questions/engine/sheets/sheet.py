@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from string import ascii_lowercase
 from typing import Literal
 
 from questions.engine.sheets.computation_graph import ComputationGraph
@@ -39,6 +40,7 @@ class Field:
     # The engine's own (the four behaviours) keep their ids and order.
     shuffle: bool = False
     array: ArrayCell | None = None
+    symbols: tuple[str, ...] = ()  # what the row of keys under the box types
 
 
 TableCell = str | Field | tuple[Field, ...]  # given text, the field to fill in, or an array's fields
@@ -91,6 +93,11 @@ class PartSheet:
     givens: tuple[Given, ...] = ()  # settings that differ from the question's
     table: Table | None = None  # lays out `fields`, when they form one
     hints: tuple[str, ...] = ()
+
+
+def part_letter(index: int) -> str:
+    """(a) for part 0. Past (z), parts go by number."""
+    return f"({ascii_lowercase[index] if index < len(ascii_lowercase) else index + 1})"
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,7 @@ from questions.engine.plotting.plot import Plot
 from questions.engine.sheets.array_givens import array_givens
 from questions.engine.sheets.givens import data_table, method_givens, model_givens
 from questions.engine.sheets.sheet import Figure, PartSolution, Sheet
+from questions.engine.sheets.spoken_names import with_distinct_names
 from questions.engine.spec.parameters import as_texts
 from questions.engine.spec.shaped_model import array_of
 from questions.engine.variants.stored_keys import agrees, mark_against, solution_under
@@ -156,7 +157,7 @@ class Variant:
             question.prompt.fill(lane),
             tuple(givens),
             data_table(context.notation, lane),
-            parts,
+            with_distinct_names(parts),
             shown,
             (self.find_figure() or draw_figure(question.figure, lane)) if question.figure else None,
         )

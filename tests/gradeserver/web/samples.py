@@ -44,3 +44,12 @@ parts:
       - {id: wells, text: There are two minima, correct: false}
   - {name: why, ask: text, prompt: "Why does it zigzag?", rubric: [The rate is large for the steep direction]}
 """
+
+SLOPE = """\
+slug: cubic
+title: The slope of a cubic
+loss: "theta^3 + theta"
+weights: {theta: 1}
+prompt: Differentiate it.
+parts: [{name: slope, ask: gradient}]
+"""

@@ -44,7 +44,7 @@ def test_home_sorts_work_by_what_is_to_be_done_with_marks_and_topics(clock, scho
     [
         ({}, [half_right], "You can still improve"),
         ({"tries": None}, [wrong], "You can still improve"),
-        ({"tries": 1, "goes": 2}, [half_right], "You can still improve"),
+        ({"tries": 1, "fresh_numbers": True}, [half_right], "You can still improve"),
         ({"counts": "last"}, [right, half_right], "You can still improve"),
         ({}, [half_right, right], "Done"),
         ({"tries": 1}, [half_right], "Done"),

@@ -42,7 +42,7 @@ function rowFor(input) {
 }
 
 function addRows() {
-  for (const input of document.querySelectorAll(".box:not(:has(.symbol-keys)) [data-symbols]")) {
+  for (const input of document.querySelectorAll(".box:not(:has(.symbol-keys)) .entry [data-symbols]")) {
     input.closest(".entry").after(rowFor(input));
   }
 }
