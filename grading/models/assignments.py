@@ -260,7 +260,7 @@ class AssignmentItem(InCourse):
         ordering = ["position", "pk"]
 
     def __str__(self) -> str:
-        return self.version.question.title
+        return str(self.version.question)
 
     @property
     def latest_question(self) -> Question:

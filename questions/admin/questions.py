@@ -93,7 +93,7 @@ class QuestionAdmin(BaseAdmin[Question]):
                 editor = editor.after(button)
         except engine.QuestionError as error:
             editor.blame(error)
-        title = question.title if question else "New question"
+        title = str(question) if question else "New question"
         context |= {"question": question, "editor": editor, "destination": destination}
         return self.page(request, "admin/questions/edit.html", title, **context)
 

@@ -201,7 +201,7 @@ class Statistics(Endpoint):
 def _statistics(question: QuestionStatistics) -> ItemStatistics:
     return {
         "item": str(question.item.pk),
-        "title": str(question.item),
+        "title": question.item.version.question.title,
         "dealt": question.dealt,
         "answered": question.answered,
         "mean_score": question.mean_score,

@@ -11,7 +11,8 @@ function add(button) {
   items.insertAdjacentHTML("beforeend", html);
   const row = /** @type {HTMLElement} */ (items.lastElementChild);
   row.dataset.question = row.querySelector("input[name$=-question]").value = question;
-  row.querySelector("summary").textContent = row.querySelector("input[name$=-title]").value = title;
+  row.querySelector("input[name$=-title]").value = title;
+  row.querySelector("summary").innerHTML = button.closest("li").querySelector("summary").innerHTML;
   row.querySelector("details").dataset.sample = sample;
   row.querySelector("input[name$=-tries]").value = tries;
 }

@@ -23,16 +23,16 @@ def in_form_words(fault: QuestionError, boxes: Mapping[str, Box]) -> tuple[str |
         for end in ([], ["ask"], ["name"], ["text"], ["code"])
         if (path := ".".join(steps[:length] + end)) in boxes
     )
-    path, inner = next(places, (None, steps))
-    cause = quoted(re.sub("`(.*?)`", lambda found: _reworded(found[1], path or "", boxes), fault.cause))
-    if isinstance(boxes.get(path or ""), Equations) and not inner and "`key: value`" in fault.cause:
+    path, inner = next(places, ("", steps))
+    cause = quoted(re.sub("`(.*?)`", lambda found: _reworded(found[1], path, boxes), fault.cause))
+    if isinstance(boxes.get(path), Equations) and not inner and "`key: value`" in fault.cause:
         cause = "needs a name, “=” and a value on each line, as in “a = 2”"
-    subject = _subject(inner, boxes.get(path or ""))
+    subject = _subject(inner, boxes.get(path))
     if VERB.match(cause):
         cause = f"{subject or 'This'} {cause}"
     else:
         cause = f"{subject}: {capfirst(cause)}" if subject else str(capfirst(cause))
-    return path, cause if cause.endswith((".", "?")) else f"{cause}."
+    return path or None, cause if cause.endswith((".", "?")) else f"{cause}."
 
 
 def _subject(inner: list[str], box: Box | None) -> str:
@@ -55,7 +55,7 @@ def _reworded(code: str, path: str, boxes: Mapping[str, Box]) -> str:
     """A key becomes its box's label, and an example from a file becomes what to type, and where."""
     for pick in (boxes.get(path), boxes.get("optimizer.name")):
         if isinstance(pick, Pick) and code and code in pick.values:
-            return f"“{dict(pick.widget.choices)[code].partition(':')[0]}”"
+            return f"“{str(dict(pick.widget.choices)[code]).partition(':')[0]}”"
     if (near := _nearest(code, path, boxes)) and near != path and boxes[near].label != code:
         return f"“{boxes[near].label}”"
     try:

@@ -28,17 +28,19 @@ def computation_graph(part: Part, lane: Lane) -> ComputationGraph | None:
 
 def _nodes(part: Part, lane: Lane, formulas: dict[str, Shaped]) -> Iterator[GraphNode]:
     shaped, held = part.model.shaped, part.quantities(lane) if Skill.BACKPROP in part.skills else {}
+    with_greek = part.source.notation.with_greek
     keys = {
         quantity.node: exact(lane.batch.values[key_name(name)][lane.index]) for name, quantity in held.items()
     }
 
     def node(name: str, formula: Shaped | None = None, inputs: tuple[str, ...] = ()) -> GraphNode:
         value = lane.number(part.model.starts[name]) if held and name in part.model.starts else None
+        text = with_greek(formula.text()) if formula else ""
         return GraphNode(
-            name,
+            with_greek(name),
             "step" if formula else "weight" if name in shaped.weights else "input",
-            inputs,
-            formula.text().replace("^T", "ᵀ").replace("*", "·").replace("-", "−") if formula else "",
+            tuple(map(with_greek, inputs)),
+            text.replace("^T", "ᵀ").replace("*", "·").replace("-", "−"),
             " × ".join(map(str, shaped.shapes.get(name, ()))),
             _text(keys.get(LOSS_NODE if formula and name == "L" else name, value)),
             _text(keys.get(adjoint_node(name))),

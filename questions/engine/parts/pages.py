@@ -1,6 +1,7 @@
 """A part as a student sees it: on the sheet, and in the worked solution."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 
@@ -20,7 +21,7 @@ def part_sheet(part: Part, lane: Lane, share: Fraction, stated: Sequence[Given])
 
     def task_and_inputs() -> tuple[str, tuple[Field, ...]]:
         task = part.task(part.step_count(lane)) if callable(part.task) else part.task
-        return task, tuple(part.marker.input(part, lane, name) for name in part.names)
+        return source.notation.with_greek(task), tuple(_input(part, lane, name) for name in part.names)
 
     task, inputs = lane.shared(part, _varying(part), task_and_inputs)
     starts = part.model.starts.values()
@@ -34,6 +35,16 @@ def part_sheet(part: Part, lane: Lane, share: Fraction, stated: Sequence[Given])
         if table
         else None,
         (*part.hints, *[hint.fill(lane) for hint in source.hints]),
+    )
+
+
+def _input(part: Part, lane: Lane, name: str) -> Field:
+    field, with_greek = part.marker.input(part, lane, name), part.source.notation.with_greek
+    return replace(
+        field,
+        spoken_label=with_greek(field.spoken_label),
+        instruction=with_greek(field.instruction),
+        array=field.array and replace(field.array, spoken_label=with_greek(field.array.spoken_label)),
     )
 
 

@@ -1,12 +1,11 @@
 """Draw a question's figure for one variant."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from questions.engine.arithmetic.batch import Lane
 from questions.engine.descent.loop import Path, path_of
-from questions.engine.expressions.syntax.characters import GREEK
+from questions.engine.expressions.printing.unicode import name_to_unicode
 from questions.engine.parts.figure import FigurePlan
 from questions.engine.plotting.drawing import Landscape
 from questions.engine.plotting.framing import cropped, curve_range, history_range, weight_ranges
@@ -17,7 +16,6 @@ from questions.engine.plotting.svg import figure_svg
 from questions.engine.plotting.text_alternative import Scene, summary, text_alternative
 from questions.engine.sheets.sheet import Figure
 
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_")
 TICKS = 9  # at most, on an axis. Values are read against them
 
 
@@ -28,7 +26,7 @@ def draw_figure(figure: FigurePlan, lane: Lane) -> Figure:
     is_numbered = len(figure.runs) == 1 and plot.kind != "history"
     tracks = [_track(frame, letter, steps, is_numbered) for letter, steps in scene.runs.items()]
     in_frame = plot if scene.levels else replace(plot, lines=_in_frame(frame, plot.lines))
-    drawing = replace(draw(in_frame, most_ticks=TICKS), tracks=tracks)
+    drawing = replace(draw(in_frame, most_ticks=TICKS), tracks=[replace(each, numbers=()) for each in tracks])
     svg = figure_svg(drawing, summary(scene), *place_labels(frame, scene, tracks))
     return Figure(svg, *text_alternative(scene))
 
@@ -47,7 +45,7 @@ def _scene(figure: FigurePlan, lane: Lane) -> Scene:
     model = figure.model
     landscape = Landscape(figure.loss, model.weights, lane.alone.rough)
     runs = {letter: landscape.steps(path) for letter, path in _paths(figure, lane).items()}
-    names = tuple(map(_written, model.weights))
+    names = tuple(map(name_to_unicode, model.weights))
     if figure.name == "loss_by_step":
         runs = {letter: tuple(map(_by_number, steps)) for letter, steps in runs.items()}
         ranges = (0.0, float(figure.steps.of(lane.alone)[0])), history_range(list(runs.values()))
@@ -72,9 +70,3 @@ def _paths(figure: FigurePlan, lane: Lane) -> dict[str, Path]:
 
 def _by_number(step: Step) -> Step:
     return replace(step, point=None if step.loss is None else (step.number, step.loss))
-
-
-def _written(name: str) -> str:
-    """`theta_1` as θ₁."""
-    found = re.fullmatch(r"([A-Za-z]+)(_?[0-9]*)", name)
-    return GREEK.get(found[1], found[1]) + found[2].translate(SUBSCRIPTS) if found else name

@@ -18,8 +18,10 @@ def plot_svg(drawing: Drawing, label: str) -> str:
     return _svg(label, WHOLE_HEIGHT, [*_axes(drawing), *_paths(drawing), *_steps(drawing)])
 
 
-def figure_svg(drawing: Drawing, label: str, notes: Sequence[Mark], letters: Sequence[Mark]) -> str:
-    """For a question, on its own white ground. `notes` label the picture, and `letters` its tracks, in order."""
+def figure_svg(
+    drawing: Drawing, label: str, notes: Sequence[Mark], letters: Sequence[Mark], numbers: Sequence[Mark]
+) -> str:
+    """For a question, on its own white ground. `notes` label the picture, `letters` its tracks and `numbers` steps."""
     height = WHOLE_HEIGHT + (LEGEND_HEIGHT if letters else 0)
     pieces = [
         f'<rect x="{LEFT}" y="{TOP}" width="{WHOLE_WIDTH}" height="{height}" rx="6" fill="{PAPER}"/>',
@@ -28,6 +30,7 @@ def figure_svg(drawing: Drawing, label: str, notes: Sequence[Mark], letters: Seq
         *_paths(drawing),
         *(_text(note, f'dy="4" font-size="13" {HALO}') for note in notes),
         *_steps(drawing),
+        *(_text(number, f'dy="5" font-weight="700" fill="{PENS[0][0]}" {HALO}') for number in numbers),
     ]
     for index, (track, letter) in enumerate(zip(drawing.tracks, letters, strict=False)):
         x, y = WIDTH / 2 + LEGEND_ENTRY * (index - len(letters) / 2) - 10, TOP + height - 14

@@ -23,6 +23,7 @@ from questions.engine.expressions import (
     substitute,
     to_latex,
 )
+from questions.engine.expressions.printing.unicode import latex_to_unicode, with_greek
 from questions.engine.expressions.syntax.vocabulary import split_name
 from questions.engine.expressions.tree import ROW_COUNT
 from questions.engine.spec.model import Model
@@ -69,7 +70,8 @@ def label_in_latex(label: str) -> str:
 
 
 def label_in_words(label: str) -> str:
-    return " ".join(re.sub(SPECIAL, " ", label).split())
+    pieces = (latex_to_unicode(piece) if place % 2 else piece for place, piece in enumerate(label.split("$")))
+    return " ".join(re.sub(SPECIAL, " ", "".join(pieces)).split())
 
 
 def numbers_in(formula: Expression, letters: Iterable[str], lane: Lane) -> Expression:
@@ -82,6 +84,10 @@ def numbers_in(formula: Expression, letters: Iterable[str], lane: Lane) -> Expre
 class Notation:
     model: Model
     rate: str  # LaTeX
+
+    def with_greek(self, text: str) -> str:
+        """For plain words that name the question's letters, which the page shows as θ and not as `theta`."""
+        return with_greek(text, {*self.model.letters, *self.model.per_row, *self.model.shaped.shapes})
 
     @cached_property
     def loss_letter(self) -> str:

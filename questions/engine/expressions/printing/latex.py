@@ -63,7 +63,7 @@ def name_to_latex(name: str, index: str = "") -> str:
         name, _, index = name[:-1].partition("[")
     stem, subscript = split_name(name)
     if subscript == "hat" or (len(stem) == 4 and stem.endswith("hat") and not subscript):
-        letter, subscript = rf"\hat{{{stem.removesuffix('hat')}}}", ""
+        letter, subscript = rf"\hat{{{_word(stem.removesuffix('hat'))}}}", ""
     elif stem in GREEK or len(stem) == 1:
         letter = {"epsilon": r"\varepsilon"}.get(stem) or _word(stem)
     elif subscript.isdigit():

@@ -164,7 +164,7 @@ def _slug(question: MoodleQuestion, taken: Container[str]) -> str:
 
 
 def _is_marked_up(title: str) -> bool:
-    """Lists show a title as it is written, so it gets backslashes only where Markdown would change it."""
+    """A title gets backslashes only where Markdown would change it, so that it can still be searched for."""
     return any(sign in title for sign in ("\\(", "](")) or any(title.count(sign) > 1 for sign in "$*`")
 
 

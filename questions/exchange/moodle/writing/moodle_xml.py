@@ -42,7 +42,7 @@ def export_for_moodle(bank: Bank, variants: int = USUAL_VARIANTS) -> MoodleExpor
     quiz, counts = Element("quiz"), []
     lost: dict[str, dict[str, dict[str, None]]] = {}
     versions = newest_versions(bank)
-    titles = Counter(each.question.title for each in versions)
+    titles = Counter(str(each.question) for each in versions)
     for version in versions:
         question = version.question
         try:
@@ -54,7 +54,7 @@ def export_for_moodle(bank: Bank, variants: int = USUAL_VARIANTS) -> MoodleExpor
         if made:
             counts.append(len(made))
             # Moodle would pour two categories of one name together.
-            title = question.title if titles[question.title] == 1 else f"{question.title} ({question.slug})"
+            title = str(question) if titles[str(question)] == 1 else f"{question} ({question.slug})"
             _add_category(quiz, [bank.name, title])
             for number, each in enumerate(made, start=1):
                 name = f"{title} (variant {number})" if len(made) > 1 else title

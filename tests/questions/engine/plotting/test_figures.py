@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -170,3 +171,21 @@ def test_the_shipped_question_on_the_shape_of_rings_always_has_a_whole_one():
     path = Path(questions.__file__).parent / "bank/figures/steep-and-shallow.yaml"
     for each in load_question(path.read_bytes()).variants(24):
         assert each.sheet.figure.tables[0].rows[0][1] == "a ring", each
+
+
+@pytest.mark.parametrize(
+    ("changes", "figure", "wanted"),
+    [
+        ({}, {"name": "run", "runs": {"a": 0.005, "b": 0.1, "c": 0.2}}, {"start", "A", "B", "C"}),
+        ({}, {"name": "run", "runs": {f"r{n}": n / 1000 for n in range(1, 6)}}, {"start", *"ABCDE"}),
+        ({}, {"name": "loss_by_step", "runs": {f"r{n}": 0.1 + n / 1000 for n in range(5)}}, set("ABCDE")),
+        ({"optimizer": {"lr": 0.235}}, {"name": "run", "steps": 12}, set("01234")),
+    ],
+    ids=["a-short-run", "five-short-runs", "five-alike", "a-zigzag"],
+)
+def test_no_label_is_printed_over_another(changes, figure, wanted):
+    texts = fromstring(drawn(VALLEY, figure, **changes).svg).findall("{*}text[@paint-order]")
+    labels = [(each.text, float(each.get("x")), float(each.get("y"))) for each in texts]
+    assert wanted <= {text for text, *_ in labels}
+    for (one, x, y), (other, other_x, other_y) in combinations(labels, 2):
+        assert abs(x - other_x) > 5 * len(one + other) or abs(y - other_y) > 15, (one, other)
