@@ -21,6 +21,11 @@ def refusals(question: Question) -> Iterator[QuestionError]:
         for value in spec if isinstance(spec, list) else [spec]:
             if cause := dashed_range(value):
                 yield QuestionError(f"parameters.{name}", cause)
+    for part in question.parts:
+        try:
+            part.source.read_label()
+        except QuestionError as error:
+            yield error
     yield from _unknown_codes(question)
     yield from _unfounded_keys(question)
 

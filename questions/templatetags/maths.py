@@ -14,11 +14,12 @@ from markdown_it.token import Token
 
 from questions.engine.sheets.sheet import PartSheet, Table, fields_in, part_letter
 from questions.images.pictures import digest_in
-from questions.markdown import alt_text, new_parser
+from questions.markdown import alt_text, new_parser, plain_text
 
 KEPT_TEXTS = 8192
 
 register = template.Library()
+register.filter(plain_text)
 
 
 def _image(_: object, tokens: Sequence[Token], index: int, *rest: object) -> str:

@@ -115,3 +115,29 @@ def test_a_rule_is_written_in_the_form_and_one_of_its_lines_is_asked_for(school,
     expect(page.locator("#preview")).to_contain_text("2.4")
     press(page, "Save")
     expect(page.locator("h1")).to_have_text("Clip")
+
+
+def test_the_files_box_numbers_its_lines_and_marks_each_faulty_one(school, open_page):
+    page = open_page("teacher")
+    page.goto("/admin/questions/question/add/")
+    press(page, "Edit as YAML")
+    page.fill("textarea[name=source]", "slug: a b\ntitle: T\nprompt: Go.\nparts:\n- {name: p, ask: numbr}")
+    expect(page.locator("#line-numbers mark")).to_have_text(["1", "5"])
+    expect(page.locator("#line-numbers > *")).to_have_text(list("12345"))
+    expect(page.locator("#question .errorlist li")).to_contain_text(["Line 1: slug", "Line 5: parts.0.ask"])
+
+
+def test_maths_in_a_title_is_typeset_or_else_written_in_plain_characters(school, open_page):
+    question = school.question(specs.UPDATE.replace("One update on a squared error", r"Find $\eta_0$"))
+    page = open_page("teacher")
+    page.goto(f"/admin/questions/question/{question.pk}/change/")
+    expect(page.locator("h1 .katex")).to_be_visible()
+    assert page.title().startswith("Find η₀ · ")
+
+    page.goto("/admin/grading/assignment/add/")
+    fill(page, {"title": "Rates"})
+    press(page, "Add Find η₀")
+    expect(page.locator("#items summary .katex")).to_be_visible()
+    press(page, "Save and preview")
+    page.get_by_role("link").filter(has=page.locator(".katex")).click()
+    expect(page).to_have_title("Find η₀ · Rates · gradeserver")

@@ -18,7 +18,7 @@ from questions.engine.expressions import (
     to_text,
 )
 from questions.engine.marking.array_formulas import ArrayFormulaMarker, OwnFormulas, right_formula
-from questions.engine.parts.fields import Caption, PartField
+from questions.engine.parts.fields import Caption, FieldLabel, PartField
 from questions.engine.parts.part import Part, Skill
 from questions.engine.parts.source import Source
 from questions.engine.solutions.arithmetic import display
@@ -30,7 +30,7 @@ SHAPE_HINT = "Write down the shape of each letter. The shapes say where a transp
 
 
 def array_field(
-    source: Source[PartSpec], name: str, label: Caption, right: Shaped, weight: str = ""
+    source: Source[PartSpec], name: str, label: FieldLabel, right: Shaped, weight: str = ""
 ) -> PartField:
     with at_key(source.key):
         right = source.model.shaped.explicit(right)
@@ -66,7 +66,7 @@ def read_gradient(source: Source[PartSpec]) -> Part:
     )
 
 
-def read_formula(source: Source[PartSpec], text: str, label: Caption) -> Part:
+def read_formula(source: Source[PartSpec], text: str, label: FieldLabel) -> Part:
     context, shaped, place = source.context, source.model.shaped, f"{source.key}.answer"
     written = context.shaped(text, place)
     right = shaped.using_constraints(shaped.with_names(context.with_answers(written)))

@@ -11,7 +11,7 @@ from questions.engine.asks.updates import after_updates, worked_updates
 from questions.engine.expressions import names
 from questions.engine.marking.number_keys import conclusion
 from questions.engine.marking.numbers import NumberMarker
-from questions.engine.parts.fields import Caption, PartField, array_fields
+from questions.engine.parts.fields import AuthorsLabel, Caption, PartField, array_fields
 from questions.engine.parts.part import Part, Secret, Skill
 from questions.engine.parts.precision import TWO_DECIMALS, read_precision
 from questions.engine.parts.source import Source
@@ -25,7 +25,7 @@ from questions.engine.spec.array_values import declared_shape
 from questions.engine.spec.shaped_model import dotted, shape_up_to
 
 
-def read(source: Source[StepsSpec], text: str, label: str) -> Part:
+def read(source: Source[StepsSpec], text: str) -> Part:
     context, model, place = source.context, source.model, f"{source.key}.answer"
     written = context.shaped(text, place)
     entries = entry_names(source.name, declared_shape(written), model.shaped.sizes)
@@ -38,16 +38,18 @@ def read(source: Source[StepsSpec], text: str, label: str) -> Part:
     asked = AuthorsValues(context, steps, in_nodes, rights)
     precision = read_precision(source, len(entries)) or TWO_DECIMALS
 
-    def field_for(entry: str) -> PartField:
+    def caption(entry: str, label: str) -> Caption:
         latex, words = label_in_latex(label), label_in_words(label) or "answer"
         if index := ",".join(map(str, shape_up_to(entry))):
             latex, words = (
                 f"({latex})_{{{index}}}" if latex else rf"\text{{Entry {index}}}",
                 f"{words}, entry {index}",
             )
+        return Caption(latex, words)
 
-        holds = partial(asked.holds, dotted(entry))
-        return PartField(dotted(entry), Caption(latex, words), precision, holds, entry_of=written)
+    def field_for(entry: str) -> PartField:
+        label, holds = AuthorsLabel(partial(caption, entry)), partial(asked.holds, dotted(entry))
+        return PartField(dotted(entry), label, precision, holds, entry_of=written)
 
     def solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
         weights = only((yield from worked_updates(part, writer)).weights)
@@ -60,7 +62,8 @@ def read(source: Source[StepsSpec], text: str, label: str) -> Part:
         batch = MatrixWriter(writer.notation, writer.lane).at(weights, wanted=right.names)
         in_letters = [] if part.uses else [writer.notation.shown_latex(right, writer.lane)]
         if text.strip() not in model.shaped.defined:  # which has just been worked out
-            yield matrix_arithmetic([label_in_latex(label or "answer"), *in_letters], right, batch)
+            label = label_in_latex(source.label.fill(writer.lane) or "answer")
+            yield matrix_arithmetic([label, *in_letters], right, batch)
         yield conclusion(part, writer.lane)
 
     moves = not used.isdisjoint(model.weights)

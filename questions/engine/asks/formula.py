@@ -27,7 +27,7 @@ from questions.engine.expressions import (
 )
 from questions.engine.expressions.tree import TWO, ZERO
 from questions.engine.marking.formulas import FormulaMarker
-from questions.engine.parts.fields import Caption, PartField
+from questions.engine.parts.fields import AuthorsLabel, Caption, PartField
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part, Secret, Skill
 from questions.engine.parts.source import Source
@@ -46,7 +46,7 @@ class FormulaSpec(PartSpec):
 
 def read(source: Source[FormulaSpec]) -> Part:
     spec, context, place = source.spec, source.context, f"{source.key}.answer"
-    label = Caption(label_in_latex(spec.label), label_in_words(spec.label) or "formula", spec.label)
+    label = AuthorsLabel(lambda text: Caption(label_in_latex(text), label_in_words(text) or "formula", text))
     if context.has_arrays(spec.answer):
         if spec.form:
             raise QuestionError(f"{source.key}.form", "doesn't fit a formula with vectors or matrices")

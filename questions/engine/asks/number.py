@@ -15,7 +15,7 @@ from questions.engine.expressions import Name, names
 from questions.engine.marking.number_keys import LONGEST_KEY, conclusion, key_text, right_value
 from questions.engine.marking.numbers import NumberMarker
 from questions.engine.parts.context import key_name
-from questions.engine.parts.fields import Caption, PartField
+from questions.engine.parts.fields import AuthorsLabel, Caption, PartField
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part, Secret, Skill
 from questions.engine.parts.precision import TWO_DECIMALS, read_precision
@@ -34,7 +34,7 @@ class NumberSpec(StepsSpec):
 
 def read(source: Source[NumberSpec]) -> Part:
     if source.context.has_arrays(source.spec.answer):
-        return array_numbers.read(source, source.spec.answer, source.spec.label)
+        return array_numbers.read(source, source.spec.answer)
     spec, context, model, place = source.spec, source.context, source.model, f"{source.key}.answer"
     answer = context.formula(spec.answer, place)
     context.at_start(answer, place)
@@ -60,10 +60,11 @@ def read(source: Source[NumberSpec]) -> Part:
         # A parameter has no working, and a defined name has just had its own.
         if not isinstance(in_nodes, Name) or in_nodes.name not in (*model.parameters, *model.defined):
             value = right_value(part, writer.lane, spec.name)
-            yield writer.worked(label_in_latex(spec.label or "answer"), right, weights, value)
+            label = label_in_latex(source.label.fill(writer.lane) or "answer")
+            yield writer.worked(label, right, weights, value)
         yield conclusion(part, writer.lane)
 
-    label = Caption(label_in_latex(spec.label), label_in_words(spec.label) or "answer")
+    label = AuthorsLabel(lambda text: Caption(label_in_latex(text), label_in_words(text) or "answer"))
     part = Part(
         source,
         [PartField(spec.name, label, read_precision(source) or TWO_DECIMALS, holds, value_of=answer)],

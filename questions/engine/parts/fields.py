@@ -67,11 +67,19 @@ class Caption:
 
 
 @dataclass(frozen=True, slots=True)
+class AuthorsLabel:
+    caption: Callable[[str], Caption]  # from the part's `label`, with a variant's numbers filled in
+
+
+FieldLabel = Caption | AuthorsLabel | Callable[[int], Caption]
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     """A number's place in an array that is asked for."""
 
     array: str  # what the array's field would be called, were it one
-    label: Caption | Callable[[int], Caption]
+    label: FieldLabel
     shape: tuple[int, ...]
     index: tuple[int, ...]
 
@@ -81,7 +89,7 @@ class PartField:
     """`label` and `holds` may be functions of the part's number of updates, which can differ between variants."""
 
     name: str
-    label: Caption | Callable[[int], Caption]
+    label: FieldLabel
     precision: Precision | None = None  # of a number that is marked against its key
     holds: Quantity | Callable[[int], Quantity | None] | None = None  # if later answers can follow from it
     gradient_of: str = ""  # the weight, if the answer is a partial derivative

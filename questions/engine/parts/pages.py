@@ -51,7 +51,7 @@ def _input(part: Part, lane: Lane, name: str) -> Field:
 def _varying(part: Part) -> Iterator[Expression]:
     """What the task and the inputs depend on. Variants that agree on these share them."""
     yield from (amount.formula for amount in part.amounts)
-    yield from (formula for text in part.texts for formula in text.formulas)
+    yield from (formula for text in (part.source.label, *part.texts) for formula in text.formulas)
     yield from (Name(each.name) for each in part.arrangements)
 
 

@@ -21,7 +21,7 @@ from questions.engine.descent.step import Carry, Descent
 from questions.engine.expressions import Expression, names
 from questions.engine.parts.amount import Amount
 from questions.engine.parts.context import Context, key_name
-from questions.engine.parts.fields import Caption, PartField, Quantity
+from questions.engine.parts.fields import AuthorsLabel, Caption, FieldLabel, PartField, Quantity
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.precision import Precision
 from questions.engine.parts.source import Source, descent_of
@@ -250,11 +250,11 @@ class Part(Remembering):
         """The parameters that this part puts on the sheet. A name in `texts` would point at the right option."""
         formulas = [*self._method_settings, *(amount.formula for amount in self.amounts if amount.shown)]
         formulas += self.model.starts.values() if self.source.spec.weights else ()
-        return self.context.shown_in(formulas, (self.source.prompt, *self.source.hints))
+        return self.context.shown_in(formulas, (self.source.prompt, self.source.label, *self.source.hints))
 
     @cached_property
     def templates(self) -> tuple[Template, ...]:
-        return (self.source.prompt, *self.source.hints, self.source.why, *self.texts)
+        return (self.source.prompt, self.source.label, *self.source.hints, self.source.why, *self.texts)
 
     @cached_property
     def uses(self) -> frozenset[str]:
@@ -291,12 +291,15 @@ class Part(Remembering):
         return int(self.step_counts(lane.batch)[lane.index])
 
     def label(self, lane: Lane, name: str) -> Caption:
-        label = self.by_name[name].label
-        return label(self.step_count(lane)) if callable(label) else label
+        return self._caption(self.by_name[name].label, lane)
 
     def array_label(self, lane: Lane, name: str) -> Caption:
         """That of the array that the field is in, or else its own."""
-        label = (self.by_name[name].entry or self.by_name[name]).label
+        return self._caption((self.by_name[name].entry or self.by_name[name]).label, lane)
+
+    def _caption(self, label: FieldLabel, lane: Lane) -> Caption:
+        if isinstance(label, AuthorsLabel):
+            return label.caption(self.source.label.fill(lane))
         return label(self.step_count(lane)) if callable(label) else label
 
     @cached_property

@@ -56,6 +56,17 @@ class Source(Generic[S_co]):
     def prompt(self) -> Template:
         return self.context.template(self.spec.prompt, f"{self.key}.prompt")
 
+    def read_label(self) -> Template:
+        return self.context.template(getattr(self.spec, "label", ""), f"{self.key}.label")
+
+    @cached_property
+    def label(self) -> Template:
+        """One whose `{{ }}` can't be read is refused when it is saved. If it is stored, it shows as written."""
+        try:
+            return self.read_label()
+        except QuestionError as error:
+            return Template(error.key, (getattr(self.spec, "label", ""),))
+
     @cached_property
     def hints(self) -> tuple[Template, ...]:
         hints = enumerate(self.spec.hints)
