@@ -9,6 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 
+from questions.markdown import plain_text
 from questions.models import Question, QuestionVersion
 from questions.usual_tries import USUAL_TRIES
 
@@ -260,7 +261,7 @@ class AssignmentItem(InCourse):
         ordering = ["position", "pk"]
 
     def __str__(self) -> str:
-        return str(self.version.question)
+        return plain_text(self.version.question.title)
 
     @property
     def latest_question(self) -> Question:
