@@ -21,7 +21,15 @@ def new_seed() -> int:
     return secrets.randbits(63)
 
 
+def teaches(user: User) -> bool:
+    """An invited teacher or a course's co-teacher. Either sees the shipped bank, and can have banks."""
+    return user.can_create_courses or user.memberships.teaching().exists()
+
+
 class BankQuerySet(models.QuerySet["Bank"]):
+    def current(self) -> Self:
+        return self.filter(archived=False)
+
     def editable_by(self, user: User) -> Self:
         own = self.filter(shipped=False)
         return own if user.is_superuser else own.filter(editors=user)
@@ -31,8 +39,7 @@ class BankQuerySet(models.QuerySet["Bank"]):
         if user.is_superuser:
             return self
         own = Q(pk__in=Bank.objects.editable_by(user))
-        teaches = user.can_create_courses or user.memberships.teaching().exists()
-        return self.filter(own | Q(shipped=True) if teaches else own)
+        return self.filter(own | Q(shipped=True) if teaches(user) else own)
 
 
 class Bank(models.Model):

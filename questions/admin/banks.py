@@ -1,7 +1,9 @@
-"""A teacher's banks: naming, sharing, and moving their files in and out."""
+"""A teacher's banks: naming, sharing, archiving, deleting, and moving their files in and out."""
+
+from __future__ import annotations
 
 from io import BytesIO
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.contrib import admin, messages
@@ -11,7 +13,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from gradeserver.core.base_admin import BaseAdmin, View, user_of
+from gradeserver.core.base_admin import BaseAdmin, FlagFilter, View, user_of
 from questions.exchange.exporting import file_stem, files_of, newest_versions, zip_of
 from questions.exchange.importing import import_found
 from questions.exchange.moodle.writing.moodle_xml import (
@@ -20,17 +22,27 @@ from questions.exchange.moodle.writing.moodle_xml import (
     export_for_moodle,
     export_on_request,
 )
-from questions.models import Bank
+from questions.models import Bank, teaches
+from questions.versions.banks import change_bank, delete_bank, require_free_name
 from questions.versions.publishing import create_bank, may_remove, share_bank, unshare_bank
 
 from .access import writes_questions
 from .uploads import ConfirmForm, UploadForm, preview_context
+
+if TYPE_CHECKING:
+    from gradeserver.accounts.models import User
 
 
 class NameForm(forms.ModelForm[Bank]):
     class Meta:
         model = Bank
         fields = ["name"]
+
+    editor: User
+
+    def clean(self) -> None:
+        if "name" in self.cleaned_data and self.has_changed():
+            require_free_name(self.cleaned_data["name"], self.editor, self.instance)
 
 
 class ShareForm(forms.Form):
@@ -46,6 +58,7 @@ class MoodleForm(forms.Form):
 @admin.register(Bank)
 class BankAdmin(BaseAdmin[Bank]):
     list_display = ["name", "size", "edited_by"]
+    list_filter = [FlagFilter]
     form = NameForm
     ordering = ["shipped", "name"]
 
@@ -64,7 +77,7 @@ class BankAdmin(BaseAdmin[Bank]):
         return writes_questions(request)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return user_of(request).can_create_courses
+        return teaches(user_of(request))
 
     def has_change_permission(self, request: HttpRequest, obj: Bank | None = None) -> bool:
         return obj is None or not obj.shipped
@@ -76,6 +89,11 @@ class BankAdmin(BaseAdmin[Bank]):
             "upload": ("upload/", self.upload),
         }
 
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        form: Any = super().get_form(request, *args, **kwargs)  # a new class for each request
+        form.editor = user_of(request)
+        return form
+
     def save_model(self, request: HttpRequest, obj: Bank, form: Any, change: bool) -> None:
         obj.pk = create_bank(obj.name, user_of(request)).pk
 
@@ -84,11 +102,13 @@ class BankAdmin(BaseAdmin[Bank]):
             request, object_id
         )
         title, sent = bank.name, request.POST
-        naming = NameForm(sent if "name" in sent else None, instance=bank)
+        naming = self.get_form(request)(sent if "name" in sent else None, instance=bank)
         sharing = ShareForm(sent if "username" in sent else None)
         try:
             if naming.is_valid():
-                naming.save()
+                change_bank(user_of(request), bank, name=bank.name)
+            elif "archive" in sent or "restore" in sent:
+                change_bank(user_of(request), bank, archived="archive" in sent)
             elif sharing.is_valid():
                 colleague = share_bank(bank, sharing.cleaned_data["username"])
                 messages.success(request, f"{colleague.get_username()} can now use and edit this bank.")
@@ -108,6 +128,18 @@ class BankAdmin(BaseAdmin[Bank]):
         removable = [each for each in bank.editors.all() if may_remove(user_of(request), bank, each)]
         context = {"bank": bank, "naming": naming, "sharing": sharing, "removable": removable}
         return self.page(request, "admin/questions/bank.html", title, **context)
+
+    def delete_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        bank = self.get_object_to_change(request, object_id)
+        if request.method == "POST":
+            try:
+                delete_bank(user_of(request), bank)
+            except ValidationError as error:
+                messages.error(request, error.message)
+            else:
+                messages.success(request, f"Deleted “{bank}”.")
+                return redirect("admin:questions_bank_changelist")
+        return redirect("admin:questions_bank_change", object_id)
 
     def download(self, request: HttpRequest, object_id: int) -> Any:
         bank = self.get_object(request, str(object_id))

@@ -17,6 +17,7 @@ from questions.models import Bank, Question, QuestionVersion
 from questions.versions.answer_key import key_lines
 from questions.versions.previewing import sample_of
 
+from .access import BankField
 from .editor.layout import difficulties
 
 if TYPE_CHECKING:
@@ -31,16 +32,20 @@ class BrowseForm(forms.Form):
     difficulty = forms.ChoiceField(
         required=False, choices=[("", "Any"), *((each, each) for each in difficulties())]
     )
-    bank = forms.ModelChoiceField(Bank.objects.none(), required=False, empty_label="All")
+    bank = BankField(Bank.objects.none(), required=False, empty_label="All")
 
     def __init__(self, user: User, data: QueryDict | None = None) -> None:
         super().__init__(data or {}, auto_id="browse_%s")
-        self.questions = Question.objects.visible_to(user)
+        banks, chosen = Bank.objects.visible_to(user), self.data.get("bank")
+        banks = banks.exclude(
+            pk__in=[each.pk for each in banks.filter(archived=True) if str(each.pk) != chosen]
+        )
+        self.questions = Question.objects.filter(bank__in=banks)
         joined = self.questions.exclude(topics="").values_list("topics", flat=True).distinct()
         topics = sorted({topic for each in joined for topic in each.split(",")})
         fields: dict[str, Any] = self.fields
         fields["topic"].choices = [("", "Any"), *((topic, topic) for topic in topics)]
-        fields["bank"].queryset = Bank.objects.visible_to(user).order_by("shipped", "name")
+        fields["bank"].queryset = banks.order_by("shipped", "name")
 
     def page(self) -> Page[Question]:
         """A teacher's own questions come first, the latest on top, and then the shipped ones, easiest first."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import count
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
 from django.contrib.auth import get_user_model
@@ -13,7 +13,8 @@ from django.db.models import ProtectedError
 from gradeserver.core.queues import wake_after_commit
 from questions import engine
 from questions.images.storing import keep_images
-from questions.models import Bank, Question, QuestionVersion
+from questions.models import Bank, Question, QuestionVersion, teaches
+from questions.versions.banks import bank_named, lock_names, require_free_name
 from questions.versions.rewriting import rewrite
 
 if TYPE_CHECKING:
@@ -22,24 +23,32 @@ if TYPE_CHECKING:
 LONGEST_STEM = 90  # leaves room in a slug for a number
 
 
-def create_bank(name: str, editor: User) -> Bank:
-    if not editor.can_create_courses:
-        raise PermissionDenied("Only an administrator, or a teacher whom one invited, can create a bank.")
-    with transaction.atomic():
-        bank = Bank.objects.create(name=name)
-        bank.editors.add(editor)
+@transaction.atomic
+def create_bank(name: str, editor: User, archived: bool = False) -> Bank:
+    if not teaches(editor):
+        raise PermissionDenied("Only a teacher can create a bank.")
+    lock_names(editor)
+    require_free_name(name, editor)
+    bank = Bank.objects.create(name=name, archived=archived)
+    bank.editors.add(editor)
     return bank
 
 
+@transaction.atomic
 def default_bank(user: User) -> Bank:
     """Where a question goes when no bank is named: the user's own, made if there is none."""
-    return own_bank(user) or create_bank(f"{user.get_username()}'s questions", user)
+    lock_names(user)
+    if own := own_bank(user):
+        return own
+    usual = f"{user.get_username()}'s questions"
+    names = chain([usual], (f"{usual} {n}" for n in count(2)))
+    return create_bank(next(name for name in names if not bank_named(name, user)), user)
 
 
 def own_bank(user: User) -> Bank | None:
-    """The first bank that they own. One that a colleague shared is the colleague's."""
-    shares = Bank.editors.through.objects.filter(user=user).select_related("bank").order_by("pk")
-    return next((share.bank for share in shares if share.bank.owner == user), None)
+    """The first bank that they own and haven't archived. One that a colleague shared is the colleague's."""
+    shares = Bank.editors.through.objects.filter(user=user, bank__archived=False).select_related("bank")
+    return next((share.bank for share in shares.order_by("pk") if share.bank.owner == user), None)
 
 
 def share_bank(bank: Bank, username: str) -> User:

@@ -19,6 +19,7 @@ from gradeserver.api.access.tokens import issue_token, revoke_token, why_unusabl
 from gradeserver.core.base_admin import BaseAdmin, View, user_of
 from gradeserver.core.public_urls import public_url
 from grading.models import Course
+from questions.admin.access import BankField
 from questions.models import Bank
 
 from ..models import Scope, Token
@@ -32,12 +33,13 @@ class TokenForm(forms.ModelForm[Token]):
     class Meta:
         model = Token
         fields = ["name", "course", "read_results", "manage", "act_for_students", "bank"]
+        field_classes = {"bank": BankField}
 
     def __init__(self, user: User, sent: QueryDict | None, course: str | None) -> None:
         super().__init__(sent, instance=Token(user=user), initial={"course": course})
         fields: dict[str, Any] = self.fields
         fields["course"].queryset = Course.objects.for_teacher(user).current().order_by("title")
-        fields["bank"].queryset = Bank.objects.editable_by(user).order_by("name")
+        fields["bank"].queryset = Bank.objects.editable_by(user).current().order_by("name")
         fields["bank"].empty_label = "None"
 
     def clean(self) -> None:

@@ -11,8 +11,9 @@ from rest_framework.response import Response
 
 from gradeserver.api.base.endpoint import Endpoint, Listing
 from gradeserver.api.base.fields import Body, Resource, Username
-from gradeserver.core.assigning import assign
+from gradeserver.api.base.filters import Filters
 from questions.models import Bank
+from questions.versions.banks import change_bank, delete_bank
 from questions.versions.publishing import create_bank, share_bank, unshare_bank
 
 from ..models import Scope
@@ -23,7 +24,11 @@ class BankSerializer(Resource[Bank]):
 
     class Meta:
         model = Bank
-        fields = ["id", "name", "shipped", "editors"]
+        fields = ["id", "name", "shipped", "archived", "editors"]
+
+
+class BankFilters(Filters):
+    archived = serializers.BooleanField(default=False, help_text="List the archived ones instead.")
 
 
 class EditorSerializer(Body):
@@ -45,6 +50,8 @@ class BankEndpoint(Endpoint):
 class Banks(BankEndpoint, Listing):
     """The caller's banks and the shipped bank."""
 
+    filters = BankFilters
+
     def get_queryset(self) -> QuerySet[Bank]:
         return self.caller.banks().prefetch_related("editors")
 
@@ -52,7 +59,7 @@ class Banks(BankEndpoint, Listing):
     def post(self, request: Request) -> Response:
         """Create a bank, with the caller as its editor."""
         self.caller.require_unlimited()
-        return self.reply(create_bank(self.body()["name"], self.caller.user), 201)
+        return self.reply(create_bank(editor=self.caller.user, **self.body()), 201)
 
 
 class OneBank(BankEndpoint):
@@ -61,10 +68,13 @@ class OneBank(BankEndpoint):
         return self.reply(self.find(self.caller.banks()))
 
     def patch(self, request: Request, id: int) -> Response:
-        """Rename a bank."""
-        bank, changes = self.bank_to_edit(), self.body()
-        assign(bank, changes).save(update_fields=changes)
-        return self.reply(bank)
+        """Rename a bank. Set `archived` to archive or restore it."""
+        return self.reply(change_bank(self.caller.user, self.bank_to_edit(), **self.body()))
+
+    def delete(self, request: Request, id: int) -> Response:
+        """Delete a bank of the caller's own, with its questions, if no assignment uses any of them."""
+        delete_bank(self.caller.user, self.bank_to_edit())
+        return Response(status=204)
 
 
 @extend_schema(request=EditorSerializer)

@@ -131,7 +131,7 @@ class Authoring(Endpoint):
 
 
 class Questions(Authoring, Listing):
-    """The questions in the caller's banks and the shipped bank."""
+    """The questions in the caller's banks and the shipped bank. An archived bank's are listed only by `bank`."""
 
     serializer_class, filters = QuestionSerializer, QuestionFilters
 
@@ -142,7 +142,7 @@ class Questions(Authoring, Listing):
         if topic := lookups.pop("topic", None):
             fenced = Concat(Value(","), "topics", Value(","), output_field=TextField())
             rows = rows.alias(fenced=fenced).filter(fenced__contains=f",{topic},")
-        return rows.filter(**lookups)
+        return rows.filter(**lookups) if "bank" in lookups else rows.filter(**lookups, bank__archived=False)
 
     @extend_schema(request=NewQuestionSerializer, responses={201: QuestionSerializer})
     def post(self, request: Request) -> Response:

@@ -70,6 +70,11 @@ def test_an_archived_course_leaves_every_list_and_chooser_until_it_is_restored(s
     assert naming_it() == pages
 
 
+def test_a_teacher_whose_courses_are_all_archived_is_led_to_them(school, teacher):
+    archive(school)
+    assert '"/admin/grading/course/?show=archived"' in teacher.get("/admin/").text
+
+
 def test_filters_tell_two_terms_assignments_apart(school, teacher):
     school.assignment(specs.CHOICE)
     copy_course(school.teacher.user, school.course, "Next term", 0)

@@ -1,13 +1,16 @@
 import pytest
 
 from grading.attempts.problem_reports import report_problem
+from grading.courses.members import add_member
 from grading.models import Attempt, Membership, ProblemReport, Regrade
 from grading.regrades.actions import preview_regrade
 from questions.versions.publishing import add_version, create_bank
 from tests.gradeserver.api.calling import Api
 from tests.support import specs
 from tests.support.answering import answer, points
-from tests.support.school import work
+from tests.support.school import make_user, work
+
+from .conftest import Staff
 
 
 @pytest.fixture
@@ -57,6 +60,20 @@ def test_another_teacher_s_question_is_corrected_in_a_copy_of_the_version_assign
     teacher.post("regrade_begin", item)
     teacher.post("regrade_change", Regrade.objects.get(), apply="")
     assert list(map(points, answered)) == [10, 10]
+
+
+def test_a_co_teacher_who_was_never_invited_corrects_a_question_and_regrades(school, answered):
+    member = add_member(school.teacher.user, school.course, make_user("colleague").username, "teacher")
+    colleague, item = Staff(member), answered[0].item
+
+    editor = colleague.post("regrade_begin", item, correct="")
+    colleague.client.post(editor.request["PATH_INFO"], {"source": specs.product(), "button": "save"})
+    work()
+    colleague.post("regrade_begin", item)
+    colleague.post("regrade_change", Regrade.objects.get(), apply="")
+
+    assert list(map(points, answered)) == [10, 10]
+    assert Staff(school.assistant).client.post("/admin/questions/bank/add/", {"name": "A"}).status_code == 403
 
 
 def test_marks_fall_only_when_the_box_is_ticked(school, teacher, answered):
