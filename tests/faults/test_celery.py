@@ -1,10 +1,13 @@
 """With Redis up, Celery does all of the background work, and its own commands behave as usual."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
 import time
 from collections import Counter
+from pathlib import Path
 
 from redis import Redis
 
@@ -90,6 +93,16 @@ def test_our_own_worker_does_nothing_without_messages_while_redis_is_up(distribu
     assert not crowd.is_graded(submission)
     ask(distributed, "control", "add_consumer", "live", "--timeout=3")
     eventually(lambda: crowd.is_graded(submission))
+
+
+def test_our_own_worker_stops_whichever_of_its_threads_gets_the_signals(distributed):
+    """Of two signals that come together, Linux gives the second to another thread, which may then take both."""
+    worker = distributed.worker()
+    eventually(lambda: "Working." in distributed.log.read_text(), seconds=120)
+    thread = max({int(each.name) for each in Path(f"/proc/{worker.pid}/task").iterdir()} - {worker.pid})
+    os.kill(thread, signal.SIGINT)
+    os.kill(thread, signal.SIGTERM)
+    assert worker.wait(60) == 0
 
 
 def test_a_stock_worker_says_that_it_needs_redis(embedded):

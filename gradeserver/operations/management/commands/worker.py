@@ -1,5 +1,5 @@
 import signal
-import threading
+import time
 from argparse import ArgumentParser
 from datetime import timedelta
 from typing import Any
@@ -13,6 +13,7 @@ from gradeserver.operations.serving.startup import prepare_site
 from grading.models import Submission
 
 LONGEST_WAIT = timedelta(minutes=1)
+LISTEN_SECONDS = 0.1
 
 
 class Command(BaseCommand):
@@ -30,13 +31,14 @@ class Command(BaseCommand):
         if concurrency is not None and concurrency < 1:
             raise CommandError("--concurrency must be 1 or more.")
         prepare_site()
-        stop = threading.Event()
+        heard: list[int] = []
         for ending in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(ending, lambda *_: stop.set())
+            signal.signal(ending, lambda number, _: heard.append(number))
         start_celery(concurrency)
         self.stdout.write("Working.")
         self.stdout.flush()
-        stop.wait()
+        while not heard:  # a signal that reaches another thread would never end one long wait
+            time.sleep(LISTEN_SECONDS)
 
 
 def _check() -> None:
