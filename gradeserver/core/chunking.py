@@ -7,6 +7,8 @@ from typing import TypeVar
 Row = TypeVar("Row")
 
 CHUNK = 500
+# With all of their grades. On PostgreSQL, even `iterator()` fetches all of a query's rows at once.
+STUDENTS_AT_ONCE = 200
 
 
 def chunks(rows: Iterable[Row], size: int = CHUNK) -> Iterator[list[Row]]:

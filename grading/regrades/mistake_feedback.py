@@ -29,8 +29,8 @@ LONGEST_MESSAGE = 2000
 def parts_with(item: AssignmentItem, code: str) -> set[str]:
     """The names of the question's parts in which someone has made this mistake."""
     part_of = pools.question_of(item.version_id).part_of
-    made = mistakes_in(Grade.objects.filter(submission__item__item=item))
-    return {part_of[name].name for its_code, name, _ in made if its_code == code and name in part_of}
+    made = mistakes_in(item.assignment.course, Grade.objects.filter(submission__item__item=item))
+    return {part_of[each.field].name for each in made if each.code == code and each.field in part_of}
 
 
 def feedback_on(item: AssignmentItem, code: str) -> tuple[str, str]:

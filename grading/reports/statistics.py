@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db.models import Case, Count, F, Q, QuerySet, When
 
+from gradeserver.core.chunking import STUDENTS_AT_ONCE, chunks
 from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Grade
 from grading.scoring.totals import chosen_items
 from grading.scoring.tries import Try, counting_share
@@ -146,8 +147,7 @@ def question_statistics(assignment: Assignment) -> list[QuestionStatistics]:
 
 
 def _grades(attempts: QuerySet[Attempt]) -> Iterator[GradeRow]:
-    grades = Grade.objects.filter(submission__item__attempt__in=attempts)
-    rows = grades.order_by("submission__item__attempt", "pk").values_list(
+    rows = Grade.objects.order_by("submission__item__attempt", "pk").values_list(
         *(
             "submission__item__attempt",
             "submission__item__item",
@@ -166,7 +166,8 @@ def _grades(attempts: QuerySet[Attempt]) -> Iterator[GradeRow]:
         ),
         *(Case(When(~Q(score=1), then=F(name))) for name in ("submission__answers", "fields")),
     )
-    return map(GradeRow._make, rows.iterator())
+    for ids in chunks(attempts.order_by("pk").values_list("pk", flat=True), STUDENTS_AT_ONCE):
+        yield from map(GradeRow._make, rows.filter(submission__item__attempt__in=ids).iterator())
 
 
 def _count_student(
