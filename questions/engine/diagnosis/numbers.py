@@ -6,42 +6,19 @@ from functools import partial
 import numpy as np
 
 from questions.engine.answers.results import Result
-from questions.engine.arithmetic.batch import Array, Arrays, Batch, Lane, exact
+from questions.engine.arithmetic.batch import Array, Lane, exact
 from questions.engine.arithmetic.decimals import from_floats, quietly
+from questions.engine.diagnosis.faulty_numbers import explained, faulty_values
 from questions.engine.diagnosis.slips.matching import find_in_number
-from questions.engine.diagnosis.tables import each_row_afresh
 from questions.engine.diagnosis.telling import diagnosed
 from questions.engine.diagnosis.wrong_methods import wrong_methods
 from questions.engine.parts.context import key_name
 from questions.engine.parts.part import Part
 
 
-def faulty_values(part: Part, batch: Batch) -> Arrays:
-    """For each field, a row of floats for each of `wrong_methods`."""
-
-    def compute() -> Arrays:
-        runs = [wrong.values(batch.rough, None) for wrong in wrong_methods(part)]
-        return {name: np.array([run[name] for run in runs]).reshape(-1, batch.size) for name in part.names}
-
-    return batch.remember((part, "faulty"), compute)
-
-
-def _explained(part: Part, batch: Batch, name: str) -> Array:
-    """Shaped (..., wrong methods, lanes)."""
-    throughout = faulty_values(part, batch)[name]
-    if not part.table:
-        return throughout
-
-    def once() -> list[Arrays]:
-        put_right = each_row_afresh(part, batch)
-        return [wrong.values(batch.rough, put_right) for wrong in wrong_methods(part)]
-
-    return np.stack([throughout, [values[name] for values in batch.remember((part, "once"), once)]])
-
-
 def diagnose_number(part: Part, lane: Lane, name: str, text: str, typed: float, wrong: Result) -> Result:
     def windows() -> Array:
-        values, key = _explained(part, lane.batch, name), lane.batch.rough.values[key_name(name)]
+        values, key = explained(part, lane.batch, name), lane.batch.rough.values[key_name(name)]
         reach = part.precision(name).reach(lane.batch.rough, values)
         with quietly():
             # A mistake that leads to the key itself doesn't explain a near miss.

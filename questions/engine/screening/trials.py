@@ -8,9 +8,9 @@ import numpy as np
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, Mask, floats
 from questions.engine.arithmetic.decimals import quietly
 from questions.engine.descent.rounding import rounded
+from questions.engine.diagnosis.faulty_numbers import faulty_values
 from questions.engine.diagnosis.formulas import faulty_probes
 from questions.engine.diagnosis.mistakes import Mistake
-from questions.engine.diagnosis.numbers import faulty_values
 from questions.engine.diagnosis.probing import probed, same
 from questions.engine.diagnosis.wrong_methods import wrong_methods
 from questions.engine.follow_through.reworking import WAYS, Reworking, in_every_way

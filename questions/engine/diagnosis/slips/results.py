@@ -1,7 +1,7 @@
 """What each slip leads to. It is worked out in floats for a whole batch, once, when an answer first needs it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +11,7 @@ import numpy as np
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, Mask, floats
 from questions.engine.arithmetic.decimals import quietly
 from questions.engine.descent.step import Carry
+from questions.engine.diagnosis.faulty_numbers import explained
 from questions.engine.diagnosis.probing import probed, same
 from questions.engine.diagnosis.slips.listing import slips
 from questions.engine.diagnosis.slips.slip import Outcome, Slip
@@ -23,6 +24,7 @@ NOISE = 1e-7  # as a share. It also covers an optimizer's ε, which students lea
 FEWEST_PROBES = 3  # at which a slip's formula must be defined
 
 Work = Callable[[Outcome], Arrays]
+Telling = Callable[[Array, Array], Mask]  # where a slip's values differ from the right ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,10 @@ def _of_numbers(part: Part, batch: Batch) -> Mapping[str, Results]:
 
     keys = {name: batch.rough.values[key_name(name)] for name in part.names}
     carries = [None, each_row_afresh(part, batch)] if part.table and Skill.UPDATES in part.skills else [None]
-    return _collected(part, keys, [partial(work, carry) for carry in carries], telling)
+    rows = (explained(part, batch, name).reshape(-1, batch.size) for name in keys)
+    named = [dict(zip(keys, each, strict=True)) for each in zip(*rows, strict=True)]
+    ways = [partial(work, carry) for carry in carries]
+    return _collected(part, keys, ways, telling, named[: len(ways) * len(wrong_methods(part))])
 
 
 def _of_formulas(part: Part, batch: Batch) -> Mapping[str, Results]:
@@ -62,55 +67,68 @@ def _of_formulas(part: Part, batch: Batch) -> Mapping[str, Results]:
 
     def telling(values: Array, right: Array) -> Mask:
         # A constant is more likely a guess than a slip, unless the right answer is one too.
-        varies = ~same(values[:1], values) | same(right[:1], right)
-        found: Mask = varies & ~same(values, right) & (np.isfinite(values).sum(axis=0) >= FEWEST_PROBES)
-        return found
+        varies = ~same(values[:, :1], values) | same(right[:, :1], right)
+        found: Mask = varies & ~same(values, right) & (np.isfinite(values).sum(axis=1) >= FEWEST_PROBES)
+        return found[:, None]
 
     rights = {name: probed(right, part.model, batch) for name, right in part.right_formulas.items()}
-    return _collected(part, rights, [work], telling)
+    outcomes = (partial(Outcome, wrong.values, wrong.formulas) for wrong in wrong_methods(part))
+    named = (found for outcome in outcomes for found in _worked(outcome, rights, [work]))
+    return _collected(part, rights, [work], telling, named)
 
 
 def _collected(
-    part: Part, rights: Arrays, ways: Sequence[Work], telling: Callable[[Array, Array], Mask]
+    part: Part, rights: Arrays, ways: Sequence[Work], telling: Telling, of_named: Iterable[Arrays]
 ) -> Mapping[str, Results]:
-    """Each of `rights` has its lanes on the last axis."""
+    """Each of `rights` has its lanes on the last axis. They are stacked, as a table has hundreds of fields."""
+    names, right = list(rights), np.array(list(rights.values()))
 
-    def shown(outcome: Callable[[], Outcome]) -> Iterator[tuple[str, int, Array]]:
-        for name, values in _worked(outcome, rights, ways):
-            if (tells := telling(values, rights[name])).any():
-                values = np.where(tells, values, np.nan)
-                yield name, hash(values.astype(np.float32).tobytes()), values
+    def shown(found: Arrays) -> tuple[Array, list[tuple[int, int]]]:
+        """Every field's values, NaN where they tell nothing; and the place and the hash of each that has any."""
+        values = np.empty(right.shape)
+        for place, name in enumerate(names):
+            values[place] = found.get(name, np.nan)
+        tells = telling(values, right)
+        values = np.where(tells, values, np.nan)
+        short, places = values.astype(np.float32), np.flatnonzero(tells.any(axis=-1)).tolist()
+        return values, [(place, hash(short[place].tobytes())) for place in places]
 
-    kept: dict[str, dict[int, tuple[Slip, Array]]] = {name: {} for name in rights}
-    often: dict[str, dict[int, float]] = {name: defaultdict(float) for name in rights}
-    total = {name: np.zeros(right.shape[-1]) for name, right in rights.items()}
+    kept: list[dict[int, tuple[Slip, Array]]] = [{} for _ in names]
+    often: list[dict[int, float]] = [defaultdict(float) for _ in names]
+    total = np.zeros((len(names), right.shape[-1]))
     with quietly():
-        outcomes = (partial(Outcome, wrong.values, wrong.formulas) for wrong in wrong_methods(part))
-        named = {(name, result) for outcome in outcomes for name, result, _ in shown(outcome)}
+        named = {each for found in of_named for each in shown(found)[1]}
         for slip in slips(part):
-            for name, result, values in shown(slip.outcome):
+            for values, hashes in map(shown, _worked(slip.outcome, rights, ways)):
                 # Counted lane by lane, so that no diagnosis depends on which other variants share the batch.
-                total[name] += slip.often * np.isfinite(np.atleast_2d(values)).any(axis=0)
-                if (name, result) not in named:
-                    kept[name].setdefault(result, (slip, values))
-                    often[name][result] += slip.often
+                total += slip.often * np.isfinite(values).reshape(len(names), -1, right.shape[-1]).any(axis=1)
+                for place, result in hashes:
+                    if (place, result) not in named:
+                        kept[place].setdefault(result, (slip, values[place]))
+                        often[place][result] += slip.often
 
-    def stacked(name: str) -> Results:
-        values = np.array([each for _, each in kept[name].values()]).reshape(-1, *rights[name].shape)
+    def stacked(place: int) -> Results:
+        values = np.array([each for _, each in kept[place].values()]).reshape(-1, *right[place].shape)
         return Results(
-            [slip for slip, _ in kept[name].values()],
-            list(often[name].values()),
-            total[name],
+            [slip for slip, _ in kept[place].values()],
+            list(often[place].values()),
+            total[place],
             np.ascontiguousarray(np.moveaxis(values, -1, 0)),
         )
 
-    return {name: stacked(name) for name in rights}
+    return {name: stacked(place) for place, name in enumerate(names)}
 
 
-def _worked(outcome: Callable[[], Outcome], rights: Arrays, ways: Sequence[Work]) -> list[tuple[str, Array]]:
+def _worked(outcome: Callable[[], Outcome], rights: Arrays, ways: Sequence[Work]) -> list[Arrays]:
+    def fitted(name: str, values: Array) -> Array:
+        shape = rights[name].shape
+        return floats(values) if np.shape(values) == shape else np.broadcast_to(floats(values), shape)
+
     # An alteration may leave nonsense, such as a column outside any sum. That must never cost a verdict.
     with suppress(Exception):
         made = outcome()
-        found = (each for work in ways for each in work(made).items() if each[0] in rights)
-        return [(name, np.broadcast_to(floats(values), rights[name].shape)) for name, values in found]
+        return [
+            {name: fitted(name, values) for name, values in work(made).items() if name in rights}
+            for work in ways
+        ]
     return []
