@@ -1,6 +1,7 @@
 from django.db.models import Exists, OuterRef, Q
 
 from gradeserver.core.queues import background_task
+from questions.versions.figures import draw_next
 from questions.versions.preparing import prepare_next
 
 from .attempts import lifecycle
@@ -8,6 +9,8 @@ from .models import AssignmentItem
 from .regrades import key_checks, worker
 from .reports import exports
 from .scoring import grader, stored_totals
+
+_IS_ASSIGNED = Q(Exists(AssignmentItem.objects.filter(version=OuterRef("pk"))))
 
 
 @background_task("live")
@@ -33,7 +36,13 @@ def follow_releases() -> bool:
 @background_task("bulk")
 def prepare_assigned_versions() -> bool:
     """A class may be waiting for these, so they get turns of their own and don't queue behind a whole bank."""
-    return prepare_next(Q(Exists(AssignmentItem.objects.filter(version=OuterRef("pk")))))
+    return prepare_next(_IS_ASSIGNED)
+
+
+@background_task("bulk")
+def draw_figures() -> bool:
+    """A shipped question's are drawn once it is assigned, since most sites use few of them."""
+    return draw_next(Q(question__bank__shipped=False) | _IS_ASSIGNED)
 
 
 @background_task("bulk")

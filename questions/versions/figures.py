@@ -36,11 +36,12 @@ def stored_figure(version_id: int, variant_id: int) -> Figure | None:
     return None
 
 
-def draw_next() -> bool:
+def draw_next(*among: Q) -> bool:
     """Work for a slice on the newest version that today's engine hasn't drawn. Returns whether there was one."""
     build = engine_build()
     waiting = QuestionVersion.objects.filter(
         Q(drawn_with__lt=build) | Q(drawn_with__gt=build),  # unlike "not equal", these use the index
+        *among,
         state=QuestionVersion.State.READY,
     )
     leased = lease(waiting.order_by("-pk"), count=1, seconds=15)

@@ -3,9 +3,9 @@
 import pytest
 
 from questions import engine
-from questions.models import QuestionVersion, StoredFigure
+from questions.models import Bank, QuestionVersion, StoredFigure
 from questions.versions import figures, pools, preparing
-from questions.versions.publishing import add_version
+from questions.versions.publishing import add_question, add_version
 from tests.support.school import work
 
 SOURCE = """
@@ -65,6 +65,17 @@ def test_a_correction_draws_its_own_figure_of_the_same_numbers(school, version):
     variants = list(version.variants.all())
 
     assert shown(correction, variants) == drawn(corrected, variants) != drawn(SOURCE, variants)
+
+
+def test_a_shipped_question_s_figures_are_drawn_once_it_is_assigned(school, monkeypatch):
+    monkeypatch.setattr(preparing, "POOL_SIZE", 4)
+    question = add_question(Bank.objects.create(name="Shipped", shipped=True), SOURCE, None)
+    work()
+    assert (question.version.variants.count(), StoredFigure.objects.count()) == (4, 0)
+
+    school.assignment(question)
+    work()
+    assert StoredFigure.objects.count() == 4
 
 
 def test_a_failure_to_draw_is_logged_once(version, monkeypatch, caplog):

@@ -1,3 +1,5 @@
+import pytest
+
 from grading.models import Grade, Regrade
 from grading.reports.class_mistakes import class_mistakes
 from grading.reports.statistics import question_statistics
@@ -18,6 +20,12 @@ prompt: Here $x = {{ x }}$ and $w = {{ w0 }}$.
 parts:
   - {name: g, ask: slope, decimals: 3}
 """
+
+
+@pytest.fixture(autouse=True, params=[1, 200])
+def students_at_once(request, monkeypatch):
+    for report in ("class_mistakes", "statistics"):
+        monkeypatch.setattr(f"grading.reports.{report}.STUDENTS_AT_ONCE", request.param)
 
 
 def forget_the_penalty(school, assignment, member):
