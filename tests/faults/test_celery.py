@@ -1,19 +1,16 @@
 """With Redis up, Celery does all of the background work, and its own commands behave as usual."""
 
 import json
-import os
-import signal
 import subprocess
 import sys
 import time
 from collections import Counter
-from pathlib import Path
 
 from redis import Redis
 
 from gradeserver.core.queues import QUEUES, task_queues
 from tests.support.services import eventually
-from tests.support.sites import ROOT
+from tests.support.sites import ROOT, signal_another_thread
 
 from .crowd import Crowd
 
@@ -96,12 +93,9 @@ def test_our_own_worker_does_nothing_without_messages_while_redis_is_up(distribu
 
 
 def test_our_own_worker_stops_whichever_of_its_threads_gets_the_signals(distributed):
-    """Of two signals that come together, Linux gives the second to another thread, which may then take both."""
     worker = distributed.worker()
     eventually(lambda: "Working." in distributed.log.read_text(), seconds=120)
-    thread = max({int(each.name) for each in Path(f"/proc/{worker.pid}/task").iterdir()} - {worker.pid})
-    os.kill(thread, signal.SIGINT)
-    os.kill(thread, signal.SIGTERM)
+    signal_another_thread(worker)
     assert worker.wait(60) == 0
 
 

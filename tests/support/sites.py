@@ -1,6 +1,7 @@
 """The product as an operator runs it: real `serve` and `worker` processes."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -78,6 +79,12 @@ class Site:
             process.terminate()
         for process in self.processes:
             process.wait(30)
+
+
+def signal_another_thread(process):
+    """Of two signals that come together, Linux may give both to a thread other than the main one."""
+    thread = max({int(each.name) for each in Path(f"/proc/{process.pid}/task").iterdir()} - {process.pid})
+    os.kill(thread, signal.SIGTERM)
 
 
 @pytest.fixture

@@ -2,7 +2,10 @@
 
 import os
 import resource
+import signal
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.core.management import CommandError
 from granian import Granian
@@ -29,6 +32,18 @@ def require_free(host: str, port: int) -> None:
         ) from error
 
 
+@contextmanager
+def _hearing_signals() -> Iterator[None]:
+    """Wake the main thread each second. In Granian's one long wait, it misses a signal that reaches another thread."""
+    signal.signal(signal.SIGALRM, lambda *_: None)
+    signal.setitimer(signal.ITIMER_REAL, 1, 1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+@_hearing_signals()
 def run(
     host: str,
     port: int,

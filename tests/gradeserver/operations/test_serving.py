@@ -3,6 +3,8 @@ import stat
 import pytest
 import requests
 
+from tests.support.sites import signal_another_thread
+
 
 def test_with_no_settings_it_serves_safely(embedded):
     embedded.serve("--workers=1")
@@ -77,3 +79,9 @@ def test_an_embedded_site_leaves_out_the_libraries_that_it_seldom_needs(embedded
     loaded = embedded.python("import sys, gradeserver.wsgi; print(*sys.modules)").split()
     assert "gradeserver.api.urls" in loaded
     assert not {"celery", "kombu", "redis", "PIL", "ruamel.yaml", "openpyxl"} & set(loaded)
+
+
+def test_it_stops_whichever_of_its_threads_gets_the_signals(embedded):
+    server = embedded.serve("--workers=1")
+    signal_another_thread(server)
+    assert server.wait(20) == 0
