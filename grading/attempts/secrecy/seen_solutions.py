@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from functools import cache
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from gradeserver.core.chunking import chunks
 from gradeserver.core.errors import RefusedError
@@ -93,14 +93,14 @@ def guarding_solutions(
     with after_recording(assignment, None if assignment.closes_on_release else attempts):
         seen = {
             pk
-            for state, item, pk in (() if despite_solutions else _dealt(assignment, attempts))
+            for state, item, pk in (() if despite_solutions else _dealt(assignment, attempts, opened=True))
             if not _can_earn(state, item) and gives_a_key(item, item.opened)
         }
         with transaction.atomic():
             yield
             students = {
                 state.attempt.member
-                for state, item, pk in (_dealt(assignment, attempts) if seen else ())
+                for state, item, pk in (_dealt(assignment, attempts, opened=True) if seen else ())
                 if pk in seen and _can_earn(state, item) and state.may_know_a_key(item)
             }
             if students:
@@ -178,9 +178,12 @@ def _can_earn(state: AttemptState, item: AttemptItem) -> bool:
 
 
 def _dealt(
-    assignment: Assignment, attempts: QuerySet[Attempt] | None
+    assignment: Assignment, attempts: QuerySet[Attempt] | None, *, opened: bool = False
 ) -> Iterator[tuple[AttemptState, AttemptItem, int]]:
-    """Each marked question that was dealt: as much of it as `AttemptState` reads, and its id."""
+    """Each marked question that was dealt: as much of it as `AttemptState` reads, and its id.
+
+    With `opened`, only those whose solution is on record as having been open.
+    """
     if assignment.is_practice:
         return
     items = {item.pk: item for item in items_in(assignment.pk)}
@@ -191,10 +194,14 @@ def _dealt(
     )
     every = Attempt.objects.all() if attempts is None else attempts
     wanted = every.filter(assignment=assignment.pk, member__role=Role.STUDENT)
+    dealt = AttemptItem.objects.filter(item__in=items)
+    if opened:
+        dealt = dealt.filter(opened__gt=Opened.NOTHING)
+        wanted = wanted.filter(Exists(dealt.filter(attempt=OuterRef("pk"))))
     for chunk in chunks(wanted.values_list("pk", flat=True)):
         loaded = Attempt.objects.filter(pk__in=chunk).select_related("member").prefetch_related("assignment")
         by_attempt = {each.attempt.pk: each for each in states_of(list(loaded))}
-        rows = AttemptItem.objects.filter(attempt__in=by_attempt, item__in=items)
+        rows = dealt.filter(attempt__in=by_attempt)
         for pk, attempt_id, *state in rows.values_list(
             "pk", "attempt", "item", "tries_used", "opened", "solution_read", "replaced"
         ):
