@@ -17,7 +17,8 @@ def rewrite(source: str, spec: dict[str, Any]) -> str:
     tidy = engine.dump_spec(spec)
     if "#" not in source:
         return tidy
-    from ruamel.yaml import YAML, YAMLError  # late, as few processes need it
+    from ruamel.yaml import YAML  # late, as few processes need it
+    from ruamel.yaml.error import YAMLError
 
     yaml, written = YAML(), StringIO()
     yaml.preserve_quotes, yaml.width = True, 110
