@@ -18,6 +18,7 @@ urlpatterns = [
     path("assignments/<int:pk>/practise/", assignments.practise, name="practise"),
     path("assignments/<int:pk>/restart/", assignments.restart, name="restart"),
     path("images/<str:name>", images.image, name="image"),
+    path("courses/<int:pk>/", home.whole_course, name="course"),
     path("courses/<int:pk>/slips/", slips.slips, name="slips"),
     path("slips/<int:pk>/", slips.slip_round, name="slip_round"),
     path("playground/", playground.playground, name="playground"),

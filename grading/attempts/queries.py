@@ -139,6 +139,17 @@ def outline_rows(attempt_id: int) -> list[tuple[int, bool, Answers, Answers]]:
     ]
 
 
+def question_counts(attempt_ids: Collection[int]) -> dict[int, list[int]]:
+    """By attempt, how many of its questions are answered, are dealt, and have text that no try holds."""
+    sql = f"""
+        SELECT attempt_id, COUNT(*) FILTER (WHERE tries_used > 0), COUNT(*),
+            COUNT(*) FILTER (WHERE CAST(draft.answers AS text) <> '{{}}')
+        FROM grading_attemptitem item LEFT JOIN grading_draft draft ON draft.item_id = item.id
+        WHERE attempt_id IN {blanks(attempt_ids)} AND NOT replaced GROUP BY attempt_id
+    """
+    return {pk: counts for pk, *counts in select(sql, *attempt_ids)}
+
+
 def draft_of(item_id: int) -> Draft | None:
     return only_row(fetch(Draft, "WHERE item_id = %s", item_id))
 
@@ -170,6 +181,17 @@ def grades_of(item_id: int) -> list[Grade]:
 
 def counting_grade(submission_id: int) -> Grade | None:
     return only_row(fetch(Grade, "WHERE submission_id = %s ORDER BY id DESC LIMIT 1", submission_id))
+
+
+def regraded_items(attempt_ids: Collection[int]) -> dict[int, int]:
+    """Each dealt question that has a try whose grade comes from a regrade, with its attempt."""
+    sql = f"""
+        SELECT dealt.id, dealt.attempt_id FROM grading_attemptitem dealt
+        JOIN grading_submission submission ON submission.item_id = dealt.id
+        JOIN grading_grade grade ON grade.id = (SELECT MAX(id) FROM grading_grade WHERE submission_id = submission.id)
+        WHERE grade.kind = %s AND dealt.attempt_id IN {blanks(attempt_ids)}
+    """
+    return dict(select(sql, Grade.Kind.REGRADE.value, *attempt_ids))
 
 
 def topic_scores(attempt_ids: Collection[int]) -> list[tuple[int, str, int, int, Fraction]]:

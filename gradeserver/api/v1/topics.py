@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from typing_extensions import TypedDict
 
-from grading.attempts.progress import course_progress
+from grading.attempts.course_progress import course_progress
 
 from ..models import Scope
 from .attempts import StudentSerializer, Working
@@ -34,8 +34,7 @@ class Topics(Working):
         member = self.member_in(course.pk, self.query().get("student"))
         topics = [
             TopicScore(topic=topic.name, answered=topic.answered, score=float(topic.score))
-            for progress in course_progress(member.user)
-            if progress.member == member
+            for progress in course_progress(member.user, course.pk)
             for topic in progress.topics
         ]
         return Response(TopicScores(results=topics, next=None))

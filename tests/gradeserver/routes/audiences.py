@@ -92,7 +92,9 @@ PAGES = {
     **routes("login logout password_reset healthz readyz", EVERYONE),
     **routes("metrics", NOBODY, owner="administrator"),
     **routes("home playground password_change pending", SIGNED_IN, owner="student"),
-    **routes("assignment start assignment_status hand_in practise retake slips", MEMBERS, owner="student"),
+    **routes(
+        "assignment start assignment_status hand_in practise retake course slips", MEMBERS, owner="student"
+    ),
     **routes("held_form", NOBODY, owner=None),  # its own tests come with one
     **routes("restart", MEMBERS, ASSISTANT),
     **routes("question draft paste report fresh_numbers slip_round", NOBODY, owner="student"),

@@ -58,6 +58,7 @@ def test_every_page_is_accessible_and_fits_a_phone(school, open_page):
 
     page = open_page("student")
     paths = ["/", *(f"/assignments/{each.pk}/" for each in (homework, practice, coded))]
+    paths.append(f"/courses/{homework.course_id}/")
     paths += [url(traced, "?solution"), url(mixed), url(drill), url(drill, "report/"), "/nowhere/"]
     paths += ["/playground/?loss=valley&optimizer=gd&optimizer=adam&steps=3"]
     faults = [fault for path in paths for fault in faults_of(page, path)]

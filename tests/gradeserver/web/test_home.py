@@ -6,7 +6,8 @@ import pytest
 from django.test import Client
 
 from grading.assignments.extensions import grant_extension
-from grading.models import Attempt, Extension
+from grading.attempts.lifecycle import hand_in
+from grading.models import Attempt, Course, Extension
 from grading.scoring.course_total import RULE
 from tests.support import specs
 from tests.support.answering import answer, half_right, right, wrong
@@ -26,7 +27,7 @@ def test_home_sorts_work_by_what_is_to_be_done_with_marks_and_topics(clock, scho
     school.assignment(question, title="Unpublished", published=False)
     for item, answers in [(done, right(done)), (done, wrong(done)), (begun, half_right(begun))]:
         answer(item, answers)
-    assert words(student.get("/")).endswith(
+    both = (
         "To do Sooner Due Tue 2 Mar 2027, 09:00 GMT. Not started. "
         "Later Due Thu 4 Mar 2027, 09:00 GMT. 1 of 2 answered. 5 / 20 "
         "Coming up Next week Opens Mon 8 Mar 2027, 09:00 GMT. "
@@ -34,9 +35,49 @@ def test_home_sorts_work_by_what_is_to_be_done_with_marks_and_topics(clock, scho
         "Done Finished 1 of 1 answered. 10 / 10 "
         "Closed Missed Closed Sun 28 Feb 2027, 09:00 GMT. Not started. "
         f"Marks so far 15 / 40 {RULE} Results join it when they are released. "
-        "Progress by topic Update rule 75% on 2 questions"
-        " Practise your slips"
+        "Progress by topic"
     )
+    assert words(student.get("/")).endswith(f"{both} Practise your slips")
+    assert words(student.get(f"/courses/{school.course.pk}/")).endswith(
+        f"{both} Update rule 75% on 2 questions Practise your slips"
+    )
+
+
+def test_home_lists_only_the_latest_finished_work_and_counts_it_all(clock, school, student):
+    question, day = school.question(), timedelta(days=1)
+    for title, days in [("Missed lately", 1), ("Missed long ago", 9)]:
+        school.assignment(question, title=title, due_at=clock.now - days * day)
+    items = [school.start(school.assignment(question, title=f"Week {week}"))[0] for week in (1, 2, 3)]
+    for week in (1, 3, 2):
+        clock.advance(timedelta(hours=1))
+        answer(items[week - 1], right(items[week - 1]))
+    school.assignment(question, title="Waiting", due_at=clock.now + day)
+    home, path = student.get("/"), f"/courses/{school.course.pk}/"
+    titles = ["Waiting", "Week 1", "Week 2", "Week 3", "Missed lately", "Missed long ago"]
+    assert [title for title in titles if title in words(home)] == ["Waiting", "Week 2", "Missed lately"]
+    assert f'<a href="{path}">3 earlier assignments</a>' in home.text
+    whole = words(student.get(path))
+    assert all(title in whole for title in titles)
+    assert "earlier assignment" not in whole
+    assert "Marks so far 30 / 50" in whole
+    assert "Marks so far 30 / 50" in words(home)
+
+
+def test_an_exam_that_can_be_sat_again_stays_on_the_home_page(clock, school, student):
+    [item] = school.start(school.assignment(mode="exam", time_limit=30, sittings=2))
+    hand_in(item.attempt)
+    clock.advance(timedelta(days=2))
+    school.assignment(school.question(specs.CHOICE), due_at=clock.now - timedelta(days=1))
+    assert "You can sit it again." in words(student.get("/"))
+
+
+def test_an_archived_course_is_behind_a_link(school, student):
+    school.assignment(title="Last year's")
+    Course.objects.update(archived=True)
+    home, path = student.get("/"), f"/courses/{school.course.pk}/"
+    assert "Last year's" not in words(home)
+    assert f'href="{path}"' in home.text
+    assert "Last year's" in words(student.get(path))
 
 
 @pytest.mark.parametrize(
@@ -124,7 +165,12 @@ def test_signing_in_again_after_pressing_start_leads_to_the_assignment(school, c
 
 
 @pytest.mark.parametrize(
-    "path", ["/nowhere/", f"/questions/{10**30}/", f"/assignments/{10**30}/", "/playground/?loss=w^2"]
+    "path",
+    [
+        "/nowhere/",
+        "/playground/?loss=w^2",
+        *(f"/{kind}/{10**30}/" for kind in ("questions", "assignments", "courses")),
+    ],
 )
 def test_an_unknown_address_gets_our_own_page(student, path):
     reply = student.get(path)

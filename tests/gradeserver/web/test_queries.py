@@ -36,6 +36,7 @@ def test_query_counts_stay_the_same(clock, school, student, mode):
             answer(item, {"p": "1"}, graded=False)
         answer(items[0], {"p": "2"})
         pages = {"home": "/", "list": path, "hand in": f"{path}hand-in/", "status": f"{path}status/"}
+        pages["course"] = f"/courses/{school.course.pk}/"
         pages |= {
             f"question {page}": url(items[0], page) for page in ("", "?solution", "pending/", "report/")
         }

@@ -123,6 +123,31 @@ def test_a_repeat_s_key_finds_its_submission_only_within_its_question(items):
     assert found == [submission if item == submission.item else None for item in items]
 
 
+def test_question_counts(items):
+    AttemptItem.objects.filter(pk=items[2].pk).update(replaced=True)
+    Draft.objects.update_or_create(item=items[0], defaults={"answers": {}, "saved_at": timezone.now()})
+    for attempt in Attempt.objects.all():
+        dealt = attempt.items.filter(replaced=False)
+        unsubmitted = Draft.objects.filter(item__in=dealt).exclude(answers={})
+        usual = [dealt.filter(tries_used__gt=0).count(), dealt.count(), unsubmitted.count()]
+        assert queries.question_counts([attempt.pk]) == {attempt.pk: usual}
+    assert queries.question_counts([]) == {}
+
+
+def test_regraded_items(items):
+    ids = list(Attempt.objects.values_list("pk", flat=True))
+    counts = set()
+    for grade in Grade.objects.all():  # one of them has been replaced
+        Grade.objects.update(kind=Grade.Kind.STAFF)
+        Grade.objects.filter(pk=grade.pk).update(kind=Grade.Kind.REGRADE)
+        regraded = Grade.objects.counting().filter(kind=Grade.Kind.REGRADE)
+        usual = dict(regraded.values_list("submission__item", "submission__item__attempt"))
+        assert queries.regraded_items(ids) == usual
+        assert queries.regraded_items([]) == {}
+        counts.add(len(usual))
+    assert counts == {0, 1}
+
+
 def test_assignments_items(school):
     question = school.question()
     ids = [school.assignment(question, question).pk for _ in range(3)]
