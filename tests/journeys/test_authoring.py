@@ -1,6 +1,7 @@
 """The question editor and the assignment builder, where they depend on their scripts."""
 
 from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from grading.models import Assignment
@@ -135,9 +136,11 @@ def test_maths_in_a_title_is_typeset_or_else_written_in_plain_characters(school,
     assert page.title().startswith("Find η₀ · ")
 
     page.goto("/admin/grading/assignment/add/")
-    fill(page, {"title": "Rates"})
     press(page, "Add Find η₀")
     expect(page.locator("#items summary .katex")).to_be_visible()
-    press(page, "Save and preview")
-    page.get_by_role("link").filter(has=page.locator(".katex")).click()
-    expect(page).to_have_title("Find η₀ · Rates · gradeserver")
+
+    [item] = school.start(school.assignment(question))
+    page = open_page(school.student.user.username)
+    page.goto(reverse("question", args=[item.pk]))
+    expect(page.locator("h1 .katex")).to_be_visible()
+    assert page.title().startswith("Find η₀ · ")

@@ -12,7 +12,7 @@ function add(button) {
   const row = /** @type {HTMLElement} */ (items.lastElementChild);
   row.dataset.question = row.querySelector("input[name$=-question]").value = question;
   row.querySelector("input[name$=-title]").value = title;
-  row.querySelector("summary").innerHTML = button.closest("li").querySelector("summary").innerHTML;
+  row.querySelector("summary").replaceWith(button.closest("li").querySelector("summary").cloneNode(true));
   row.querySelector("details").dataset.sample = sample;
   row.querySelector("input[name$=-tries]").value = tries;
 }
