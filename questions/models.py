@@ -11,6 +11,7 @@ from django.db.models import Q
 
 from gradeserver.core.leases import Leasable
 
+from .markdown import plain_text
 from .usual_tries import usual_tries
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ class Question(models.Model):
         constraints = [models.UniqueConstraint(fields=["bank", "slug"], name="one_slug_per_bank")]
 
     def __str__(self) -> str:
-        return self.title
+        return plain_text(self.title)
 
     @property
     def topic_list(self) -> list[str]:

@@ -9,7 +9,6 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 
-from questions.markdown import plain_text
 from questions.models import Question, QuestionVersion
 from questions.usual_tries import USUAL_TRIES
 
@@ -261,7 +260,7 @@ class AssignmentItem(InCourse):
         ordering = ["position", "pk"]
 
     def __str__(self) -> str:
-        return plain_text(self.version.question.title)
+        return str(self.version.question)
 
     @property
     def latest_question(self) -> Question:

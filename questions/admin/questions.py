@@ -18,7 +18,6 @@ from gradeserver.core.base_admin import BaseAdmin, View, user_of
 from questions import engine
 from questions.exchange.exporting import files_of, zip_of
 from questions.images.storing import require_images, upload_image
-from questions.markdown import plain_text
 from questions.models import Question, QuestionVersion
 from questions.versions.previewing import preview
 from questions.versions.publishing import add_question, add_version, delete_question
@@ -94,7 +93,7 @@ class QuestionAdmin(BaseAdmin[Question]):
                 editor = editor.after(button)
         except engine.QuestionError as error:
             editor.blame(error)
-        title = plain_text(question.title) if question else "New question"
+        title = str(question) if question else "New question"
         context |= {"question": question, "editor": editor, "destination": destination}
         return self.page(request, "admin/questions/edit.html", title, **context)
 
