@@ -144,7 +144,8 @@ def _brief_entries(states: Sequence[AttemptState]) -> list[AssignmentProgress]:
 
     An exam that can be sat again isn't finished.
     """
-    closed, others = [], []
+    closed: list[AttemptState] = []
+    others: list[AttemptState] = []
     for state in states:
         refusal = state.refusal
         is_over = refusal and refusal.code == "closed" and state.refusal_of_retake
