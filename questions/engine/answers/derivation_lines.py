@@ -34,7 +34,8 @@ from questions.engine.expressions import (
 )
 from questions.engine.expressions.syntax.characters import check_length, plain_text
 from questions.engine.expressions.syntax.dialects import translated
-from questions.engine.expressions.syntax.parsing import label_end, parse_chain
+from questions.engine.expressions.syntax.parsing import parse_chain
+from questions.engine.expressions.syntax.surroundings import label_end
 
 MAX_LINES = 30
 LOSS = Name("L")

@@ -34,8 +34,8 @@ from questions.engine.expressions.syntax.characters import (
     plain_text,
 )
 from questions.engine.expressions.syntax.digits import read_numeral
-from questions.engine.expressions.syntax.parsing import label_end
-from questions.engine.expressions.syntax.surroundings import sides, without_part_label
+from questions.engine.expressions.syntax.prose import sides
+from questions.engine.expressions.syntax.surroundings import without_part_label
 from questions.engine.expressions.syntax.wording import quote
 
 Setting = str | int | float | Fraction | Decimal
@@ -81,27 +81,34 @@ _PRINTED = tuple(
         ),
         (r"^\{+\w+ ?-> ?([^{},]+)\}+$", r"\1"),
         (r"^\(([^(),]+),\)$", r"\1"),
-        (
-            rf"(?i)(?:^(?:after |(?:it|we|you) (?:takes|needs?) |at least )+|(?<!after ))\b([0-9]+) {_STEPS}\.?$",
-            r"\1",
-        ),
-        (r"^\[1\] (?=[-0-9])", ""),
-        (r"(?:^|(?<=[=:] )|(?<==))\[+ ?([^\[\], ]+) ?\]+$", r"\1"),
-        (r"(?<=[0-9.])(?:`[0-9.]*)?\*\^", "e"),
+        (rf"(?i)\bat least (?=[0-9]+ {_STEPS})", ""),
+        (r"(?m)^\[1\] (?=[-0-9])", ""),
+        (r"(?<![^\s=])(?<![0-9)] )\[+ ?([^\[\], ]+) ?\]+(?=\.?$)", r"\1"),
+        (r"(?<=[0-9.])(?:(?:`[0-9.]*)?\*\^|f(?=-?[0-9]+$))", "e"),
         (r"(?<=[0-9.])(?:`[0-9.]*|f)$", ""),
         (r"(?<=[0-9])(?:\.\.\.| ?\\l?dots)", "…"),
-        (r"(?i)\b(?:minus|negative) (?=[0-9.]+$)", "-"),
+        (r"(?i)(?<![0-9)] )\b(?:minus|negative) (?=[0-9.]+(?:$|,| [a-z]))", "-"),
     )
 )
 _RATE = r"(?:\\?(?:eta|alpha|gamma)|[ηαγ]|lr|(?:the )?(?:learning[ _])?rate|step size)"
-_BELOW = r"(?:<=?|\\l(?:t|eq?)|(?:must be |is )?(?:less than|below))"
+_BELOW = (
+    r"(?:<=?|\\l(?:t|eq?)\b|(?:strictly )?(?:(?:less|smaller|lower) than|below|under|up to|at most"
+    r"|(?:can)?not exceed|no (?:more|larger|greater) than))"
+)
+_ABOVE = r"(?:>=?|(?:greater|larger|bigger|more) than|above|over|beyond|exceeds)"
+# Each way to state a bound on the rate, up to the bound itself.
 _BOUND = re.compile(
-    rf"(?:(?:any|all|for|converges (?:for|if|when)) )*(?:0 ?{_BELOW} ?)?{_RATE} ?{_BELOW}(?P<below>[^<>]+)"
-    rf"|{_RATE} ?(?:∈|\\in|in) ?[(\]] ?0 ?[,;](?P<within>[^<>]+)[)\[]",
+    rf"(?:^|(?<=[a-z]{{2}} )|(?<=[,:.⇒→] )|(?<=\{{)|(?<==> )|(?<=\n))(?:(?:for|if|when|any|all) )*"
+    rf"(?:(?:0 ?{_BELOW} ?)?(?:{_RATE}s?|anything)(?: (?:must|should|can|only|has|needs|to|is|be|stays?))*"
+    rf" ?(?:{_BELOW}|between 0 and)"
+    rf"|(?:{_RATE} ?(?:∈|\\in|in) ?|^)[(\]] ?0 ?(?:, |;|,(?=[0-9]+[./]|\\))(?P<within>[^<>]+)[)\[])"
+    rf"|\bconverges {_BELOW}|\b(?:diverges|unstable) (?:(?:for|if|when|once) {_RATE}s? (?:is )?)?{_ABOVE}"
+    rf"|\b(?:{_RATE}s?|anything) {_ABOVE}(?= \S+ (?:will )?diverge)",
     re.IGNORECASE,
 )
-_NEGATED_LETTER = re.compile(r"- ?[^\W\d](?:_?[0-9]|_\w+|_\{[^{}]+\}|\*)?")
-_TWO_FORMS = re.compile(r"(\S+) (?:or (\S+)|\((\S+)\))")
+_TWO_FORMS = re.compile(
+    r"(?<!\S)(?<![-+*/^] )([-0-9./]+),? (?:or ([-0-9./]*[0-9])|\(([-0-9./]+)\))(?=$|[.,]? [a-z]|\.$)"
+)
 _E_OR_EXPONENT = re.compile(r"([0-9.]+)e([-+][0-9]+)")
 _IRRATIONAL = "sqrt|√|exp|ln|log|pi|π"
 _SHORT = "stops short: something is missing at its end."
@@ -130,9 +137,13 @@ def read_number(text: str, *, bound: bool = False, exact: bool = False) -> Fract
 
 
 def bound_in(text: str) -> str:
-    """`2/3` for `0 < η < 2/3`. Any other text stays as it is."""
-    limit = _BOUND.fullmatch(" ".join(text.split()))
-    return (limit["below"] or limit["within"]).strip() if limit else text
+    """The text with `rate = 2/3` in place of `0 < η < 2/3`. Any other text stays as it is."""
+    stated, count = _BOUND.subn(lambda found: f"rate = {found['within'] or ''}", _spaced(plain_text(text)))
+    return stated if count else text
+
+
+def _spaced(text: str) -> str:
+    return re.sub(r"[^\S\n]+", " ", text)
 
 
 def number_reading(text: str, *, bound: bool = False, exact: bool = False) -> Reading:
@@ -198,7 +209,7 @@ def exact_setting(key: str, setting: Setting) -> Fraction:
 def _read(typed: str, bound: bool, exact: bool) -> tuple[Expression, Fraction]:
     """The number in the shape that it was typed in, and its value."""
     check_length(typed)
-    text = " ".join(plain_text(_SURELY_A_POINT.sub(".", typed)).split())
+    text = _spaced(plain_text(_SURELY_A_POINT.sub(".", typed)))
     if exact and re.search("[0-9]{21}", text):
         raise InputError("This has too many digits for an exact answer. Write it as in `2/15` or `1/(2e)`.")
     if exact and (either := _E_OR_EXPONENT.search(text)):
@@ -209,22 +220,18 @@ def _read(typed: str, bound: bool, exact: bool) -> tuple[Expression, Fraction]:
         return found, evaluate_exact(found, {})
     for pattern, replacement in _PRINTED:
         text = pattern.sub(replacement, text)
-    *earlier, text = sides(without_part_label(text))
-    if earlier and _NEGATED_LETTER.fullmatch(earlier[0]):
-        raise InputError(f"{quote(typed)} has two readings, with opposite signs. Give just the number.")
-    if bound and _BOUND.fullmatch(text):
-        text = bound_in(text)
-    elif earlier and re.search("[<>]", earlier[0]) and not (bound and _BOUND.fullmatch(earlier[0])):
+    text = _TWO_FORMS.sub(_said_once, without_part_label(text))
+    *earlier, text = sides(bound_in(text) if bound else text)
+    if earlier and re.search("[<>]", earlier[0]):
         text = earlier[0]
     elif exact and earlier and _DECIMAL.fullmatch(text.strip(" -")) and not re.search("[<>]", earlier[-1]):
         # In `√2 ≈ 1.41`, the answer is the closed form.
         with suppress(InputError):
             if closed := _closed(earlier[-1], exact=False):
                 return closed
-    text = text[label_end(text) :].strip()
     if not text:
         raise InputError("There is no number here.")
-    if (found := _signed(text) or _said_twice(text)) is not None:
+    if (found := _signed(text)) is not None:
         return found, evaluate_exact(found, {})
     if _RAISED_POINT.search(typed):
         raise InputError(f"The dot in {quote(typed)} has two readings. For a decimal point, write `.`.")
@@ -251,13 +258,13 @@ def _closed(text: str, exact: bool) -> tuple[Expression, Fraction] | None:
     return (found, value) if exact or not is_rational(value) else None
 
 
-def _said_twice(text: str) -> Expression | None:
-    """One value in two forms, as in `3/4 or 0.75`."""
-    forms = _TWO_FORMS.fullmatch(text)
-    first, second = (_signed(forms[1]), _signed(forms[2] or forms[3])) if forms else (None, None)
-    if first is None or second is None or first == second:
-        return None
-    return first if evaluate_exact(first, {}) == evaluate_exact(second, {}) else None
+def _said_once(forms: re.Match[str]) -> str:
+    """The fraction of `3/4 or 0.75` or `0.67 (2/3)`. Two different values stay as they are."""
+    decimal, fraction = sorted((forms[1], forms[2] or forms[3]), key=lambda form: "/" in form)
+    if not _PLAIN.fullmatch(decimal) or "/" not in fraction or not (exact := _signed(fraction)):
+        return forms[0]
+    rounding = Tolerance(decimals=max(len(decimal.partition(".")[2]), 2))
+    return fraction if rounding.accepts(Fraction(decimal), evaluate_exact(exact, {})) else forms[0]
 
 
 def _signed(text: str) -> Expression | None:

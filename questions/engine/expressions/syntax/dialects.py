@@ -3,8 +3,7 @@
 import re
 
 from questions.engine.expressions.scope import Scope
-from questions.engine.expressions.syntax.characters import check_length, plain_text
-from questions.engine.expressions.syntax.vocabulary import spellings_of
+from questions.engine.expressions.syntax.characters import plain_text
 
 Rewrites = tuple[tuple[re.Pattern[str], str], ...]
 
@@ -26,6 +25,10 @@ _AS_TYPED = _table(
     (rf"\\(?:text)?color\{{#?\w+\}}(?:\{{({_IN_BRACES})\}})?", r" \1 "),
     (rf"\\(?:under|over)brace(\{{(?!\s*[-+]){_IN_BRACES}\}})[_^](?:\{{{_IN_BRACES}\}}|\w)", r"\1"),
     ("~=", "!="),
+    (
+        r"—(?= ?(?:the |[A-Za-z]{2,} [a-z]{2}))(?! ?(?:ln|log|sin|cos|exp|eta|lambda)\b)|–(?= ?(?:[A-Za-z]{2,} ){3})",
+        ", ",
+    ),
     ("ᵀ", "^T "),
     (r"\\fbox\b", r"\\boxed"),
     (r"\\widehat", r"\\hat"),
@@ -49,22 +52,22 @@ _PLAIN = _table(
     ("@(?=.*┤)", " ; "),
     (r"\{\s*[█■]\((.*)\)\s*┤", r"(\1)"),
     (r"\b(otherwise|else)\s*\.(?![0-9])|\.(?=\s*\)$)(?<![0-9]\.)", r"\1"),
-    (r"(?<=\s)times(?=\s)", "*"),
+    (r"(?<=\s)times(?=\s)(?!(?<=[a-z]{4} times) (?:the )?[a-z]{4,}\b[^(])", "*"),
     (r"(?<=\s)divided by(?=\s)", "/"),
-    (r"(?<=[\w)])(?<![A-Za-z]{2}) plus(?=\s)", " +"),
-    (r"(?<=[\w)])(?<![A-Za-z]{2}) minus(?=\s)", " -"),
+    (r"(?<=[\w)])(?<![A-Za-z]{2}) plus(?=\s)(?! (?:an?|the) [a-z]{2})", " +"),
+    (r"(?<=[\w)])(?<![A-Za-z]{2}) minus(?=\s)(?! (?:an?|the) [a-z]{2})", " -"),
     (r"(?<=\)) squared\b", "^2"),
-    (r"\bthe sum of\b", "Σ"),
-    (r"\bthe (?:mean|average) of\b", "(1/n) Σ"),
-    (r",?\s\(?(?:where|with) \S{1,16} (?:is|being|denotes) the [a-z -]{3,40}\)?\.?$", ""),
+    (r"\bthe sum of\b(?! [a-z]{3,} )", "Σ"),
+    (r"\bthe (?:mean|average) of\b(?! [a-z]{3,} )", "(1/n) Σ"),
     # Cases in words
+    (r"\b(if|when) the [a-z]{4,} (?=[^\s<>]+ ?[<>])", r"\1 "),
     (r"\b(?:is )?(?:greater|more|bigger|larger) than\b|\bis above\b", ">"),
     (r"\b(?:is )?(?:less|smaller) than\b|\bis below\b", "<"),
     (r"(?<=[<>]) or equal to\b", "="),
     (r"(?<=[<>=]) zero\b", " 0"),
     (r"\bif not\.?$", "otherwise"),
-    (r"\b(\w+) is positive|\bpositive (\w+)", r"\1\2 > 0"),
-    (r"\b(\w+) is negative|(?<=for )negative (\w+)", r"\1\2 < 0"),
+    (r"\b(?!it )(\w{1,2}) is positive(?! def| semi)|(?<=for )positive (\w{1,2})\b", r"\1\2 > 0"),
+    (r"\b(?!it )(\w{1,2}) is negative(?! def| semi)|(?<=for )negative (\w{1,2})\b", r"\1\2 < 0"),
     (
         r"[,;]\s*(?:and )?(?:undefined|not defined|DNE) (?:at|if|for|when) \w+ ?==? ?[-\w.]+$|,\s*Indeterminate",
         "",
@@ -75,19 +78,20 @@ _PLAIN = _table(
     (r"^(([^=<>]{1,16}=)[^<>]*[<>].*[,;])\s*\2", r"\1"),  # a label before each case
     (r"\((?=[^()]{1,40}\botherwise\)$)(?<=[\w)] \()(.*)\)$", r", \1"),
     (r"(?:(?<=[,;:] )|(?<=otherwise )|(?<=then )|(?<=else ))it(?: is|'s)\b", ""),
-    (r"(?<=\s)where(?=\s)", "if"),
+    (r"(?<=\s)where(?=\s(?![a-z]{3} )[^,=]{1,24}[<>])", "if"),
     (r"(?<![\w)\]}] )(?<![\w)\]}])(?:if|IF)(?=\([^()]*[<>=][^()]*,)|\bIf(?=\[)|\bIF(?=\()", "ifelse"),
     (r"^([^{}]*)\{([^{}]*[<>][^{}]*)$", r"\1(\2)"),  # a brace on the left only
     # A sum whose rows are numbered by n
     (r"(?<=_)(\{?)n(?==1\}?\^\{?N)|(?<=[xy]_)(\{?)n", r"\1\2i"),
-    # MATLAB
-    (r"(?<![0-9.])\.(?=[*/^])", ""),
+    # MATLAB and Julia
+    (r"(?<![0-9.])\.(?=[-+*/^])|(?<=[a-z]{3})\.(?=\()", ""),
     # Wolfram and SymPy
     (rf",\s*[({{][ijk],\s*(?:1,\s*{_ROWS}|0,\s*{_ROWS}\s*-\s*1)[)}}]", ""),
     (r"Clip\[([^\[\]{}]+),\s*\{([^{}]+)\}\]", r"clip(\1, \2)"),
     (r"\bS\.Half\b", "(1/2)"),
     (r"(?<=Which\[)(.*)True,", r"\1"),
-    # NumPy and PyTorch
+    # NumPy, PyTorch and R
+    (r"\bas\.(?:numeric|integer|double)\b", "float"),
     (r"piecewise\(\w+,\s*\[([^,]+),([^,]+)\],\s*\[([^,]+),([^,]+)\]\)", r"where(\1, \3, \2, \4)"),
     (
         rf"\s+for\s+(?:[ijk]\s+in\s+range\({_ROWS}\)|\(?([a-z])_?i?,\s*([a-z])_?i?\)?\s+in\s+zip\(\1,\s*\2\))",
@@ -109,9 +113,6 @@ _AS_NUMBERS = _table(
 )
 # One number is its own transpose.
 _TRANSPOSE = re.compile(r"\^\s*(?:[({]\s*(?:T|⊤|\\top|\\intercal)\s*[)}]|T|⊤|\\top|\\intercal)|\.T\b")
-_DEFINITION = re.compile(
-    r",?\s(?:where|with)\s+(?P<name>\\?[^\W\d]\w{0,11}(?:\(\w\))?)\s*:?=(?P<value>[^=,;<>]+?)\.?$"
-)
 _THE_INPUT = re.compile(r"(?<=tive )(?:input|value)s?\b|\b(?:the )?input(?= is\b| ?[<>])")
 _CASES_ON_LINES = re.compile(r"(?:(?<=otherwise)|[<>]=?[^\n<>]{1,40}?)[ \t\r]*(?=\n)")
 
@@ -120,7 +121,7 @@ def translated(text: str, scope: Scope) -> str:
     """The text in plain characters and in our own syntax."""
     for pattern, replacement in _AS_TYPED if scope.arrays else _AS_TYPED + _AS_NUMBERS:
         text = pattern.sub(replacement, text)
-    text = _written_out(plain_text(text), scope)
+    text = plain_text(text)
     if len(scope.declared) == 1:
         text = _THE_INPUT.sub(scope.declared[0], text)
     for pattern, replacement in _PLAIN:
@@ -128,23 +129,3 @@ def translated(text: str, scope: Scope) -> str:
     if "\n" in text and "(" not in text[:1]:
         text = _CASES_ON_LINES.sub(r"\g<0> ;", text)
     return text if scope.arrays or "T" in scope.declared else _TRANSPOSE.sub(" ", text)
-
-
-def _written_out(text: str, scope: Scope) -> str:
-    """`s(1 - s), where s = σ(z)` with the student's own letter replaced by what it stands for."""
-    found = _DEFINITION.search(text)
-    if not found or any(found["name"] in spellings_of(name) for name in scope.declared):
-        return text
-    name, formula = re.escape(found["name"]), text[: found.start()]
-    # In `σ(z), where σ = …` the letter is a function, and not a factor.
-    if re.search(rf"{name}\(\w\)", formula):
-        return text
-    letters = "".join(letter for letter in scope.declared if len(letter) == 1)
-    run = rf"[{letters}0-9]*+"  # as in `2xr`
-    written, count = re.subn(
-        rf"(?<![\w\\])({run}){name}(?![0-9])(?={run}(?!\w))",
-        lambda use: f"{use[1]}({found['value']})",
-        formula,
-    )
-    check_length(written)
-    return written if count else text

@@ -9,7 +9,8 @@ from questions.engine.expressions.syntax.cases import as_condition, is_condition
 from questions.engine.expressions.syntax.characters import check_length, plain_text
 from questions.engine.expressions.syntax.constructs import FormulaParser
 from questions.engine.expressions.syntax.dialects import translated
-from questions.engine.expressions.syntax.surroundings import sides, without_part_label
+from questions.engine.expressions.syntax.prose import sides
+from questions.engine.expressions.syntax.surroundings import NAMES_A_DERIVATIVE, label_end, without_part_label
 from questions.engine.expressions.syntax.wording import quote
 from questions.engine.expressions.tree import Aggregate, Compare, Expression, Name, Piecewise, children, names
 
@@ -20,31 +21,6 @@ _MAX_AUTHOR_DEPTH = 160  # an author's formula is also differentiated, which tak
 _SHALLOW = 60  # so few tokens can't make a deep tree
 
 _RAISED_POINT = re.compile(r"(?<![\w.])0·[0-9]+")
-_SCRIPT = r"(?:\s?[_^](?:\{[^{}=]{1,16}\}|\(\(?[^()=]{1,8}\)?\)|\*|\w{1,12}+))"
-_WORD = rf"(?:\\?[^\W\d_][^\W_]{{0,15}}+|\\hat\s?\{{\w\}})\u0302?{_SCRIPT}{{0,2}}\*?"
-_AT = r"(?:\s?\(-?[\w\s,.\\{}]{1,24}\))?"
-_D = r"(?:d|∂|δ|\\partial)\s*"
-_NAMES_A_DERIVATIVE = re.compile(r"[/'∇]|frac|nabla")
-_LABEL_MARK = re.compile(r"[=≈←<:]|\\(?:approx|leftarrow|gets)")
-_LABEL = re.compile(
-    rf"""\s*(?:
-        \(?{_D}(?:{_WORD}{_AT})?\)?\s*/\s*\(?{_D}{_WORD}\)?(?:\s*[A-Z]|\s*[(\[][A-Z]{_AT}[)\]])?{_AT}
-      | \\[dt]?frac\s*\{{\s*{_D}(?:{_WORD}{_AT})?\s*\}}\s*\{{\s*{_D}{_WORD}\s*\}}(?:\s*[A-Z])?{_AT}
-      | (?:∇|∂|\\nabla|\\partial|\\Delta|grad\b|gradient\b){_SCRIPT}?\s*(?:{_WORD})?{_AT}
-      | (?:[A-Za-z]{{3,12}}\s){{0,2}}{_WORD}(?:'{{1,2}}|\^\{{?\\prime\}}?)?{_AT}
-    )?\s*(?::=|=|≈|←|<-(?=\s)|\\approx|\\leftarrow|\\gets|(?<!\s):(?=\s))(?!=)""",
-    re.VERBOSE,
-)
-
-
-def label_end(text: str) -> int:
-    """Where a leading label such as `dL/dw =` or `w₁ ≈` ends in plain text, or 0 if there is none."""
-    found = _LABEL_MARK.search(text) and _LABEL.match(text)
-    if not found:
-        return 0
-    # As in `g = L'(w) = …`. A second plain word would be part of the answer.
-    second = _LABEL.match(text, found.end())
-    return second.end() if second and _NAMES_A_DERIVATIVE.search(second[0]) else found.end()
 
 
 def parse(text: str, scope: Scope, grammar: Grammar = None) -> Expression:
@@ -60,7 +36,7 @@ def parse(text: str, scope: Scope, grammar: Grammar = None) -> Expression:
     except InputError:
         if scope.author:
             return _only_formula(_parser(plain_text(text), scope, grammar, wide=True))
-    *earlier, last = sides(translated(_checked(text), scope))
+    *earlier, last = sides(translated(_checked(text), scope), scope)
     expression = _only_formula(_parser(last, scope, grammar, wide=True))
     if earlier and not names(expression) and _is_equation(earlier[-1], scope):
         raise InputError(f"{quote(f'{earlier[-1]} = {last}')} is an equation. Give just the formula.")
@@ -95,7 +71,7 @@ def _is_equation(left: str, scope: Scope) -> bool:
     try:
         return bool(names(_only_formula(_parser(left, scope, wide=True))))
     except InputError:
-        return ("+" in left or "-" in left) and not _NAMES_A_DERIVATIVE.search(left)
+        return ("+" in left or "-" in left) and not NAMES_A_DERIVATIVE.search(left)
 
 
 def _parser(text: str, scope: Scope, grammar: Grammar = None, *, wide: bool = False) -> FormulaParser:

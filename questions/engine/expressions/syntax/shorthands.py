@@ -116,6 +116,8 @@ CODE_SPELLINGS = {
     "root": "nthroot Surd",
     "sigmoid": "LogisticSigmoid plogis sig logsig",
     "sign": "RealSign",
+    "subtract": "subtract sub Subtract",
+    "negative": "negative neg",
     "sum": "Total total reduce_sum",
     "dot": "dot matmul inner",
 }

@@ -37,7 +37,8 @@ _COMPARES = re.compile(r"[<>]|\\[lg][et]")
 _OPENS = re.compile(r"\s*\\?[(\[{]")
 _M_AS_A_SLOPE = re.compile(r"(?<!/)(?<!/ )m\s*\*?\s*x")
 _ONE_AS_INDICATOR = re.compile(r"1[\[{][^\[\]{}]*[<>]")
-_METHOD = re.compile(r"\.(?=[a-z0-9]+\(\)|(?:pow|dot|mul|gt|lt|clip|clamp|maximum|minimum)\()")
+_METHOD = re.compile(r"\.(?=[a-z][a-z0-9_]+\()")
+_NO_PRODUCT = re.compile(r"\.\.| \.[-+]")  # the second is Julia's `x .- y`
 _TIMES_OR_X = re.compile(r"[0-9)]\s*X\s*[0-9]|\)X\(|[0-9]X\([^A-Z]*$|[\w)]\s+X\s+[\w(]")
 _SPELLS_OUT_PRODUCTS = re.compile(r"[*/]\s*a\b|\ba\s*\*")
 _RELATION = re.compile(r"[<>!=]=|[<>=]")
@@ -110,6 +111,7 @@ def tokenize(text: str, scope: Scope, start: int = 0, *, wide: bool = False) -> 
             and (scope.arrays or not scope.author)
             and (method := _look_up(text, position + 1, words))
             and method.kind == "function"
+            and _is_method(text, method)
         ):
             token = Token("method", method.value, position, method.end)
         else:
@@ -125,6 +127,11 @@ def tokenize(text: str, scope: Scope, start: int = 0, *, wide: bool = False) -> 
     if "|" in text and not scope.author:
         _open_inner_bars(tokens)
     return tokens
+
+
+def _is_method(text: str, function: Token) -> bool:
+    """`x.f(y)` is f(x, y) if f takes two arguments. In `w.exp(w)` and `w.log(w)`, the dot multiplies."""
+    return text.startswith("()", function.end) or (_takes_a_list(function) and function.value != "log")
 
 
 def _takes_a_list(token: Token) -> bool:
@@ -246,7 +253,7 @@ def _punctuation(text: str, position: int, scope: Scope) -> Token:
     letter = text[position]
     if relation := _RELATION.match(text, position):
         return Token("relation", relation[0], position, relation.end())
-    if letter == "." and position and not scope.author and text[position - 1] != ".":
+    if letter == "." and position and not scope.author and not _NO_PRODUCT.match(text, position - 1):
         return Token("*", letter, position, position + 1)
     if _WORD.match(text, position):
         raise InputError(_unknown_name(text, position, scope))

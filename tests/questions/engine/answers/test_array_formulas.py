@@ -184,6 +184,31 @@ def test_a_pasted_matrix_gives_its_cells(text):
     assert read_array(text) == (("1", "-2"), ("0.5", "4"))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The gradient is [1.5, -2].",
+        "w = [2, -1] - 0.5*[1, 2] = (1.5, −2) after one step",
+        "[1]  1.5 -2",
+        "c(1.5, -2)  # gradient",
+        "2-element Vector{Float64}:\n  1.5\n -2",
+        "<tf.Tensor: shape=(2,), dtype=float32, numpy=array([ 1.5, -2], dtype=float32)>",
+        r"\boxed{\begin{bmatrix} 1.5 \\ -2 \end{bmatrix}}",
+        "(■(1.5@-2))",
+        "⟨1.5, -2⟩",
+    ],
+)
+def test_a_vector_is_found_among_words_and_in_what_programs_print(text):
+    assert [cell for row in read_array(text) for cell in row] == ["1.5", "-2"]
+
+
+@pytest.mark.parametrize("answer", ["t(X) %*% (X %*% w - y)", "crossprod(X, X %*% w - y)", "X'*(X*w .- y)",
+    "X.t().matmul(X.matmul(w).sub(y))", "r = X @ w - y\ngrad = X.T @ r",
+    "I get Xᵀ(Xw − y), a vector like w"])  # fmt: skip
+def test_a_matrix_formula_is_read_from_code_and_sentences(answer):
+    assert status(answer) == "correct"
+
+
 def test_a_pasted_vector_keeps_its_decimal_commas_and_fractions():
     assert read_array("0,5 1,5") == (("0,5", "1,5"),)
     assert read_array("(1/2, 3)^T") == (("1/2",), ("3",))
