@@ -1,6 +1,6 @@
 """Mark lines of working: credit is for the last, and the first that stops being equal is named."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -9,6 +9,7 @@ from itertools import pairwise
 from questions.engine.answers.array_derivations import AS_WRITTEN, ArrayWorking, shaped_readings
 from questions.engine.answers.derivation_lines import LOSS, Line, derivatives_in, main_lines, read_derivation
 from questions.engine.answers.formulas import FormulaKey, as_read
+from questions.engine.answers.restatements import Padding
 from questions.engine.answers.results import BLANK, FOR_STAFF, Reading, Result, Status
 from questions.engine.answers.work import Work, WorkLimitError
 from questions.engine.arrays import Shaped
@@ -99,7 +100,7 @@ def mark_derivation(
             (place for place, value in enumerate(values[:-1]) if not key.equals(value, work)), len(steps) - 1
         )
         if not right:
-            return _wrong(steps, values, slip, key, verdict, work)
+            return _wrong(steps, values, slip, key, asked, verdict, work)
         fault = (
             _named(steps, slip) if slip < len(steps) - 1 else _false_claim(lines, key, asked, work, arrays)
         )
@@ -156,11 +157,13 @@ def _holds(
 def _shows_a_step(lines: Sequence[Line], key: FormulaKey, asked: Derivative, arrays: ArrayWorking) -> bool:
     """Whether there is more than the last line and a copy of the question. For a plain loss, the copy is enough."""
 
-    def tidy(formula: Expression) -> Expression:
-        return simplify(substitute(key.spelt_out(formula), key.values))
+    def tidy(formula: Expression) -> Hashable:
+        return Padding().without(simplify(substitute(key.spelt_out(formula), key.values)))
 
-    *before, last = main_lines(lines)
-    if last.typed != last.expression or any(
+    *earlier, last = main_lines(lines)
+    answer = _as_said(last.typed, key, asked)
+    before = [line for line in earlier if _as_said(line.typed, key, asked) != answer]
+    if (last.typed != last.expression and children(last.typed)) or any(
         (line.claim or line.shaped) and isinstance(line.subject, Derivative) for line in lines
     ):
         return True
@@ -169,11 +172,20 @@ def _shows_a_step(lines: Sequence[Line], key: FormulaKey, asked: Derivative, arr
         if not arrays.is_plain:
             copies |= {asked.body, *shaped_readings(asked, key.scope, asked.name)}
         return any(copies.isdisjoint(line.shaped) for line in before)
-    steps = [line.typed for line in before if line.typed != last.typed]
-    if not set(map(tidy, steps)) <= {tidy(asked), tidy(asked.body), Derivative(LOSS, asked.name)}:
+    steps = {tidy(line.typed) for line in before}
+    # exp(w + 1) is its own derivative, so a line that equals it need not be a copy.
+    if not steps <= set(map(tidy, (asked, asked.body, Derivative(LOSS, asked.name)))) - {tidy(last.typed)}:
         return True
     rules = " ".join(step.rule for step in derivative_steps(asked.body, asked.name))
     return bool(steps) and not any(rule in rules for rule in RULES_TO_SHOW)
+
+
+def _as_said(formula: Expression, key: FormulaKey, asked: Derivative) -> Hashable:
+    """Equal for two lines of which one only restates the other."""
+    if key.scope.arrays:
+        return Padding.for_loss(asked.body, asked.name, arrays=True).without(formula)
+    padding = Padding.for_loss(key.spelt_out(asked.body), asked.name, arrays=False)
+    return padding.without(substitute(formula, key.values))
 
 
 def _wrong(
@@ -181,6 +193,7 @@ def _wrong(
     values: Sequence[Expression],
     slip: int,
     key: FormulaKey,
+    asked: Derivative,
     verdict: Result,
     work: Work,
 ) -> Result:
@@ -188,7 +201,7 @@ def _wrong(
     message = (
         f"{_named(lines, slip)}. {failure.message if failure.status is Status.INCORRECT else ''}".strip()
     )
-    if _shows_real_work(lines, slip, key) and all(
+    if _shows_real_work(lines, slip, key, asked) and all(
         key.for_line(before, work).equals(after, work) for before, after in pairwise(values[slip:])
     ):
         message += " That is your only slip, so the working earns part of the marks."
@@ -196,7 +209,7 @@ def _wrong(
     return Result(Status.INCORRECT, message, reveal=failure.reveal)
 
 
-def _shows_real_work(lines: Sequence[Line], slip: int, key: FormulaKey) -> bool:
+def _shows_real_work(lines: Sequence[Line], slip: int, key: FormulaKey, asked: Derivative) -> bool:
     """A guess, alone or written twice or after a copy of the question, is not a slip in some working."""
     wanted = Shaped(key.reference).names.intersection(key.letters)
     used = Shaped(key.spelt_out(lines[slip].formula)).names
@@ -204,7 +217,7 @@ def _shows_real_work(lines: Sequence[Line], slip: int, key: FormulaKey) -> bool:
         return False
     if any(not isinstance(line.expression, Derivative) for line in lines[:slip]):
         return True
-    carried = len({line.expression for line in lines[slip:]}) > 1
+    carried = len({_as_said(line.typed, key, asked) for line in lines[slip:]}) > 1
     return carried and (slip > 0 or (wanted <= used and bool(children(lines[slip].expression))))
 
 

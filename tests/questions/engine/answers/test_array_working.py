@@ -124,6 +124,7 @@ def test_matrices_written_out_keep_their_rows():
     ("working", "credit", "words"),
     [
         ("X^T(Xw - y)", 0.5, "show the steps"),
+        ("1*X^T(-y + Xw)\nX^T(Xw - y)", 0.5, "show the steps"),
         ("d/dw(1/2*norm(X*w - y)^2)\nX^T(Xw - y)", 0.5, "show the steps"),
         ("X^TXw + X^Ty\nX^T(Xw - y)", 0.5, "Line 1 is not equal"),
         ("r = Xw - y\ndr/dw = 2X\ndL/dw = X^T r", 0.5, "two sides of line 2"),

@@ -50,6 +50,7 @@ def test_credit_is_for_the_last_line_but_a_faulty_one_is_still_named():
         (["(wx-y) d/dw(wx-y)", "(wx+y)x", "wx^2+y"], 2, "0"),
         (["2(wx-y)x"], 1, "0"),
         (["2(wx-y)x", "2(wx-y)x"], 1, "0"),
+        (["2(wx-y)x", "2x(-y+wx) + 0"], 1, "0"),
         (["w", "w+0"], 1, "0"),
         (["d/dw(½(wx-y)^2)", "0", "0*1"], 2, "0"),
         (["d/dw(½(wx-y)^2)", "w"], 2, "0"),

@@ -55,6 +55,13 @@ NEURON = asking("(p - y)^2", symbols=["x", "y"], define={"p": "sigmoid(w*x)"})
             r"(u > 0)u' where u = 1 - 3w \\ \begin{cases} -3 & w < 1/3 \\ 0 & \text{otherwise} \end{cases}",
         ),
         (asking("3*w^2 + w"), "d/dw(3w^2 + w) = 6w + 1"),
+        (CHAIN, "6(2w-5)*2 = 12(2w-5)"),
+        (CHAIN, "12(2w-5)^1\n12(2w-5)"),
+        (asking("3*(w-5)^2"), "6(w-5)*1\n6(w-5)"),
+        (asking("exp(w+1)"), "exp(w+1)*1 = exp(w+1)"),
+        (asking("3*w^2 + 7"), "6w + 0\n6w"),
+        (asking("3*w^2 + 4w"), "6w + 4*1\n6w + 4"),
+        (asking("3*w^2"), "3*2w\n6w"),
     ],
 )
 def test_own_names_primes_and_notes_are_sound_working(found, text):
@@ -68,6 +75,13 @@ def test_own_names_primes_and_notes_are_sound_working(found, text):
     [
         ("12(2w-5)", "show the steps"),
         ("12(2w-5)\n12*(2w-5)", "show the steps"),
+        ("12(2w-5) + 0\n12(2w-5)", "show the steps"),
+        ("12(2w-5)\n1*12(2w-5-0)/1", "show the steps"),
+        ("(-5+2w)*12 = 12(2w-5)", "show the steps"),
+        ("-60 + 24w\n((24w)) - 60\n24w - 60", "show the steps"),
+        ("-(-12(2w-5))\n12(2w-5)", "show the steps"),
+        ("let u = 12(2w-5)\nu", "show the steps"),
+        ("d/dw((-5+2w)^2*3)\n12(2w-5)", "show the steps"),
         ("d/dw(3(2w-5)^2)\n12(2w-5)", "show the steps"),
         ("L = 3(2w-5)^2\ndL/dw = 12(2w-5) (chain rule)", "show the steps"),
         ("let u = w\n12(2w-5)", "show the steps"),
