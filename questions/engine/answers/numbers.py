@@ -102,7 +102,8 @@ _BOUND = re.compile(
     rf"(?:(?:0 ?{_BELOW} ?)?(?:{_RATE}s?|anything)(?: (?:must|should|can|only|has|needs|to|is|be|stays?))*"
     rf" ?(?:{_BELOW}|between 0 and)"
     rf"|(?:{_RATE} ?(?:∈|\\in|in) ?|^)[(\]] ?0 ?(?:, |;|,(?=[0-9]+[./]|\\))(?P<within>[^<>]+)[)\[])"
-    rf"|\bconverges {_BELOW}|\b(?:diverges|unstable) (?:(?:for|if|when|once) {_RATE}s? (?:is )?)?{_ABOVE}"
+    rf"|\bconverges (?:is just )?{_BELOW}"
+    rf"|\b(?:diverges|unstable) (?:(?:for|if|when|once) {_RATE}s? (?:is )?)?{_ABOVE}"
     rf"|\b(?:{_RATE}s?|anything) {_ABOVE}(?= \S+ (?:will )?diverge)",
     re.IGNORECASE,
 )

@@ -69,7 +69,7 @@ _TWO_QUANTITIES = re.compile(rf"(?: ,)? (?:at|when|if) N = {SPAN}")
 
 def check_words(before: str, answer: str, onward: str, *, is_formula: bool) -> None:
     """`before` and `onward` are the outline up to the answer, and from it on."""
-    clause = re.split(r"[,.;!?\n] |\bso\b", before)[-1]
+    clause = re.split(r"[,.;!?\n] (?:but )?|\bso\b", before)[-1]
     links = list(LINK.finditer(clause + onward[0]))
     subject, lead = (clause[: links[-1].start()], clause[links[-1].end() :]) if links else ("", clause)
     lead, tail = lead.strip(), re.sub(r" (?:, )?or $", "", onward[1:])

@@ -47,8 +47,9 @@ _REASONS = _table(
     r"\b(?:(?:but )?(?:i'?m )?not (?:\w+ )?(?:sure|certain)|let me know)[^.,:\nA-Z]*",
     r"\b(?:if|unless) (?:you|i|i'm|that|this|it|my|needed)\b[^.,:\nA-Z]*|\bor (?:so|thereabouts)\b",
     # Set phrases with a word that would otherwise matter
-    r"\b(?:mean |sum of )?(?:squared?|absolute) (?:error|loss|residual)s?|\b\w+ (?:rule|definite)\b|\bstep size\b",
-    r"\bround\w* (?:up|down)\b(?! to)|\bover (?:all|the (?:data|rows|points|samples))\b|\bper (?!cent)\w+",
+    r"\b(?:mean |sum of )?(?:squared?|absolute) (?:error|loss|residual)s?|\b\w+ (?:rule|definite)\b",
+    r"\bstep size\b|\bnot (?:defined|differentiable)\b",
+    r"\bround\w* (?:up|down)\b(?! to)|\bover (?:all|the (?:data\w*|rows|points|samples))\b|\bper (?!cent)\w+",
     r"(?<=D )times(?= \.|$)",
     r"(?:(?<=[NV] )|(?<=[NV] , ))or(?= (?:equivalently|simply|about|approx|roughly|in other words))",
 )

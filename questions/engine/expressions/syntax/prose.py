@@ -32,7 +32,7 @@ _BOXED = re.compile(r"\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}")
 # In a formula's box: a number that leads to a formula, and a formula that leads to its derivative.
 _LEADS_ON = re.compile(
     r"[DZ] [^A-Z]*?(?:\b(?:so|then|hence|thus|giv\w+|get)\b|:)[^DZV]*V"
-    r"|V (?:[,.\n] )?(?:so|then|hence|thus|therefore)\b[a-z ,]*(?<!second) (?:derivative|gradient) (?:is|=) V"
+    r"|[NV] (?:[,.\n] )?(?:so|then|hence|thus|therefore)\b[a-z ,]*(?<!second) (?:derivative|gradient) (?:is|=) V"
 )
 _NEGATED_LABEL = re.compile(r"- ?(?:[^\W\d](?:_?[0-9]|_\w+|_\{[^{}]+\}|\*)?|[d∂]\w ?/ ?[d∂]\w+|∇ ?\w*)")
 

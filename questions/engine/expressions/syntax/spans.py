@@ -147,7 +147,7 @@ def _kind(maths: str, outside_brackets: str) -> str:
     ):
         return "C"
     is_label = label_end(f"{maths} =") > len(maths) and not _NAMES_A_VALUE.match(maths)
-    return "N" if is_label or maths in (*FUNCTIONS, "log") else "V"
+    return "N" if is_label or maths in (*FUNCTIONS, "log") or maths.endswith(".grad") else "V"
 
 
 def _is_word(found: re.Match[str], scope: Scope) -> bool:
