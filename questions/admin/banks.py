@@ -46,7 +46,7 @@ class NameForm(forms.ModelForm[Bank]):
 
 
 class ShareForm(forms.Form):
-    username = forms.CharField(label="A colleague's username", max_length=150)
+    username = forms.CharField(label="A colleague's username or email address", max_length=254)
 
 
 class MoodleForm(forms.Form):

@@ -36,6 +36,9 @@ SAMPLES = {
     "admin:grading_extension_add": {"extra_tries": "2"},
     "admin:questions_question_add": {"slug": "new-slug"},
     "admin:api_token_add": {"read_results": "on"},
+    "admin:api_webhook_change": {"url": "https://hooks.example/{word}"},
+    "hand_over": {"username": "outsider"},
+    "admin:accounts_user_hand_over": {"username": "outsider"},
     "slip_round": {"next.w": "1"},
     "join": {"username": "newcomer", "given_name": "{word}"},
 }

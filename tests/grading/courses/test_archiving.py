@@ -145,7 +145,7 @@ def test_a_course_with_no_work_is_deleted_with_the_accounts_that_only_it_needed(
     papers_for(assignment, [school.student])
     section = Section.objects.create(course=school.course, name="A")
     grant_extension(school.teacher.user, Extension(assignment=assignment, section=section, extra_tries=1))
-    add_member(school.outsider.user, school.outsider.course, "classmate", "student")
+    add_member(school.outsider.user, school.outsider.course, "classmate", "student", confirmed=True)
 
     assert "Deleted “Machine learning”" in teacher.post(page_of(school.course, "delete"), follow=True).text
 
