@@ -133,11 +133,10 @@ class Controls(forms.Form):
         rate, beta = f"{chosen['rate']:.6f}", f"{chosen['beta']:.6f}"
         runs = []
         for name in chosen["optimizer"]:
-            optimizer, frame = (
-                _optimizer(name, rate, beta),
-                {"x_range": preset.x_range, "y_range": preset.y_range},
+            optimizer = _optimizer(name, rate, beta)
+            explore = partial(
+                engine.explore, preset.loss, start, optimizer, x_range=preset.x_range, y_range=preset.y_range
             )
-            explore = partial(engine.explore, preset.loss, start, optimizer, **frame)
             plot = explore(chosen["steps"])
             diverged = _has_diverged(plot, chosen["steps"], explore)
             rule = _rule(preset.loss, tuple(start), name, rate, beta)
