@@ -49,7 +49,8 @@ _REASONS = _table(
     # Set phrases with a word that would otherwise matter
     r"\b(?:mean |sum of )?(?:squared?|absolute) (?:error|loss|residual)s?|\b\w+ (?:rule|definite)\b",
     r"\bstep size\b|\bnot (?:defined|differentiable)\b",
-    r"\bround\w* (?:up|down)\b(?! to)|\bover (?:all|the (?:data\w*|rows|points|samples))\b|\bper (?!cent)\w+",
+    r"\bround\w* (?:up|down)\b(?! to)|\bover (?:all|the (?:\w+ )?(?:data\w*|rows|points|samples))\b",
+    r"\bof them\b|\bgive or take(?! [DV])|\bper (?!cent)\w+",
     r"(?<=D )times(?= \.|$)",
     r"(?:(?<=[NV] )|(?<=[NV] , ))or(?= (?:equivalently|simply|about|approx|roughly|in other words))",
 )

@@ -18,12 +18,14 @@ FORMULAS = {
         ">>> diff(L, w)\n@", "grad <- function(w) @", "def grad(w, x, y):\n    return @", "@   <- chain rule"],
     "mentions": ["The derivative of (wx-y)^2 with respect to w is @", "@ (the constant 7 drops out)",
         "The 1/2 cancels with the 2, so we are left with @", "@ where x is the input and y is the target",
-        "@, always between 0 and 1", "with b = 5, dL/dw = @", "@ for 0 < w < 1", "error times input, i.e. @"],
+        "@, always between 0 and 1", "with b = 5, dL/dw = @", "@ for 0 < w < 1",
+        "error times input, i.e. @"],
     "chains": ["w^3, which simplifies to @", "w^3, or equivalently @", "@, so the gradient is @"],
     "working first": ["g = w^3\nFinal answer: @", "L = (wx-y)^2, so the gradient is @", "The error is 3, so we get @"],
 }  # fmt: skip
 NUMBERS = {
-    "any words": ["looks like @ to me", "@ units", "My spreadsheet shows @", "The mean squared error is about @"],
+    "any words": ["@ over the four points", "@, give or take", "We need @ of them",
+        "looks like @ to me", "@ units", "My spreadsheet shows @", "The mean squared error is about @"],
     "mentions": ["With a learning rate of 0.1, the new weight is @", "w goes from 3 to @", "@ (down from 3)",
         "dL/dw at w=1: @", "6w - 30 = 0, so w = @", "@ because the gradient is negative", "Epoch 1, loss @"],
     "the only number": ["The loss is smallest when w = @", "a slope of @", "it converges to @"],
