@@ -17,7 +17,7 @@ from gradeserver.accounts.sessions import BACKEND
 from grading.courses.editing import set_join_link
 from questions.models import Bank
 from questions.sets import Entry, QuestionSet
-from questions.versions.publishing import add_question
+from questions.versions.publishing import add_question, create_bank
 from tests.gradeserver.api.receiver import Receiver
 from tests.support import specs
 from tests.support.answering import answer
@@ -180,6 +180,8 @@ def pages(school, records):
     yield "teacher", "/admin/questions/question/add/?example"
     unused = school.question(specs.CHOICE.replace("slug: ", "slug: unused-"))
     yield "teacher", f"/admin/questions/question/{unused.pk}/versions/"
+    spare = create_bank("Spare", school.teacher.user)
+    yield "teacher", f"/admin/questions/bank/{spare.pk}/change/"
 
 
 @pytest.fixture
