@@ -19,7 +19,7 @@ from grading.attempts.answering.submissions import submit
 from grading.attempts.lifecycle import start_attempt
 from grading.attempts.problem_reports import report_problem
 from grading.courses.editing import create_course
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from grading.models import (
     Assignment,
     AssignmentItem,
@@ -35,7 +35,7 @@ from grading.models import (
     Section,
     Submission,
 )
-from grading.scoring import grader
+from grading.scoring.marking import grader
 from questions.versions.publishing import add_question, default_bank
 from tests.gradeserver.api.receiver import Receiver
 from tests.gradeserver.routes.addresses import all_records

@@ -18,7 +18,7 @@ from gradeserver.api.access.tokens import issue_full_token
 from grading.assignments.editing import create_assignment
 from grading.attempts.lifecycle import start_attempt
 from grading.courses.editing import create_course
-from grading.courses.members import accounts_for, enrol
+from grading.courses.people.members import accounts_for, enrol
 from grading.models import Assignment, AssignmentItem, Attempt, Course, Membership, Section, Submission
 from grading.scoring.stored_totals import outdated
 from questions.engine import read_spec

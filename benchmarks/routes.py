@@ -79,7 +79,7 @@ def measure(large) -> dict[str, Cost]:
     from django.db import connection, transaction
 
     from benchmarks.large_course import changes
-    from grading.reports.exports import write_next
+    from grading.reports.exports.exporting import write_next
 
     if connection.vendor == "postgresql":  # as its autovacuum would have by now
         connection.cursor().execute("ANALYZE")

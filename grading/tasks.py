@@ -1,14 +1,15 @@
 from django.db.models import Exists, OuterRef, Q
 
-from gradeserver.core.queues import background_task
+from gradeserver.core.workers.queues import background_task
 from questions.versions.figures import draw_next
 from questions.versions.preparing import prepare_next
 
 from .attempts import lifecycle
 from .models import AssignmentItem
 from .regrades import key_checks, worker
-from .reports import exports
-from .scoring import grader, stored_totals
+from .reports.exports import exporting
+from .scoring import stored_totals
+from .scoring.marking import grader
 
 _IS_ASSIGNED = Q(Exists(AssignmentItem.objects.filter(version=OuterRef("pk"))))
 
@@ -57,4 +58,4 @@ def check_keys() -> bool:
 
 @background_task("bulk")
 def write_exports() -> bool:
-    return exports.write_next()
+    return exporting.write_next()

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from gradeserver.core.leases import Leasable
+from gradeserver.core.workers.leases import Leasable
 
 from .markdown import plain_text
 from .usual_tries import usual_tries

@@ -1,4 +1,4 @@
-from gradeserver.core.queues import background_task
+from gradeserver.core.workers.queues import background_task
 
 from .versions.preparing import prepare_next
 

@@ -17,7 +17,7 @@ from grading.assignments.editing import create_assignment
 from grading.attempts.answering.answers import as_shown
 from grading.attempts.lifecycle import start_attempt
 from grading.courses.editing import create_course
-from grading.courses.members import accounts_for, enrol
+from grading.courses.people.members import accounts_for, enrol
 from grading.models import (
     Assignment,
     AssignmentItem,
@@ -28,7 +28,7 @@ from grading.models import (
     Membership,
     Submission,
 )
-from grading.scoring.grades import mark
+from grading.scoring.marking.grades import mark
 from grading.scoring.stored_totals import recompute
 from questions.models import Question
 from questions.versions.publishing import add_question, default_bank

@@ -15,8 +15,8 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_POST
 
-from gradeserver.core.base_admin import BaseAdmin, Row, View, user_of
-from gradeserver.core.public_urls import public_url
+from gradeserver.core.views.base_admin import BaseAdmin, Row, View, user_of
+from gradeserver.core.views.public_urls import public_url
 
 from .forms import InvitationForm
 from .leaving import banks_of, courses_of

@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import F
 
 from gradeserver.core.errors import RefusedError
-from grading.courses.members import MOST_BY_ONE_LINK, enrol, lock_course
+from grading.courses.people.members import MOST_BY_ONE_LINK, enrol, lock_course
 from grading.models import Course, Membership
 
 from .models import User

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import Signal
 
-from grading.courses.members import change_member, enrol, lock_course, teachers_place
+from grading.courses.people.members import change_member, enrol, lock_course, teachers_place
 from grading.models import Course, Membership, Role
 from questions.models import Bank
 

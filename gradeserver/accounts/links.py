@@ -11,8 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from gradeserver.core.codes import new_code
-from gradeserver.core.public_urls import public_url
-from gradeserver.core.queues import wake_after_commit
+from gradeserver.core.views.public_urls import public_url
+from gradeserver.core.workers.queues import wake_after_commit
 from grading.models import AuditRecord, Course, Membership
 
 from .models import SignInLink, User

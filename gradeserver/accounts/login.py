@@ -5,7 +5,7 @@ from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 
-from grading.courses.identity import is_known_to_hold
+from grading.courses.people.identity import is_known_to_hold
 from grading.models import Membership
 
 from .models import User

@@ -10,7 +10,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
 
-from gradeserver.core.leases import Leasable
+from gradeserver.core.workers.leases import Leasable
 
 from .names import Candidates, as_address
 

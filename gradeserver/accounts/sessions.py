@@ -8,7 +8,7 @@ from django.contrib.sessions.models import Session
 from django.http import HttpRequest
 from django.utils import timezone
 
-from gradeserver.core.rows import fetch, only_row
+from gradeserver.core.database.rows import fetch, only_row
 
 from .models import User
 from .passwords.lockout import is_paused

@@ -8,8 +8,8 @@ from django.core.mail.backends.base import BaseEmailBackend
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from gradeserver.core.leases import lease
-from gradeserver.core.queues import background_task
+from gradeserver.core.workers.leases import lease
+from gradeserver.core.workers.queues import background_task
 
 from .links import give_code
 from .models import SignInLink

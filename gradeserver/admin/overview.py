@@ -18,9 +18,9 @@ from gradeserver.api.models import Delivery, Webhook
 from gradeserver.api.webhooks import sending
 from gradeserver.lti.grades import passback
 from gradeserver.lti.models import Delivery as LmsDelivery
-from grading.courses.members import NO_WAY_IN
+from grading.courses.people.members import NO_WAY_IN
 from grading.models import Assignment, AssignmentItem, Course, Membership, ProblemReport, Regrade, Submission
-from grading.scoring.manual_grading import stuck, to_mark
+from grading.scoring.marking.manual_grading import stuck, to_mark
 from questions.models import Question, QuestionVersion
 
 MOST_SHOWN = 12

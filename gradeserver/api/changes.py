@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
 from grading.models import Attempt
-from grading.scoring.feed_entries import Event
+from grading.scoring.feed.entries import Event
 
 
 class ExternalIds(TypedDict):

@@ -1,4 +1,4 @@
-from gradeserver.core.queues import background_task
+from gradeserver.core.workers.queues import background_task
 
 from .webhooks.queueing import queue_changes
 from .webhooks.sending import send_due

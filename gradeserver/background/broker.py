@@ -10,7 +10,7 @@ from celery import Task, current_app
 from celery.beat import ScheduleEntry, Scheduler
 from django.db import close_old_connections
 
-from gradeserver.core.queues import SWEEP_SECONDS, task_queues
+from gradeserver.core.workers.queues import SWEEP_SECONDS, task_queues
 
 MOST_READ = 100  # of a queue's messages
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from django.db import close_old_connections
 
-from gradeserver.core.queues import SWEEP_SECONDS, Queue, background_tasks, task_queues
+from gradeserver.core.workers.queues import SWEEP_SECONDS, Queue, background_tasks, task_queues
 
 BACKLOG_SECONDS = 2  # between looks at whether there is one
 

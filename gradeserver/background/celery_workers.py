@@ -7,7 +7,7 @@ from functools import partial
 from typing import NoReturn
 
 from gradeserver.celery import app
-from gradeserver.core.queues import QUEUES, SWEEP_SECONDS, Queue
+from gradeserver.core.workers.queues import QUEUES, SWEEP_SECONDS, Queue
 
 from . import broker
 from .brokerless import run_queue

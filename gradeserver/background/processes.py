@@ -18,7 +18,7 @@ from multiprocessing.process import BaseProcess
 
 from django.db import connection
 
-from gradeserver.core.queues import QUEUES, Queue, background_tasks
+from gradeserver.core.workers.queues import QUEUES, Queue, background_tasks
 
 from . import brokerless, waking
 

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from django.conf import settings
 
-from gradeserver.core.queues import Queue, task_queues, work_committed
+from gradeserver.core.workers.queues import Queue, task_queues, work_committed
 
 # A wake-up is sent at once. Under load, all that follow within this time are sent as one, and graded as a batch.
 COALESCE_SECONDS = 0.1

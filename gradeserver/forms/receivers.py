@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from gradeserver.accounts.models import User
-from grading.courses.erasure import erasing
+from grading.courses.people.erasure import erasing
 from grading.models import AttemptItem, Membership, SlipRound
 from grading.reports.student_data import collecting
 

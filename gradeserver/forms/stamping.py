@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 
-from gradeserver.core.public_urls import plain_path
+from gradeserver.core.views.public_urls import plain_path
 
 from .reading import FORM, read_form
 from .sent import CSRF, DRAWN, ID, SentForm, new_id

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from gradeserver.core.queues import background_task
+from gradeserver.core.workers.queues import background_task
 
 from .models import HeldForm, Receipt
 

@@ -9,8 +9,8 @@ from datetime import timedelta
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from gradeserver.core.backoff import Backoff
-from gradeserver.core.leases import lease
+from gradeserver.core.workers.backoff import Backoff
+from gradeserver.core.workers.leases import lease
 
 from .calls import (
     CONNECT_SECONDS,

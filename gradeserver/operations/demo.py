@@ -15,9 +15,9 @@ from grading.attempts.answering.answers import as_shown
 from grading.attempts.answering.submissions import submit
 from grading.attempts.lifecycle import start_attempt
 from grading.courses.editing import create_course
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from grading.models import Assignment, AttemptItem, Course, Role
-from grading.scoring import grader
+from grading.scoring.marking import grader
 from questions.models import QuestionVersion
 from questions.sets import Entry, QuestionSet, ready_made_sets
 from questions.versions.preparing import prepare

@@ -2,7 +2,7 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
-from gradeserver.core.queues import QUEUES
+from gradeserver.core.workers.queues import QUEUES
 
 from .environment import env, home_folder, require_writable
 

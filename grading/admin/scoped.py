@@ -14,8 +14,8 @@ from django.template.response import SimpleTemplateResponse
 from django.urls import URLPattern
 from django.utils import timezone
 
-from gradeserver.core.base_admin import BaseAdmin, View, user_of
 from gradeserver.core.errors import RefusedError
+from gradeserver.core.views.base_admin import BaseAdmin, View, user_of
 from grading.models import Course
 from grading.models.access import CourseRows, InCourse, Record, rows_of
 

@@ -6,9 +6,9 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from gradeserver.core.chunking import CHUNK
+from gradeserver.core.database.storing import insert
 from gradeserver.core.errors import RefusedError
-from gradeserver.core.queues import wake_after_commit
-from gradeserver.core.storing import insert
+from gradeserver.core.workers.queues import wake_after_commit
 from grading.models import (
     Assignment,
     AssignmentItem,

@@ -10,7 +10,7 @@ from typing import cast
 
 from django.db import connection
 
-from gradeserver.core.rows import blanks, fetch, fetch_joined, only_row, select
+from gradeserver.core.database.rows import blanks, fetch, fetch_joined, only_row, select
 from grading.models import (
     Assignment,
     AssignmentItem,

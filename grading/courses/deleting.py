@@ -11,8 +11,8 @@ from grading.assignments.editing import delete_assignment
 from grading.attempts.deleting import WORKED_ON
 from grading.models import Attempt, Course, Role
 
-from .erasure import remove_student
-from .members import lock_course
+from .people.erasure import remove_student
+from .people.members import lock_course
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User

@@ -10,7 +10,7 @@ from django.db import transaction
 from gradeserver.core.codes import new_code
 from grading.models import AuditRecord, Course
 
-from .members import enrol, lock_course, recompute_course, teachers_place
+from .people.members import enrol, lock_course, recompute_course, teachers_place
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User

@@ -20,7 +20,7 @@ from grading.models.access import STAFF
 from questions.sets import QuestionSet
 
 from .editing import change_course, create_course
-from .members import add_member, change_member, lock_course
+from .people.members import add_member, change_member, lock_course
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User

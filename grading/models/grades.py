@@ -8,7 +8,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from gradeserver.core.leases import Leasable
+from gradeserver.core.workers.leases import Leasable
 from questions.engine.answers.results import Result, Status
 from questions.models import QuestionVersion
 

@@ -1,6 +1,6 @@
 from django.db import models
 
-from gradeserver.core.leases import Leasable
+from gradeserver.core.workers.leases import Leasable
 from questions.models import QuestionVersion
 
 from .access import CourseRows, InCourse

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from gradeserver.core.errors import RefusedError
-from gradeserver.core.queues import wake_after_commit
+from gradeserver.core.workers.queues import wake_after_commit
 from grading.models import Assignment, AssignmentItem, AuditRecord, Regrade, RegradeDraft
 from questions import engine
 from questions.models import Bank, Question, QuestionVersion

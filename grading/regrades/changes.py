@@ -9,8 +9,8 @@ from django.db.models import Count, QuerySet
 
 from grading.models import Grade, Regrade, RegradeDraft
 from grading.models.fields import read_fraction
-from grading.scoring.grades import grade_from, mark
-from grading.scoring.kept_marks import with_kept_marks
+from grading.scoring.marking.grades import grade_from, mark
+from grading.scoring.marking.kept_marks import with_kept_marks
 from questions import engine
 
 # Read as plain rows: building three records for each would cost as much as marking it.

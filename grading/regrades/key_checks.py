@@ -6,7 +6,7 @@ from collections import defaultdict
 from django.db import DatabaseError, transaction
 from django.db.models import Q
 
-from gradeserver.core.leases import lease
+from gradeserver.core.workers.leases import lease
 from grading.models import Assignment, AssignmentItem
 from questions.models import QuestionVersion
 from questions.versions.publishing import with_fresh_keys

@@ -13,12 +13,12 @@ from django.db import DatabaseError, transaction
 from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
 from django.utils import timezone
 
-from gradeserver.core.leases import lease
-from gradeserver.core.storing import insert
+from gradeserver.core.database.storing import insert
+from gradeserver.core.workers.leases import lease
 from grading.models import Attempt, AttemptItem, Regrade, RegradeChange, Submission
-from grading.scoring.grades import record
 from grading.scoring.loading import load_total_inputs
 from grading.scoring.locks import lock_attempts
+from grading.scoring.marking.grades import record
 from grading.scoring.stored_totals import refresh
 from grading.scoring.totals import TotalInputs, total
 from questions.models import QuestionVersion

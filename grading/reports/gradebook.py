@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from gradeserver.core.searching import matching
+from gradeserver.core.database.searching import matching
 from grading.assignments.deadlines import load_deadlines
 from grading.attempts.deleting import WORKED_ON
 from grading.models import Assignment, Attempt, Course, Membership, Role, Section

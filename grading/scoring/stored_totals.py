@@ -11,8 +11,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from gradeserver.core.chunking import chunks
-from gradeserver.core.queues import wake_after_commit
-from gradeserver.core.storing import upsert
+from gradeserver.core.database.storing import upsert
+from gradeserver.core.workers.queues import wake_after_commit
 from grading.assignments.deadlines import deadlines_for, load_deadlines
 from grading.attempts.secrecy.other_work import OtherWork
 from grading.attempts.secrecy.seen_solutions import record_shown
@@ -20,7 +20,7 @@ from grading.attempts.state import AttemptState
 from grading.models import Assignment, Attempt, Membership
 from questions.models import new_seed
 
-from .feed_entries import ALL_MARKED, Unmarked, count_unmarked, finishes_at, revise
+from .feed.entries import ALL_MARKED, Unmarked, count_unmarked, finishes_at, revise
 from .loading import items_in, load_total_inputs
 from .locks import hold_attempts, lock_attempts
 from .totals import TotalInputs, chosen_items, max_points, total

@@ -3,7 +3,7 @@
 from django import forms
 from django.http import HttpRequest
 
-from gradeserver.core.base_admin import user_of
+from gradeserver.core.views.base_admin import user_of
 from questions.models import Bank, teaches
 from questions.versions.publishing import default_bank, own_bank
 

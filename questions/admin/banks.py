@@ -13,7 +13,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from gradeserver.core.base_admin import BaseAdmin, FlagFilter, View, user_of
+from gradeserver.core.views.base_admin import BaseAdmin, FlagFilter, View, user_of
 from questions.exchange.exporting import file_stem, files_of, newest_versions, zip_of
 from questions.exchange.importing import import_found
 from questions.exchange.moodle.writing.moodle_xml import (

@@ -11,7 +11,7 @@ from django.db.models.functions import Concat
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
-from gradeserver.core.searching import matching
+from gradeserver.core.database.searching import matching
 from questions import engine
 from questions.models import Bank, Question, QuestionVersion
 from questions.versions.answer_key import key_lines

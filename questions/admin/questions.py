@@ -14,7 +14,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 
-from gradeserver.core.base_admin import BaseAdmin, View, user_of
+from gradeserver.core.views.base_admin import BaseAdmin, View, user_of
 from questions import engine
 from questions.exchange.exporting import files_of, zip_of
 from questions.images.storing import require_images, upload_image

@@ -11,8 +11,8 @@ from django.db import DatabaseError
 from django.db.models import Q
 from pydantic import TypeAdapter
 
-from gradeserver.core.leases import lease
-from gradeserver.core.rows import select
+from gradeserver.core.database.rows import select
+from gradeserver.core.workers.leases import lease
 from questions import engine
 from questions.engine.sheets.sheet import Figure
 from questions.models import QuestionVersion, StoredFigure

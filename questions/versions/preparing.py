@@ -14,8 +14,8 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from gradeserver.core.leases import lease, unleased
-from gradeserver.core.turns import Job, Turns
+from gradeserver.core.workers.leases import lease, unleased
+from gradeserver.core.workers.turns import Job, Turns
 from questions import engine
 from questions.engine.limits import POOL_SIZE
 from questions.models import QuestionVersion, Variant

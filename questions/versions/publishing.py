@@ -10,7 +10,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import ProtectedError
 
-from gradeserver.core.queues import wake_after_commit
+from gradeserver.core.workers.queues import wake_after_commit
 from questions import engine
 from questions.images.storing import keep_images
 from questions.models import Bank, Question, QuestionVersion, teaches

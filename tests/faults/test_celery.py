@@ -8,7 +8,7 @@ from collections import Counter
 
 from redis import Redis
 
-from gradeserver.core.queues import QUEUES, task_queues
+from gradeserver.core.workers.queues import QUEUES, task_queues
 from tests.support.services import eventually
 from tests.support.sites import ROOT, signal_another_thread
 

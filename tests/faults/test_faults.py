@@ -71,7 +71,7 @@ def test_tasks_that_come_twice_and_out_of_order_change_nothing(distributed, redi
     distributed.worker()
     with Crowd(distributed) as crowd:
         distributed.python(
-            "from gradeserver.core.queues import task_queues\n"
+            "from gradeserver.core.workers.queues import task_queues\n"
             "from gradeserver.celery import app\n"
             "for task in [*task_queues()][::-1] * 30: app.tasks[task].delay()"
         )

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import requests
 
-from gradeserver.core.queues import QUEUES
+from gradeserver.core.workers.queues import QUEUES
 from tests.questions.engine.spec.test_yaml_text import BOMB
 
 from .crowd import Crowd

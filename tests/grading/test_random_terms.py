@@ -27,7 +27,7 @@ from grading.attempts.state import states_of
 from grading.attempts.trying_again.fresh_numbers import deal_fresh_numbers
 from grading.attempts.trying_again.reopening import reopen
 from grading.attempts.trying_again.retakes import retake
-from grading.courses.members import change_member
+from grading.courses.people.members import change_member
 from grading.models import Assignment, Attempt, AttemptItem, Extension, Grade, Membership, Submission
 from grading.regrades.repairs import repair_item
 from tests.support import specs

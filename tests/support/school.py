@@ -7,11 +7,11 @@ from decimal import Decimal
 import pytest
 
 from gradeserver.accounts.models import User
-from gradeserver.core.queues import background_tasks
+from gradeserver.core.workers.queues import background_tasks
 from grading.assignments.editing import create_assignment
 from grading.attempts.lifecycle import start_attempt
 from grading.courses.editing import create_course
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from grading.models import Assignment, AssignmentItem, Course, Membership
 from questions.versions.publishing import add_question, default_bank
 

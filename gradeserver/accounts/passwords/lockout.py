@@ -28,7 +28,7 @@ from django.utils.crypto import salted_hmac
 
 from gradeserver.accounts.models import User, WrongPassword
 from gradeserver.core.errors import RefusedError
-from grading.courses.erasure import erasing
+from grading.courses.people.erasure import erasing
 from grading.models import AuditRecord, Membership
 
 from .ownership import is_protected

@@ -4,7 +4,7 @@ Naming a teacher here lets that person into the teacher's next course. So a way 
 could have set up alone must never name another.
 """
 
-from grading.courses.returning import willing_teachers
+from grading.courses.people.returning import willing_teachers
 from grading.models import AuditRecord, Membership, Role
 
 GAVE_ADDRESS = r"^(Added as|(Changed|Updated from a class list).*email)"

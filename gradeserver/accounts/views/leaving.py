@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from gradeserver.core.base_admin import user_of
+from gradeserver.core.views.base_admin import user_of
 
 from .. import leaving
 from ..forms import PlainLabels

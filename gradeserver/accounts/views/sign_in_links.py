@@ -15,11 +15,11 @@ from gradeserver.accounts.models import SignInLink
 from gradeserver.accounts.passwords.lockout import lift_pause
 from gradeserver.accounts.passwords.ownership import is_protected
 from gradeserver.core.errors import RefusedError
-from gradeserver.core.public_urls import public_url
+from gradeserver.core.views.public_urls import public_url
 from grading.admin.scoped import user_of
-from grading.courses.members import shut_out
+from grading.courses.people.members import shut_out
 from grading.models import Course, Membership
-from grading.reports.spreadsheets import csv_file
+from grading.reports.exports.spreadsheets import csv_file
 
 
 @dataclass(frozen=True, slots=True)

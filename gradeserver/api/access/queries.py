@@ -4,7 +4,7 @@ from typing import cast
 
 from gradeserver.accounts.models import User
 from gradeserver.api.models import Token
-from gradeserver.core.rows import fetch_joined
+from gradeserver.core.database.rows import fetch_joined
 
 
 def token_with_user(digest: str) -> Token | None:

@@ -16,8 +16,8 @@ from django.views.decorators.http import require_POST
 
 from gradeserver.accounts.models import User
 from gradeserver.api.access.tokens import issue_token, revoke_token, why_unusable, with_users
-from gradeserver.core.base_admin import BaseAdmin, View, user_of
-from gradeserver.core.public_urls import public_url
+from gradeserver.core.views.base_admin import BaseAdmin, View, user_of
+from gradeserver.core.views.public_urls import public_url
 from grading.models import Course
 from questions.admin.access import BankField
 from questions.models import Bank

@@ -16,7 +16,7 @@ from rest_framework.serializers import BaseSerializer, Serializer
 
 from gradeserver.api.access.caller import Caller
 from gradeserver.api.models import Scope
-from gradeserver.core.searching import matching
+from gradeserver.core.database.searching import matching
 from grading.models.access import Record
 
 from .errors import LengthRequiredError, TooLargeError

@@ -8,7 +8,7 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from gradeserver.core.public_urls import public_url
+from gradeserver.core.views.public_urls import public_url
 
 from .fields import ID_PATTERN
 

@@ -10,7 +10,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from gradeserver.core.leases import Leasable
+from gradeserver.core.workers.leases import Leasable
 from grading.models import Attempt, Course, Membership
 from grading.models.access import CourseRows, InCourse
 

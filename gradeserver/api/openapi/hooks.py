@@ -6,7 +6,7 @@ from typing import Any
 
 from gradeserver.api.base.error_codes import ERROR_CODES
 from gradeserver.api.models.webhooks import CHANGED, TEST
-from grading.scoring.feed_entries import Event
+from grading.scoring.feed.entries import Event
 from questions.engine.diagnosis.mistakes import MISTAKES
 from questions.exchange.json_schema import question_schema
 

@@ -3,32 +3,11 @@ from django.urls.converters import IntConverter
 
 from gradeserver.api.base.fields import ID_PATTERN
 
-from . import (
-    adjustments,
-    assignments,
-    attempt_items,
-    attempts,
-    bank_files,
-    banks,
-    courses,
-    exports,
-    images,
-    items,
-    launches,
-    members,
-    previews,
-    problems,
-    provisioning,
-    questions,
-    regrades,
-    reports,
-    results,
-    roster,
-    sections,
-    sets,
-    submissions,
-    topics,
-)
+from .assignments import adjustments, assignments, items, regrades, sets
+from .attempts import attempt_items, attempts, launches, problems, submissions
+from .courses import courses, members, provisioning, roster, sections
+from .questions import bank_files, banks, images, previews, questions
+from .reports import exports, reports, results, topics
 
 
 class IdConverter(IntConverter):

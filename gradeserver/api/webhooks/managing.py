@@ -13,9 +13,9 @@ from django.utils import timezone
 from gradeserver.accounts.leaving import handed_over
 from gradeserver.accounts.models import User
 from gradeserver.core.errors import RefusedError
-from gradeserver.core.queues import wake_after_commit
+from gradeserver.core.workers.queues import wake_after_commit
 from grading.models import AuditRecord, Course
-from grading.scoring.feed import feed_end
+from grading.scoring.feed.following import feed_end
 
 from ..access.tokens import revoke_token
 from ..models import Delivery, Webhook

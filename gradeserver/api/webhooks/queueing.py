@@ -7,7 +7,7 @@ import pydantic_core
 from django.utils import timezone
 
 from grading.models import Attempt
-from grading.scoring.feed import follow_feed
+from grading.scoring.feed.following import follow_feed
 
 from ..changes import changed_result, with_students
 from ..models import Delivery, Webhook

@@ -11,8 +11,8 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
-from gradeserver.core.backoff import Backoff
-from gradeserver.core.leases import lease
+from gradeserver.core.workers.backoff import Backoff
+from gradeserver.core.workers.leases import lease
 from grading.models import AuditRecord
 
 from ..models import Delivery, Webhook

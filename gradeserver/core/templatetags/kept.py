@@ -6,7 +6,7 @@ from django import template
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from gradeserver.core.public_urls import path_with_id, plain_path
+from gradeserver.core.views.public_urls import path_with_id, plain_path
 
 MOST_KEPT = 4096
 LONGEST_KEPT = 3000  # characters. Keeping essays would let one student fill the memory

@@ -11,14 +11,14 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from gradeserver.core.base_admin import View, user_of
+from gradeserver.core.views.base_admin import View, user_of
 from gradeserver.lti.grades import passback, results
 from gradeserver.lti.launches import linking
 from gradeserver.lti.people import matching, roster
 from gradeserver.lti.people.class_list import contradict, details_of
 from gradeserver.lti.scheduler import end_pause
 from grading.admin.scoped import ScopedAdmin
-from grading.courses.identity import ids_differ
+from grading.courses.people.identity import ids_differ
 from grading.models import Membership
 
 from ..models import Delivery, LmsCourse, Participant

@@ -11,8 +11,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 
-from gradeserver.core.base_admin import BaseAdmin, View, user_of
-from gradeserver.core.public_urls import public_url
+from gradeserver.core.views.base_admin import BaseAdmin, View, user_of
+from gradeserver.core.views.public_urls import public_url
 from gradeserver.lti.registration import keys, registering
 from gradeserver.lti.scheduler import end_pause
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from gradeserver.core.chunking import CHUNK
 from gradeserver.lti.models import Delivery, FeedPosition, Link, Registration
 from grading.models import Attempt, FeedCounter, Role
-from grading.scoring.feed import follow_feed
+from grading.scoring.feed.following import follow_feed
 
 State = Delivery.State
 

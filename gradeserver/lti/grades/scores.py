@@ -16,7 +16,7 @@ from django.utils import timezone
 from pylti1p3.assignments_grades import AssignmentsGradesService
 from pylti1p3.grade import Grade
 
-from gradeserver.core.backoff import Backoff
+from gradeserver.core.workers.backoff import Backoff
 from gradeserver.lti.calls import CallError, Connector, LmsOutageError, OutageError, calling, explained
 from gradeserver.lti.models import Delivery, Link, LmsCourse
 from grading.models import Attempt

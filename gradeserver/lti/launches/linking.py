@@ -14,7 +14,7 @@ from gradeserver.lti.grades import passback
 from gradeserver.lti.models import Link, LmsCourse, Registration
 from gradeserver.lti.people.access import invite, join_account, new_accounts, usual_accounts
 from grading.courses.editing import create_course
-from grading.courses.members import enrol, lock_course
+from grading.courses.people.members import enrol, lock_course
 from grading.models import Assignment, AssignmentItem, AuditRecord, Course, Membership, Role
 
 from .messages import Launch

@@ -3,8 +3,8 @@
 from django.conf import settings
 from django.db import models
 
-from gradeserver.core.leases import Leasable
 from gradeserver.core.origins import LONGEST_ADDRESS, origin_of
+from gradeserver.core.workers.leases import Leasable
 
 from ..addresses import validate_address, validate_addresses
 

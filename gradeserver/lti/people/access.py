@@ -11,9 +11,9 @@ from gradeserver.accounts.models import User
 from gradeserver.accounts.passwords import ownership
 from gradeserver.core.errors import RefusedError
 from gradeserver.lti.models import Access, Participant
-from grading.courses.members import accounts_for, lock_course
+from grading.courses.people.members import accounts_for, lock_course
 from grading.models import AuditRecord, Membership
-from grading.reports.import_keys import MADE_UP_PREFIX
+from grading.reports.exports.import_keys import MADE_UP_PREFIX
 
 
 def new_accounts(registration_id: int, subs: Sequence[str]) -> dict[str, User]:

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Lower
 
 from gradeserver.lti.models import Access, LmsCourse, Participant
-from grading.courses.identity import bare
+from grading.courses.people.identity import bare
 from grading.models import Membership, Role
 
 DETAILS = ["given_name", "family_name", "email", "student_id"]

@@ -12,7 +12,7 @@ from gradeserver.accounts.models import User
 from gradeserver.lti.grades.passback import resend_member
 from gradeserver.lti.launches.messages import Person
 from gradeserver.lti.models import Access, LmsCourse, Participant
-from grading.courses.members import change_member, enrol, lock_course
+from grading.courses.people.members import change_member, enrol, lock_course
 from grading.models import AuditRecord, Membership, Role
 
 from .access import new_accounts, usual_accounts

@@ -13,7 +13,7 @@ from gradeserver.core.errors import RefusedError
 from gradeserver.lti.calls import CallError, Connector, LmsOutageError, calling, explained
 from gradeserver.lti.launches.messages import Person, first_fault
 from gradeserver.lti.models import LmsCourse
-from grading.courses.members import MOST_MEMBERS
+from grading.courses.people.members import MOST_MEMBERS
 from grading.models import Role
 
 from . import matching

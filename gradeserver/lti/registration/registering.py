@@ -15,7 +15,7 @@ from pylti1p3.dynamic_registration import DynamicRegistration
 
 from gradeserver.core.errors import RefusedError
 from gradeserver.core.origins import origin_of
-from gradeserver.core.public_urls import public_url
+from gradeserver.core.views.public_urls import public_url
 from gradeserver.lti.calls import BoundedSession, CallError, calling
 from gradeserver.lti.grades.columns import COLUMNS_SCOPE, READ_COLUMNS_SCOPE, RESULTS_SCOPE, SCORE_SCOPE
 from gradeserver.lti.launches.messages import Address, Id, Message, Text, first_fault

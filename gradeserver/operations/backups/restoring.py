@@ -22,7 +22,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from gradeserver.core.chunking import chunks
-from grading.scoring.feed import restart_feed
+from grading.scoring.feed.following import restart_feed
 
 from .serving_lock import STILL_SERVED, nothing_serving
 from .writing import (

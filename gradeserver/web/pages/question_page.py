@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from gradeserver.core.public_urls import path_with_id
+from gradeserver.core.views.public_urls import path_with_id
 from grading.attempts.answering.answers import read_answers, sheet_for
 from grading.attempts.answering.review import Receipt, review
 from grading.attempts.progress import Stage, outline

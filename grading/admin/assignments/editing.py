@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from gradeserver.core.form_errors import faults_on
+from gradeserver.core.views.forms import faults_on
 from grading.assignments import publishing
 from grading.assignments.editing import arrange, create_assignment
 from grading.attempts.secrecy.seen_solutions import guarding_solutions

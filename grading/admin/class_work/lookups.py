@@ -12,7 +12,7 @@ from django.utils import timezone
 from grading.admin.scoped import course_of, user_of
 from grading.models import Course, Membership
 from grading.models.access import InCourse, rows_of
-from grading.reports.exports import File
+from grading.reports.exports.exporting import File
 
 PAGE_SIZE = 50
 

@@ -10,11 +10,11 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from gradeserver.core.base_admin import FlagFilter
-from gradeserver.core.public_urls import public_url
+from gradeserver.core.views.base_admin import FlagFilter
+from gradeserver.core.views.public_urls import public_url
 from grading.courses.deleting import delete_course, refusal_to_delete
 from grading.courses.editing import change_course, create_course, set_join_link
-from grading.courses.members import shut_out
+from grading.courses.people.members import shut_out
 from grading.models import Course, Role
 from grading.models.access import on_class_list
 from grading.models.courses import time_zones

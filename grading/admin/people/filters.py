@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from grading.courses.members import NO_WAY_IN
+from grading.courses.people.members import NO_WAY_IN
 from grading.models import Course, Role
 from grading.models.access import on_class_list
 

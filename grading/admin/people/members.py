@@ -14,9 +14,9 @@ from django.shortcuts import redirect
 from django.utils.html import format_html_join
 from django.views.decorators.http import require_POST
 
-from grading.courses.identity import Person, held_by_others, is_known_to_hold, taken_message
-from grading.courses.members import NO_WAY_IN, add_member, change_member, check_change
-from grading.courses.returning import account_for, in_doubt
+from grading.courses.people.identity import Person, held_by_others, is_known_to_hold, taken_message
+from grading.courses.people.members import NO_WAY_IN, add_member, change_member, check_change
+from grading.courses.people.returning import account_for, in_doubt
 from grading.models import Course, Membership, Role
 
 from ..scoped import View, user_of

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from gradeserver.core.errors import RefusedError
-from grading.courses.sections import delete_section, save_section
+from grading.courses.people.sections import delete_section, save_section
 from grading.models import Course, Membership, Role, Section
 
 from ..scoped import View, user_of

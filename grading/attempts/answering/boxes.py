@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from gradeserver.core.storing import upsert
+from gradeserver.core.database.storing import upsert
 from grading.attempts import queries
 from grading.models import AttemptItem, Draft, Submission
 

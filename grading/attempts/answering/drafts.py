@@ -11,7 +11,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from gradeserver.core.queues import wake_after_commit
+from gradeserver.core.workers.queues import wake_after_commit
 from grading.attempts.state import state_of
 from grading.models import AttemptItem, AuditRecord, Draft, Submission
 from questions.engine.answers.results import Reading

@@ -6,9 +6,9 @@ from datetime import datetime
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from gradeserver.core.database.storing import insert
 from gradeserver.core.errors import RefusedError
-from gradeserver.core.queues import wake_after_commit
-from gradeserver.core.storing import insert
+from gradeserver.core.workers.queues import wake_after_commit
 from grading.attempts import queries
 from grading.attempts.secrecy.exams import require_not_in_exam
 from grading.attempts.state import AttemptState, state_of

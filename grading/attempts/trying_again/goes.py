@@ -1,7 +1,7 @@
 """Another go at a question: a new attempt item, whose numbers no solution that the student has seen can answer.
 
 Fresh numbers deal one go, and retaking an exam deals one for each question. The fields that new numbers can't
-protect are listed in the go's `kept`, and `grading.scoring.kept_marks` gives them the marks that they had before.
+protect are listed in the go's `kept`, and `grading.scoring.marking.kept_marks` gives them their earlier marks.
 """
 
 from collections.abc import Collection, Sequence

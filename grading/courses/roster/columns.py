@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grading.courses.identity import bare
+from grading.courses.people.identity import bare
 
 HEADER_WITHIN = 50  # rows from the top
 

@@ -10,7 +10,7 @@ from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
 from django.utils.text import Truncator
 
-from grading.courses.identity import bare
+from grading.courses.people.identity import bare
 from grading.models import Membership, Section
 
 from .columns import HEADER_WITHIN, IDENTIFYING, recognised, system_of

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from django.db import transaction
 
-from gradeserver.core.storing import upsert
+from gradeserver.core.database.storing import upsert
 from grading.attempts.secrecy.seen_solutions import guarding_members
-from grading.courses.identity import is_same_id
-from grading.courses.members import accounts_for, enrol, lock_course, recompute_course
-from grading.courses.returning import doubt_message
+from grading.courses.people.identity import is_same_id
+from grading.courses.people.members import accounts_for, enrol, lock_course, recompute_course
+from grading.courses.people.returning import doubt_message
 from grading.models import AuditRecord, Course, Membership, Section
 
 from .entries import DETAILS, ClassList, Entry, Problem, read_class_list

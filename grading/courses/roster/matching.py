@@ -11,7 +11,7 @@ from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 
-from grading.courses.identity import (
+from grading.courses.people.identity import (
     emails_differ,
     held_by_others,
     ids_differ,
@@ -20,7 +20,7 @@ from grading.courses.identity import (
     names_differ,
     taken_message,
 )
-from grading.courses.returning import in_doubt, known_members
+from grading.courses.people.returning import in_doubt, known_members
 from grading.models import Course, Membership
 
 from .entries import DETAILS, Entry, Problem, fault_in

@@ -4,7 +4,7 @@ from django.test import Client
 from gradeserver.accounts import joining
 from gradeserver.accounts.models import User
 from grading.courses.editing import set_join_link
-from grading.courses.members import change_member
+from grading.courses.people.members import change_member
 
 from .visitors import FIRST, SECOND, add, choose, enters, is_in, join_link, link_from, sign_in
 

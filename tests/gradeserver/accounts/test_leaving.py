@@ -5,7 +5,7 @@ from django.urls import reverse
 from gradeserver.accounts.models import User
 from gradeserver.api.models import Scope, Webhook
 from gradeserver.api.webhooks.managing import save_webhook
-from grading.courses.members import change_member
+from grading.courses.people.members import change_member
 from questions.versions.publishing import default_bank, share_bank
 from tests.gradeserver.api.calling import Api
 from tests.support.school import make_user

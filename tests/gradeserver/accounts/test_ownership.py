@@ -10,7 +10,7 @@ from gradeserver.accounts.models import SignInLink, User
 from gradeserver.accounts.passwords import ownership
 from gradeserver.core.errors import RefusedError
 from grading.courses.editing import create_course
-from grading.courses.members import accounts_for, change_member, enrol
+from grading.courses.people.members import accounts_for, change_member, enrol
 from grading.models import Course, Membership
 from questions.versions.publishing import default_bank
 from tests.support.school import PASSWORD

@@ -6,7 +6,7 @@ from django.urls import reverse
 from gradeserver.accounts.models import User
 from gradeserver.accounts.passwords import ownership
 from grading.courses.editing import create_course
-from grading.courses.members import change_member
+from grading.courses.people.members import change_member
 from grading.courses.roster import import_roster
 from grading.models import Course
 from tests.gradeserver.api.calling import Api

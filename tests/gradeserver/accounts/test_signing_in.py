@@ -12,7 +12,7 @@ from django.urls import reverse
 from gradeserver.accounts.models import User, WrongPassword
 from gradeserver.accounts.passwords.lockout import paused_accounts
 from gradeserver.settings import PASSWORD_HASHERS
-from grading.courses.erasure import erasing
+from grading.courses.people.erasure import erasing
 from grading.models import Membership
 from tests.support.school import PASSWORD, make_user
 

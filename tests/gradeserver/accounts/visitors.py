@@ -8,7 +8,7 @@ from django.urls import reverse
 from gradeserver.accounts.models import User
 from gradeserver.accounts.sessions import BACKEND
 from grading.courses.editing import set_join_link
-from grading.courses.members import add_member, enrol
+from grading.courses.people.members import add_member, enrol
 from grading.models import Membership
 from tests.support.school import PASSWORD, work
 

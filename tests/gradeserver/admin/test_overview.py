@@ -8,7 +8,7 @@ from gradeserver.admin.overview import overview
 from gradeserver.api.models import Delivery, Webhook
 from gradeserver.lti import models as lti
 from grading.courses.editing import create_course
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from grading.models import Course, ProblemReport, Submission
 from grading.regrades.actions import preview_regrade
 from tests.questions.admin.pages import signed_in

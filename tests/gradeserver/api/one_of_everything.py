@@ -5,10 +5,10 @@ from decimal import Decimal
 from grading.assignments.extensions import grant_extension
 from grading.assignments.overrides import override
 from grading.attempts.problem_reports import report_problem
-from grading.courses.sections import save_section
+from grading.courses.people.sections import save_section
 from grading.models import Export, Extension, ItemGroup, Section
 from grading.regrades.actions import preview_regrade
-from grading.reports.exports import queue_export
+from grading.reports.exports.exporting import queue_export
 from questions.versions.publishing import add_version
 from tests.support import specs
 from tests.support.answering import answer, half_right

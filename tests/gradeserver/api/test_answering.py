@@ -5,7 +5,7 @@ import pytest
 
 from gradeserver.api.models import Scope
 from grading.attempts.lifecycle import attempt_with_variants
-from grading.courses.members import change_member
+from grading.courses.people.members import change_member
 from grading.models import AuditRecord, Submission
 from tests.support import specs
 from tests.support.school import work

@@ -2,7 +2,7 @@ import pytest
 from django.db import OperationalError
 
 from gradeserver.api.access import throttling
-from gradeserver.api.v1 import courses
+from gradeserver.api.v1.courses import courses
 
 from .calling import Api
 

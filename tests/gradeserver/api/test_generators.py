@@ -13,8 +13,8 @@ from jsonschema import Draft202012Validator
 from gradeserver.api.base.error_codes import ERROR_CODES
 from gradeserver.api.base.fields import Resource
 from grading.models import Assignment, Attempt, Course, Export
-from grading.reports.exports import queue_export
-from grading.scoring.feed_entries import Event
+from grading.reports.exports.exporting import queue_export
+from grading.scoring.feed.entries import Event
 from questions import sets
 from questions.engine.answers.results import Reading
 from questions.models import Bank

@@ -8,7 +8,7 @@ from django.test import Client
 from gradeserver.api.models import Scope, Token
 from grading.assignments.editing import create_assignment
 from grading.attempts.lifecycle import start_attempt
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from grading.models import Assignment, AssignmentItem, Submission
 from tests.gradeserver.routes.addresses import all_records, all_routes
 from tests.support import specs

@@ -4,7 +4,7 @@ import pytest
 
 from gradeserver.api.base.filters import SHARED
 from gradeserver.api.v1.urls import CALLS
-from grading.courses.sections import save_section
+from grading.courses.people.sections import save_section
 from grading.models import Section
 from tests.gradeserver.routes.addresses import Route, all_records
 from tests.support.answering import answer, half_right

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from gradeserver.api.access.tokens import revoke_token
 from gradeserver.api.models import Scope, Token
 from grading.courses.editing import create_course
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from grading.models import Course
 from questions.versions.publishing import default_bank
 from tests.support.school import make_user

@@ -14,8 +14,8 @@ from gradeserver.core.errors import RefusedError
 from grading.assignments.extensions import grant_extension, withdraw_extension
 from grading.assignments.overrides import excuse, override
 from grading.attempts.lifecycle import attempt_with_variants
-from grading.courses.erasure import erase_student
-from grading.courses.members import add_member
+from grading.courses.people.erasure import erase_student
+from grading.courses.people.members import add_member
 from grading.models import Extension
 from tests.support import specs
 from tests.support.answering import choose
@@ -84,7 +84,7 @@ def test_every_change_is_sent_once_and_nothing_else_is(school, assignment, hook,
 
 
 def test_a_feed_longer_than_a_chunk_is_read_to_its_end(school, hook, receiver, give, monkeypatch):
-    monkeypatch.setattr("grading.scoring.feed.CHUNK", 2)
+    monkeypatch.setattr("grading.scoring.feed.following.CHUNK", 2)
     hook()
     for points in range(5):
         give(points, school.add_student(f"sample{points}"))

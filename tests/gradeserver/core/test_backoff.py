@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from gradeserver.core.backoff import Backoff
+from gradeserver.core.workers.backoff import Backoff
 
 
 def test_waits_grow_to_the_longest_and_stay_there():

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from gradeserver.core.searching import matching
+from gradeserver.core.database.searching import matching
 from grading.models import Course
 from tests.gradeserver.api.calling import Api
 from tests.support import specs

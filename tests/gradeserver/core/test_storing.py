@@ -6,7 +6,7 @@ from fractions import Fraction
 from django.utils import timezone
 
 from gradeserver.core.chunking import CHUNK
-from gradeserver.core.storing import insert, upsert
+from gradeserver.core.database.storing import insert, upsert
 from grading.models import Attempt, Submission
 from tests.support.records import stored_values
 

@@ -1,4 +1,4 @@
-from gradeserver.core.turns import USUAL_SECONDS, Job, Turns
+from gradeserver.core.workers.turns import USUAL_SECONDS, Job, Turns
 
 
 def test_a_slice_takes_the_jobs_that_should_begin_in_it_with_courses_in_turn():

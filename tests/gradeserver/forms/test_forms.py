@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from gradeserver.api.models import Token
 from gradeserver.forms.models import HeldForm, Receipt
 from gradeserver.forms.sent import ID, new_id
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from grading.models import Assignment, Course
 from grading.reports.student_data import student_data
 from questions.versions.publishing import delete_question

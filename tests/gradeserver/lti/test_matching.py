@@ -4,7 +4,7 @@ import pytest
 
 from gradeserver.accounts.models import User
 from gradeserver.accounts.passwords import ownership
-from grading.courses.members import add_member, change_member
+from grading.courses.people.members import add_member, change_member
 from grading.courses.roster.importing import import_roster
 from tests.support.school import PASSWORD
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grading.courses.members import add_member, change_member
+from grading.courses.people.members import add_member, change_member
 from tests.support.school import work
 
 from .conftest import on_both

@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from gradeserver.lti import scheduler
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from tests.support.school import work
 
 from .conftest import on_canvas

@@ -3,7 +3,7 @@
 from django.urls import resolve
 
 from grading.courses.editing import set_join_link
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from tests.gradeserver.api.receiver import Receiver
 from tests.support.school import make_user
 

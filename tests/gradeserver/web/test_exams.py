@@ -7,7 +7,7 @@ from grading.assignments.extensions import grant_extension
 from grading.attempts.access_codes import MOST_GUESSES
 from grading.attempts.answering.answers import as_shown
 from grading.models import Attempt, Extension, Submission
-from grading.scoring.manual_grading import to_mark
+from grading.scoring.marking.manual_grading import to_mark
 from tests.support import specs
 from tests.support.answering import points
 from tests.support.school import work

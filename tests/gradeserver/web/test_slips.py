@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 from grading.attempts.lifecycle import hand_in
-from grading.courses.erasure import erase_student
+from grading.courses.people.erasure import erase_student
 from grading.models import SlipRound
 from tests.support import specs
 from tests.support.answering import answer, fresh, half_right, points, right

@@ -8,9 +8,9 @@ import pytest
 from gradeserver.core.errors import RefusedError
 from grading.assignments.extensions import grant_extension
 from grading.attempts.answering.drafts import save_draft
-from grading.courses.members import change_member
+from grading.courses.people.members import change_member
+from grading.courses.people.sections import save_section
 from grading.courses.roster.importing import import_roster
-from grading.courses.sections import save_section
 from grading.models import Extension, Section
 from tests.support.answering import answer, fresh, half_right, points, right, state, wrong
 from tests.support.school import work

@@ -13,7 +13,7 @@ from grading.attempts.trying_again.fresh_numbers import deal_fresh_numbers
 from grading.attempts.trying_again.reopening import reopen
 from grading.models import Extension, Grade
 from grading.regrades.actions import apply_regrade, preview_regrade, undo_regrade
-from grading.scoring.manual_grading import mark_field
+from grading.scoring.marking.manual_grading import mark_field
 from questions.versions.publishing import add_version
 from tests.support import specs
 from tests.support.answering import answer, fresh, half_right, points, right, solution, state, wrong

@@ -16,7 +16,7 @@ from grading.assignments.publishing import release_now
 from grading.attempts.lifecycle import hand_in
 from grading.attempts.secrecy.seen_solutions import after_recording, guarding_solutions, students_who_saw
 from grading.courses.editing import create_course
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from grading.models import Attempt, AttemptItem, Course, Extension, Opened
 from tests.gradeserver.api.calling import Api
 from tests.support import specs

@@ -12,8 +12,8 @@ from grading.assignments.printing import papers_for
 from grading.attempts.problem_reports import report_problem
 from grading.courses.copying import copy_course
 from grading.courses.editing import set_join_link
-from grading.courses.erasure import erase_student
-from grading.courses.members import add_member
+from grading.courses.people.erasure import erase_student
+from grading.courses.people.members import add_member
 from grading.models import Course, Extension, Membership, Section
 from questions.models import Question
 from tests.gradeserver.api.calling import Api

@@ -1,7 +1,7 @@
 import pytest
 
 from grading.attempts.problem_reports import report_problem
-from grading.courses.erasure import erase_student
+from grading.courses.people.erasure import erase_student
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from grading.assignments.overrides import override
 from grading.models import Grade
 from grading.regrades import worker
 from grading.regrades.actions import apply_regrade, preview_regrade, undo_regrade
-from grading.scoring import grader
-from grading.scoring.manual_grading import mark_field
+from grading.scoring.marking import grader
+from grading.scoring.marking.manual_grading import mark_field
 from questions.versions.publishing import add_version
 from tests.support import specs
 from tests.support.answering import answer, fresh, points

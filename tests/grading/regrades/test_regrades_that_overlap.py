@@ -8,7 +8,7 @@ from gradeserver.core.errors import RefusedError
 from grading.attempts.answering.answers import as_shown
 from grading.regrades import worker
 from grading.regrades.actions import apply_regrade, undo_regrade
-from grading.scoring.manual_grading import mark_field
+from grading.scoring.marking.manual_grading import mark_field
 from tests.support import specs
 from tests.support.answering import answer, points
 from tests.support.school import work

@@ -1,5 +1,5 @@
 from grading.models import Attempt
-from grading.scoring.feed import changed_since, restart_feed
+from grading.scoring.feed.following import changed_since, restart_feed
 
 
 def test_after_a_restore_no_cursor_revision_or_id_from_the_lost_time_hides_a_total(school):

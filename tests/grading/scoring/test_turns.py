@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from gradeserver.core import turns
+from gradeserver.core.workers import turns
 from grading.assignments.editing import create_assignment
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from grading.models import Assignment, AssignmentItem, Grade, Submission
-from grading.scoring import grader
+from grading.scoring.marking import grader
 from tests.support.school import make_user
 
 

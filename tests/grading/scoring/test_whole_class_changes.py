@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from gradeserver.api.v1.attempt_pages import attempt_standing
+from gradeserver.api.v1.attempts.attempt_pages import attempt_standing
 from grading.assignments.editing import changing
 from grading.assignments.extensions import grant_extension
 from grading.attempts.answering.submissions import submit

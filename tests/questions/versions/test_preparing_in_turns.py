@@ -2,7 +2,7 @@
 
 import pytest
 
-from gradeserver.core.turns import Turns
+from gradeserver.core.workers.turns import Turns
 from grading.assignments.editing import create_assignment
 from grading.models import Assignment, AssignmentItem
 from grading.tasks import prepare_assigned_versions

@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from gradeserver.core.form_errors import faults_on
+from gradeserver.core.views.forms import faults_on
 from grading.admin.class_work.lookups import download, find, posted
 from grading.admin.scoped import ScopedAdmin, View
 from grading.models import Course, Export, Submission
-from grading.reports.exports import LONGEST_HEADING, export_marks, file_of, import_advice
+from grading.reports.exports.exporting import LONGEST_HEADING, export_marks, file_of, import_advice
 from grading.reports.gradebook import columns_of
 
 from .whole_class import unsettled

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from gradeserver.core.form_errors import faults_on
+from gradeserver.core.views.forms import faults_on
 from grading.admin.assignments.times import CourseTimeField
 from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList
 from grading.admin.class_work.lookups import find, find_student, posted

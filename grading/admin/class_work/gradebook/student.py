@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from gradeserver.core.form_errors import faults_on
+from gradeserver.core.views.forms import faults_on
 from grading.admin.class_work.lookups import find, find_student, page_of, posted, teaches
 from grading.admin.fresh_numbers import telling_of_fresh_numbers
 from grading.admin.scoped import ScopedAdmin, user_of

@@ -11,13 +11,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from gradeserver.core.form_errors import faults_on
+from gradeserver.core.views.forms import faults_on
 from grading.admin.class_work.lookups import download, find, find_student, posted
 from grading.admin.scoped import ScopedAdmin, user_of
 from grading.courses.copying import DATES, copy_course
-from grading.courses.erasure import erase_student, loses_account
+from grading.courses.people.erasure import erase_student, loses_account
 from grading.models import AssignmentItem, Course, Membership, Submission
-from grading.reports.exports import File
+from grading.reports.exports.exporting import File
 from grading.reports.student_data import student_data
 
 A_YEAR_OF_WEEKS = timedelta(weeks=52)

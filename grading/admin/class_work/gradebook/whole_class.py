@@ -16,7 +16,7 @@ from grading.reports.class_mistakes import class_mistakes
 from grading.reports.gradebook import class_list, columns_of, rows_for
 from grading.reports.statistics import question_statistics
 from grading.scoring.course_total import RULE
-from grading.scoring.manual_grading import stuck, to_mark
+from grading.scoring.marking.manual_grading import stuck, to_mark
 from grading.scoring.stored_totals import outdated, results_for
 
 

@@ -17,7 +17,7 @@ from grading.admin.class_work.lookups import posted
 from grading.admin.scoped import user_of
 from grading.models import Grade, Submission
 from grading.reports.history import Answer, answers_of
-from grading.scoring.manual_grading import (
+from grading.scoring.marking.manual_grading import (
     LONGEST_COMMENT,
     awaited_fields,
     mark_field,

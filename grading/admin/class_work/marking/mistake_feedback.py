@@ -7,7 +7,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from gradeserver.core.form_errors import faults_on
+from gradeserver.core.views.forms import faults_on
 from grading.admin.class_work.lookups import find, posted
 from grading.admin.scoped import ScopedAdmin, user_of
 from grading.models import AssignmentItem

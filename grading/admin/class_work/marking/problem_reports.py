@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
 
-from gradeserver.core.base_admin import FlagFilter
+from gradeserver.core.views.base_admin import FlagFilter
 from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList, local_time
 from grading.admin.class_work.lookups import teaches
 from grading.models import AttemptItem, ProblemReport

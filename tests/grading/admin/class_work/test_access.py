@@ -6,7 +6,7 @@ from grading.assignments.extensions import grant_extension
 from grading.attempts.problem_reports import report_problem
 from grading.models import AuditRecord, Export, Extension
 from grading.regrades.actions import preview_regrade
-from grading.reports.exports import queue_export
+from grading.reports.exports.exporting import queue_export
 from tests.support import specs
 from tests.support.answering import answer
 from tests.support.school import work

@@ -2,7 +2,7 @@ from django.urls import reverse
 
 from grading.assignments.extensions import grant_extension
 from grading.attempts.problem_reports import report_problem
-from grading.courses.members import change_member
+from grading.courses.people.members import change_member
 from grading.models import Extension, Submission
 from tests.gradeserver.api.calling import Api
 from tests.support import specs

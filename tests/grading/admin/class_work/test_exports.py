@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 from grading.assignments.overrides import excuse, override
 from grading.models import Attempt, Export, ItemGroup, Section
 from grading.regrades.repairs import repair_item
-from grading.reports import exports
+from grading.reports.exports import exporting
 from tests.support import specs
 from tests.support.answering import choose
 from tests.support.school import work
@@ -204,7 +204,7 @@ def test_full_marks_stay_full_whether_or_not_a_dropped_question_was_dealt(school
 
 def test_a_large_export_is_written_by_a_worker_with_progress(teacher, quiz, monkeypatch):
     at_once = download(teacher, quiz).getvalue()
-    monkeypatch.setattr(exports, "MOST_CELLS_AT_ONCE", 10)
+    monkeypatch.setattr(exporting, "MOST_CELLS_AT_ONCE", 10)
 
     assert "Written 0 of 4 students" in download(teacher, quiz).text
 
@@ -214,15 +214,15 @@ def test_a_large_export_is_written_by_a_worker_with_progress(teacher, quiz, monk
 
 
 def test_an_export_that_fails_says_so_and_is_not_tried_for_ever(school, teacher, monkeypatch):
-    monkeypatch.setitem(exports.WRITERS, "csv", lambda rows: 1 / 0)
-    export = exports.queue_export(Export(course=school.course))
+    monkeypatch.setitem(exporting.WRITERS, "csv", lambda rows: 1 / 0)
+    export = exporting.queue_export(Export(course=school.course))
     work()
     assert "The export failed" in teacher.get("export_download", export).text
 
 
 def test_only_the_latest_exports_are_kept(school):
-    for _ in range(exports.MOST_KEPT + 1):
-        newest = exports.queue_export(Export(course=school.course))
+    for _ in range(exporting.MOST_KEPT + 1):
+        newest = exporting.queue_export(Export(course=school.course))
         work()
-    assert Export.objects.count() == exports.MOST_KEPT
+    assert Export.objects.count() == exporting.MOST_KEPT
     assert Export.objects.last() == newest

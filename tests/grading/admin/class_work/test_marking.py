@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 
 from grading.models import Submission
-from grading.scoring import grader
-from grading.scoring.grades import grade_from, record
-from grading.scoring.manual_grading import mark_field
+from grading.scoring.marking import grader
+from grading.scoring.marking.grades import grade_from, record
+from grading.scoring.marking.manual_grading import mark_field
 from questions.engine.answers.results import Result, Status
 from tests.support import specs
 from tests.support.answering import answer, points, right

@@ -1,7 +1,7 @@
 import pytest
 
 from grading.attempts.problem_reports import report_problem
-from grading.courses.members import add_member
+from grading.courses.people.members import add_member
 from grading.models import Attempt, Membership, ProblemReport, Regrade
 from grading.regrades.actions import preview_regrade
 from questions.versions.publishing import add_version, create_bank

@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from benchmarks.large_course import LargeCourse, pages, url
 from grading.models import Export, Regrade
 from grading.regrades.actions import preview_regrade
-from grading.reports.exports import export_marks
+from grading.reports.exports.exporting import export_marks
 from questions.versions.publishing import add_version
 from tests.support import specs
 from tests.support.school import work

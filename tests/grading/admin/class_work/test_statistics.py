@@ -4,7 +4,7 @@ import pytest
 
 from grading.attempts.answering.answers import as_shown
 from grading.attempts.answering.submissions import submit
-from grading.courses.members import change_member
+from grading.courses.people.members import change_member
 from grading.reports.statistics import question_statistics
 from tests.support import specs
 from tests.support.answering import answer, choose, half_right, right, wrong

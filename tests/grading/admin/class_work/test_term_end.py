@@ -13,11 +13,11 @@ from grading.assignments.overrides import override
 from grading.attempts.answering.drafts import save_draft
 from grading.attempts.problem_reports import report_problem
 from grading.courses.copying import copy_course
-from grading.courses.erasure import erase_student
-from grading.courses.members import add_member
+from grading.courses.people.erasure import erase_student
+from grading.courses.people.members import add_member
 from grading.models import Course, Export, Extension, ItemGroup, Section
 from grading.regrades.repairs import repair_item
-from grading.reports.exports import queue_export
+from grading.reports.exports.exporting import queue_export
 from questions.versions.publishing import add_version
 from tests.support import specs
 from tests.support.answering import answer, fresh, half_right, points, right

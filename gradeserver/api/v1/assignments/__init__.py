@@ -1,0 +1,1 @@
+"""Calls with which staff set an assignment, make exceptions to it, and regrade it."""

@@ -1,0 +1,1 @@
+"""Calls about one student's work."""

@@ -1,0 +1,1 @@
+"""Calls about a course and who is in it."""

@@ -1,0 +1,1 @@
+"""Calls about banks and their questions."""

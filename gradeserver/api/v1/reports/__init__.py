@@ -1,0 +1,1 @@
+"""Calls that say how a class or a student did."""

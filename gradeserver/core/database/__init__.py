@@ -1,0 +1,1 @@
+"""Reading, writing and searching rows, alike on SQLite and PostgreSQL."""

@@ -1,0 +1,1 @@
+"""What pages and calls share: the admin's base class, forms, downloads and addresses."""

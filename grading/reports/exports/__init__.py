@@ -1,0 +1,1 @@
+"""Files of marks, for a spreadsheet or an LMS's grade import."""

@@ -1,0 +1,1 @@
+"""The feed of changed totals, which LTI, webhooks and the API follow."""

@@ -1,0 +1,1 @@
+"""From a submission to its grade, by the engine or by staff."""
