@@ -21,7 +21,7 @@ from questions.engine.arithmetic.fractions import Data, with_cells
 from questions.engine.arithmetic.program import Program, Slot
 from questions.engine.arrays.lowering import Lowering, entry_names
 from questions.engine.arrays.printing import size_in_words
-from questions.engine.arrays.shaping import fitted
+from questions.engine.arrays.shape_rules import fitted
 from questions.engine.arrays.tree import is_a, is_vector, leaves, size_of, spread, transpose
 from questions.engine.errors import InputError
 from questions.engine.expressions import Expression, Multiply, Name, Scope, names, sum_of

@@ -1,36 +1,13 @@
-"""Known mistakes. Each is made by running the question's own loss through a faulty rule."""
+"""The table of named mistakes. Each is made by running the question through one of the faulty descents."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from questions.engine.descent.method import EXACT
-from questions.engine.descent.step import Descent
-from questions.engine.diagnosis import case_faults, rule_faults
-from questions.engine.expressions import (
-    Add,
-    Aggregate,
-    Divide,
-    Expression,
-    Multiply,
-    Name,
-    Negate,
-    Number,
-    Power,
-    differentiate,
-    simplify,
-    substitute,
-    walk,
-    without_innermost_factor,
-)
-from questions.engine.expressions.derivatives import Rules
-from questions.engine.expressions.tree import ONE, ROW_COUNT, TWO, ZERO, map_children
-from questions.engine.limits import MAX_WEIGHTS
+from questions.engine.diagnosis import gradient_faults, rule_faults
+from questions.engine.expressions import Add, Divide, Expression, Name, Negate, Number, Power
+from questions.engine.expressions.tree import ONE, TWO, ZERO
 from questions.engine.parts.part import Skill
-from questions.engine.spec.graph import graph_of
-from questions.engine.spec.model import Model
-
-Fault = Callable[[Descent, Model], Iterable[Descent]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,101 +16,14 @@ class Mistake:
     label: str  # for the teacher
     message: str  # for the student
     skills: Skill = Skill.NONE  # a built-in mistake is tried on each part that uses one of these
-    fault: Fault = lambda descent, model: ()  # the faulty descents that give its values
+    fault: gradient_faults.Fault = lambda descent, model: ()  # the faulty descents that give its values
     gradient_message: str = ""  # takes the place of `message` where the answer is itself a gradient
     always_counts: bool = False  # wherever weights are asked for
     never_counts: bool = False  # it shows only with some signs, and the others are worth serving too
     far_fetched: bool = False  # named only if no other mistake explains the answer
-    needs: Callable[[Expression], bool] | None = (
-        None  # it is far-fetched unless some part of the loss is such
-    )
+    # It is far-fetched unless some part of the loss passes this test.
+    needs: Callable[[Expression], bool] | None = None
     of_chain_rule: bool = False  # where the answer is a gradient, it is named before any other that fits
-
-
-def _with_gradients(descent: Descent, gradients: Mapping[str, Expression]) -> list[Descent]:
-    return [] if gradients == descent.gradients else [replace(descent, gradients=gradients)]
-
-
-def _changed(change: Callable[[Expression], Expression]) -> Fault:
-    return lambda descent, _: _with_gradients(
-        descent, {name: change(gradient) for name, gradient in descent.gradients.items()}
-    )
-
-
-def _scaled(factor: Fraction) -> Fault:
-    return _changed(lambda gradient: Multiply((Number(factor), gradient)))
-
-
-def _writes(*formulas: Expression) -> Fault:
-    return lambda descent, _: [replace(descent, written=formula) for formula in formulas]
-
-
-def _rule_with(descent: Descent, letters: Mapping[str, Expression]) -> list[Descent]:
-    used = any(map(descent.rule.uses, letters))
-    return [replace(descent, rule=descent.rule.replacing(letters))] if used else []
-
-
-def _ascent(descent: Descent, model: Model) -> Iterable[Descent]:
-    if descent.rule.climbs:
-        return []
-    # A gradient's wrong sign would be in the Hessian too, and cancel.
-    flipped = () if descent.rule.uses("H") else _changed(Negate)(descent, model)
-    return [*flipped, *_rule_with(descent, {"lr": Negate(Name("lr"))})]
-
-
-def _undivided(formula: Expression) -> Expression:
-    if isinstance(formula, Aggregate):
-        return Aggregate("sum", _undivided(formula.body))
-    return ONE if formula == Name(ROW_COUNT) else map_children(formula, _undivided)
-
-
-def _times_rows(formula: Expression) -> Expression:
-    return (
-        Multiply((Name(ROW_COUNT), formula))
-        if isinstance(formula, Aggregate)
-        else map_children(formula, _times_rows)
-    )
-
-
-def _sum_for_mean(descent: Descent, model: Model) -> Iterable[Descent]:
-    if not model.columns:
-        return
-    change, loss = _undivided, descent.loss
-    # The n may be written as its number, as in 1/4*sum(...). A 2 is more likely the ½ of a square.
-    counts = {Number(Fraction(count)) for count in (model.rows, 2 * model.rows) if count > 2}
-    if loss and _undivided(loss) == loss:
-        if not any(isinstance(node, Divide) and node.denominator in counts for node in walk(loss)):
-            return
-        change = _times_rows
-    yield from _changed(change)(descent, model)
-    if loss:
-        yield replace(descent, loss=change(loss))
-
-
-def _no_chain_factor(descent: Descent, model: Model) -> Iterable[Descent]:
-    if model.loss is None:
-        return []
-    none = {name: differentiate(model.loss, name, chain=False) for name in model.weights}
-    most = {name: without_innermost_factor(model.loss, name) for name in model.weights}
-    return _with_gradients(descent, none) + (_with_gradients(descent, most) if most != none else [])
-
-
-def _inner_sign(descent: Descent, model: Model) -> Iterable[Descent]:
-    loss = model.loss
-
-    def slope(formula: Expression, name: str) -> Expression:
-        def unsigned(inside: Expression) -> Expression:
-            factor = simplify(slope(inside, name))
-            if isinstance(factor, Negate):
-                lost.append(factor)
-                return factor.operand
-            return factor
-
-        return Rules(name, lambda part: slope(part, name), unsigned).apply(formula).result
-
-    lost: list[Expression] = []
-    faulty = {name: simplify(slope(loss, name)) for name in model.weights} if loss else {}
-    return _with_gradients(descent, faulty) if lost else []
 
 
 def _is_square(part: Expression) -> bool:
@@ -142,46 +32,6 @@ def _is_square(part: Expression) -> bool:
 
 def _is_fraction(part: Expression) -> bool:
     return isinstance(part, Divide) or (isinstance(part, Number) and part.value.denominator > 1)
-
-
-def _wrong_variable(descent: Descent, model: Model) -> Iterable[Descent]:
-    if model.loss is None:
-        return
-    for letter in model.letters_in_loss:
-        slope = model.gradients.get(letter) or differentiate(model.loss, letter)
-        yield from _with_gradients(descent, dict.fromkeys(model.weights, slope))
-
-
-def _sequential(descent: Descent, model: Model) -> Iterable[Descent]:
-    orders = (model.weights, model.weights[::-1]) if 1 < len(model.weights) <= MAX_WEIGHTS else ()
-    if descent.method.optimizer.one_at_a_time or descent.rule.uses("H"):
-        return []
-    return [replace(descent, one_by_one=order) for order in orders]
-
-
-def _stale_gradient(descent: Descent, _: Model) -> Iterable[Descent]:
-    if descent.method.search == EXACT:  # which looks at the loss afresh
-        return []
-    graph = graph_of(descent.gradients)
-    first = graph.altered(
-        {name: substitute(node, descent.starts) for name, node in graph.nodes.items()}
-    ).gradients
-    return [
-        replace(descent, gradients=first, method=replace(descent.method, batches=descent.method.batches[:1]))
-    ]
-
-
-def _no_memory(descent: Descent, _: Model) -> Iterable[Descent]:
-    forgotten = dict.fromkeys(descent.method.optimizer.state, ZERO)
-    return [replace(descent, rule=descent.rule.replacing(forgotten, until_set=True))] if forgotten else []
-
-
-def _other_correction(descent: Descent, _: Model) -> Iterable[Descent]:
-    if descent.method.optimizer.switch != "bias_correction":
-        return []
-    if descent.method.choice:
-        return [replace(descent, rule=descent.rule.with_line("mhat", Name("m")).with_line("vhat", Name("v")))]
-    return [replace(descent, rule=replace(descent.method, choice=True).rule)]
 
 
 STEP = Add((Name("before"), Negate(Name("w"))))
@@ -193,7 +43,7 @@ _MISTAKES = (
         "This is what moving with the gradient gives. Descent moves against it, so subtract the step, "
         "and watch the sign when the gradient is negative.",
         Skill.GRADIENT | Skill.RATE,
-        _ascent,
+        rule_faults.ascent,
         gradient_message="The sign is flipped. Check each minus, and remember that the gradient points uphill.",
         always_counts=True,
     ),
@@ -202,7 +52,7 @@ _MISTAKES = (
         "left the weight where it was",
         "This is what you get if the weights never move. Make the update first.",
         Skill.UPDATES,
-        lambda descent, _: _rule_with(descent, {"lr": ZERO}),
+        lambda descent, _: rule_faults.rule_with(descent, {"lr": ZERO}),
         always_counts=True,
     ),
     Mistake(
@@ -210,7 +60,7 @@ _MISTAKES = (
         "left out the learning rate",
         "It looks as if the learning rate was left out. It scales every step.",
         Skill.UPDATES | Skill.RATE,
-        lambda descent, _: _rule_with(descent, {"lr": ONE}),
+        lambda descent, _: rule_faults.rule_with(descent, {"lr": ONE}),
     ),
     Mistake(
         "one_over_curvature",
@@ -218,14 +68,14 @@ _MISTAKES = (
         "This is 1 over the curvature, where overshooting begins. A run that overshoots can still converge: "
         "ask when the error stops shrinking.",
         Skill.BOUND,
-        _scaled(Fraction(2)),
+        gradient_faults.scaled(Fraction(2)),
     ),
     Mistake(
         "half_gradient",
         "lost the 2 from the square",
         "It looks as if the gradient is half its true size. Differentiating a square brings down a 2.",
         Skill.GRADIENT,
-        _scaled(Fraction(1, 2)),
+        gradient_faults.scaled(Fraction(1, 2)),
         needs=_is_square,
     ),
     Mistake(
@@ -233,7 +83,7 @@ _MISTAKES = (
         "lost the ½ in front",
         "It looks as if the gradient is twice its true size. Check for a ½ in the loss, or a 2 used twice.",
         Skill.GRADIENT | Skill.CURVATURE,
-        _scaled(Fraction(2)),
+        gradient_faults.scaled(Fraction(2)),
         needs=_is_fraction,
     ),
     Mistake(
@@ -241,7 +91,7 @@ _MISTAKES = (
         "didn't divide by n",
         "It looks as if the rows were added up but not divided by their number. The loss is a mean.",
         Skill.LOSS | Skill.GRADIENT | Skill.CURVATURE,
-        _sum_for_mean,
+        gradient_faults.sum_for_mean,
     ),
     Mistake(
         "no_chain_factor",
@@ -249,7 +99,7 @@ _MISTAKES = (
         "It looks as if the inner derivative is missing. By the chain rule, multiply by the derivative "
         "of what is inside the bracket.",
         Skill.GRADIENT,
-        _no_chain_factor,
+        gradient_faults.no_chain_factor,
         of_chain_rule=True,
     ),
     Mistake(
@@ -258,7 +108,7 @@ _MISTAKES = (
         "It looks as if the inner derivative lost its minus. By the chain rule, multiply by the derivative "
         "of what is inside the bracket, with its sign.",
         Skill.GRADIENT,
-        _inner_sign,
+        gradient_faults.inner_sign,
         never_counts=True,
         of_chain_rule=True,
     ),
@@ -268,7 +118,7 @@ _MISTAKES = (
         "It looks as if one case of the loss was used where another holds. "
         "Test the condition afresh at each point, and for each row.",
         Skill.GRADIENT | Skill.LOSS,
-        case_faults.wrong_case,
+        gradient_faults.wrong_case,
         never_counts=True,
     ),
     Mistake(
@@ -277,7 +127,7 @@ _MISTAKES = (
         "It looks as if the loss was differentiated with respect to another letter. "
         "Hold everything fixed except the weight in question.",
         Skill.GRADIENT,
-        _wrong_variable,
+        gradient_faults.wrong_variable,
         far_fetched=True,
     ),
     Mistake(
@@ -285,14 +135,14 @@ _MISTAKES = (
         "gave the gradient",
         "This is the gradient, not the new weight. Go on to the update.",
         Skill.WEIGHTS,
-        _writes(Name("g")),
+        rule_faults.written_as(Name("g")),
     ),
     Mistake(
         "gave_step",
         "gave the step",
         "This is the step, not the new weight. Apply it to the weight that you had.",
         Skill.WEIGHTS,
-        _writes(STEP, Negate(STEP)),
+        rule_faults.written_as(STEP, Negate(STEP)),
     ),
     Mistake(
         "sequential",
@@ -300,14 +150,14 @@ _MISTAKES = (
         "It looks as if one weight's new value was used in another's gradient. "
         "Work out every gradient first, then update all the weights together.",
         Skill.UPDATES,
-        _sequential,
+        rule_faults.sequential,
     ),
     Mistake(
         "stale_gradient",
         "kept the first gradient",
         "It looks as if the first gradient was used again. Work it out afresh before every update.",
         Skill.UPDATES,
-        _stale_gradient,
+        rule_faults.stale_gradient,
     ),
     Mistake(
         "off_by_one",
@@ -329,14 +179,14 @@ _MISTAKES = (
         "dropped the earlier velocity or moments",
         "It looks as if the optimizer's state went back to 0. Carry it from each update into the next.",
         Skill.UPDATES,
-        _no_memory,
+        rule_faults.no_memory,
     ),
     Mistake(
         "bias_correction",
         "used the other form of Adam",
         "This is what the other form of Adam gives. Check whether this question corrects the moments for bias.",
         Skill.UPDATES,
-        _other_correction,
+        rule_faults.other_correction,
     ),
     Mistake(
         "plain_step",
@@ -394,14 +244,14 @@ _MISTAKES = (
         "took half of the curvature",
         "It looks as if the curvature was halved. It is the second derivative: for $a(w - c)^2$, that is $2a$.",
         Skill.CURVATURE,
-        _scaled(Fraction(1, 2)),
+        gradient_faults.scaled(Fraction(1, 2)),
     ),
     Mistake(
         "bound_for_best",
         "gave the stability bound",
         "This is the stability bound, at which the error stops shrinking. Ask where it shrinks fastest.",
         Skill.BEST_RATE,
-        lambda descent, model: _scaled(Fraction(1, 2))(descent, model) if len(model.weights) == 1 else [],
+        gradient_faults.bound_for_best,
     ),
     # These have no skills, since `matrix_slips` makes them.
     Mistake(
