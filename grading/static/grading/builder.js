@@ -33,7 +33,7 @@ function show() {
   for (const button of document.querySelectorAll("[data-add]")) {
     const added = Boolean(rowOf(button.dataset.add));
     button.textContent = added ? "Added ✓" : "Add";
-    button.classList.toggle("plain", added);
+    button.classList.toggle("secondary", added);
     button.setAttribute("aria-disabled", String(added));
   }
 }

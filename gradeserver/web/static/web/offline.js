@@ -20,7 +20,7 @@ function isReachable() {
 export async function isOnline(button, isReady = async () => true) {
   notice.remove();
   if ((await isReady()) && (await isReachable())) return true;
-  (button.closest(".actions, .rows, .navigator") ?? button).before(notice);
+  (button.closest(".buttons, .rows, .navigator") ?? button).before(notice);
   notice.scrollIntoView({ block: "nearest" });
   return false;
 }
