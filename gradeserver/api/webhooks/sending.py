@@ -78,8 +78,9 @@ def count_failing() -> int:
 
 
 def failing(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
-    """Those that have failed and still aren't delivered."""
-    return deliveries.filter(Q(state=Delivery.State.FAILED) | Q(state=Delivery.State.WAITING, tries__gt=0))
+    """The totals that have failed and still aren't delivered. A test message holds none."""
+    failed = Q(state=Delivery.State.FAILED) | Q(state=Delivery.State.WAITING, tries__gt=0)
+    return deliveries.filter(failed).exclude(attempt=None)
 
 
 def _due() -> QuerySet[Delivery]:

@@ -63,7 +63,10 @@ def test_totals_that_could_not_be_sent_are_told_to_the_course_s_teachers_alone(c
     attempts = [school.start(assignment, each)[0].attempt for each in (school.student, school.classmate)]
     webhook = Webhook.objects.create(course=school.course, owner=school.teacher.user)
     for state, tries in [("failed", 11), ("waiting", 1), ("waiting", 0), ("delivered", 2), ("replaced", 1)]:
-        Delivery.objects.create(webhook=webhook, created_at=now, state=state, tries=tries)
+        Delivery.objects.create(
+            webhook=webhook, created_at=now, state=state, tries=tries, attempt=attempts[0]
+        )
+    Delivery.objects.create(webhook=webhook, created_at=now, state="failed", type="webhook.test")
     registration = lti.Registration.objects.create(name="Sample LMS")
     lms_course = lti.LmsCourse.objects.create(registration=registration, course=school.course)
     link = lti.Link.objects.create(lms_course=lms_course, assignment=assignment)

@@ -93,3 +93,13 @@ def test_back_from_the_preview_of_a_new_assignment_opens_the_saved_one(school, o
     page.wait_for_url(re.compile(r"/assignments/\d+/$"))
     page.go_back(wait_until="commit")
     expect(page).to_have_url(re.compile(f"/assignment/{Assignment.objects.get().pk}/change/"))
+
+
+def test_a_second_new_assignment_is_not_taken_for_the_first_sent_again(school, open_page):
+    page = open_page("teacher")
+    page.goto(ADD)
+    page.fill("[name=title]", "Week 1")
+    page.get_by_role("button", name="Save draft").click()
+    page.wait_for_url(re.compile("/change/"))
+    assert "You sent this form" in page.goto(ADD).text()  # which is all that a browser without scripts gets
+    expect(page.get_by_text("You sent this form")).to_have_count(0)

@@ -51,6 +51,8 @@ document.addEventListener("submit", (event) => {
   if (id && !event.defaultPrevented) history.replaceState({ sentForm: id }, "");
 });
 for (const note of document.querySelectorAll("[data-sent-before]")) {
+  // Someone who came by a link, to write their next question perhaps, isn't sending anything again.
+  if (!history.state?.sentForm) note.remove();
   if (!history.state?.sentForm?.startsWith(note.dataset.sentBefore)) continue;
   const form = note.closest("form");
   // An editor would come back empty, so go to what it saved.
