@@ -2,13 +2,16 @@
 
 from graphlib import CycleError, TopologicalSorter
 
+import grimp
 from importlinter import Contract, ContractCheck, output
 
 
 class NoCycles(Contract):
-    """No module imports itself through others. Imports inside functions count."""
+    """No module imports itself through others. Imports inside functions count, and so do those only for types."""
 
     def check(self, graph, verbose):
+        # The graph that is given leaves out imports under TYPE_CHECKING, as the layers allow those.
+        graph = grimp.build_graph(*self.session_options["root_packages"], cache_dir=None)
         importers = {module: graph.find_modules_that_directly_import(module) for module in graph.modules}
         try:
             TopologicalSorter(importers).prepare()

@@ -16,6 +16,7 @@ from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_POST
 
 from gradeserver.core.views.base_admin import BaseAdmin, Row, View, user_of
+from gradeserver.core.views.forms import faults_on, posted
 from gradeserver.core.views.public_urls import public_url
 
 from .forms import InvitationForm
@@ -124,13 +125,10 @@ class AccountAdmin(AdministratorsAdmin[User]):
     def invite(self, request: HttpRequest) -> HttpResponse:
         if not request.user.is_superuser:
             raise PermissionDenied
-        form = InvitationForm(request.POST if request.method == "POST" else None)
+        form = InvitationForm(posted(request))
         if form.is_valid():
-            try:
+            with faults_on(form):
                 teacher = invite_teacher(user_of(request), **form.cleaned_data)
-            except ValidationError as error:
-                form.add_error(None, error)
-            else:
                 return self._show_link(
                     request, teacher, settings.EMAIL_CONFIGURED and bool(teacher.own_address)
                 )

@@ -1,18 +1,46 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
-from django.core.validators import RegexValidator
+from django.core.validators import RegexValidator, validate_email
 from django.db import models
 from django.db.models.functions import Lower
 
 from gradeserver.core.workers.leases import Leasable
 
-from .names import Candidates, as_address
+
+def as_address(text: str) -> str:
+    """The text in lower case if it is an email address, and otherwise nothing."""
+    try:
+        validate_email(text)
+    except ValidationError:
+        return ""
+    return text.lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    """The accounts that a name fits, surest first: by username, by their own email, then by a class list's."""
+
+    name: str
+    ranks: Sequence[Sequence[User]]
+
+    @property
+    def everyone(self) -> list[User]:
+        return list(dict.fromkeys(user for rank in self.ranks for user in rank))
+
+    def one(self) -> User | None:
+        """Its error is for a field named `username`."""
+        surest = next((rank for rank in self.ranks if rank), ())
+        if len(surest) > 1:
+            problem = f"Several accounts have the address “{self.name}”. Use the username instead."
+            raise ValidationError({"username": problem})
+        return surest[0] if surest else None
 
 
 class FoldedUsername(models.CharField[str, str]):

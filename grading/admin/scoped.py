@@ -19,8 +19,6 @@ from gradeserver.core.views.base_admin import BaseAdmin, View, user_of
 from grading.models import Course
 from grading.models.access import CourseRows, InCourse, Record, rows_of
 
-__all__ = ["ScopedAdmin", "View", "course_of", "user_of"]
-
 NARROWING = {"course", "course__id__exact", "assignment", "member__id__exact"}
 
 
@@ -31,6 +29,10 @@ def course_of(record: InCourse) -> Course:
     for name in record.course_path.split("__"):
         reached = getattr(reached, name)
     return cast(Course, reached)
+
+
+def teaches(request: HttpRequest, course: Course | None) -> bool:
+    return course is not None and Course.objects.for_teacher(user_of(request)).filter(pk=course.pk).exists()
 
 
 class ScopedAdmin(BaseAdmin[Record]):

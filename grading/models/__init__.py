@@ -1,7 +1,8 @@
+from .access import Role
 from .assignments import Assignment, AssignmentItem, Extension, ItemGroup
 from .attempts import Attempt, AttemptItem, Draft, FeedCounter, Opened, ProblemReport
 from .audit import AuditRecord
-from .courses import Course, Membership, Role, Section
+from .courses import Course, Membership, Section
 from .exports import Export
 from .grades import Grade, Override, RepeatKey, Submission
 from .regrades import Regrade, RegradeChange, RegradeDraft

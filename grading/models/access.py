@@ -9,7 +9,6 @@ from django.db import models
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
 
-    from .attempts import Attempt
 
 Row = TypeVar("Row", bound=models.Model, covariant=True)
 
@@ -101,20 +100,6 @@ class WorkRows(CourseRows[Row]):
         """A lookup that starts at an attempt, made to start at these rows."""
         assert issubclass(self.model, InCourse)
         return self.model.course_path.removesuffix("member__course") + lookup
-
-
-def owns(user: User, attempt: Attempt) -> bool:
-    """Whether `owned_by(user)` holds an attempt that was just read with its `member` and `assignment`.
-
-    Asking the database again was a third of the cost of an answer. A test holds the two to the same result.
-    """
-    member = attempt.member
-    return (
-        member.user_id == user.pk
-        and (user.only_courses is None or member.course_id in user.only_courses)
-        and not (member.dropped or member.locked)
-        and (attempt.assignment.published or member.role in STAFF)
-    )
 
 
 def rows_of(model: type[Record]) -> CourseRows[Record]:

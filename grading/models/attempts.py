@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.db.models import Q
 
@@ -7,10 +9,13 @@ from questions import engine
 from questions.models import Variant, new_seed
 from questions.versions import pools
 
-from .access import InCourse, WorkRows
+from .access import STAFF, InCourse, WorkRows
 from .assignments import Assignment, AssignmentItem
 from .courses import Membership
 from .fields import FractionField
+
+if TYPE_CHECKING:
+    from gradeserver.accounts.models import User
 
 
 class Attempt(InCourse):
@@ -67,6 +72,19 @@ class Attempt(InCourse):
 
     def __str__(self) -> str:
         return f"{self.member}: {self.assignment}"
+
+    def is_owned_by(self, user: User) -> bool:
+        """Whether it is in `owned_by(user)`, for one that was just read with its `member` and `assignment`.
+
+        Asking the database again was a third of the cost of an answer. A test holds the two to the same result.
+        """
+        member = self.member
+        return (
+            member.user_id == user.pk
+            and (user.only_courses is None or member.course_id in user.only_courses)
+            and not (member.dropped or member.locked)
+            and (self.assignment.published or member.role in STAFF)
+        )
 
 
 class Opened(models.IntegerChoices):

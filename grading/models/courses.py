@@ -18,8 +18,6 @@ from .external_ids import HasExternalId, unique_in_course
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
 
-__all__ = ["Course", "Membership", "Role", "Section", "time_zones"]
-
 
 @cache
 def time_zones() -> list[str]:

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.db.models import Count, QuerySet
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from gradeserver.core.views.base_admin import BaseAdmin, FlagFilter, View, user_of
-from questions.exchange.exporting import file_stem, files_of, newest_versions, zip_of
+from gradeserver.core.views.downloads import download
+from questions.exchange.exporting import bank_zip, file_stem
 from questions.exchange.importing import import_found
 from questions.exchange.moodle.writing.moodle_xml import (
     MOST_VARIANTS,
@@ -143,8 +143,7 @@ class BankAdmin(BaseAdmin[Bank]):
 
     def download(self, request: HttpRequest, object_id: int) -> Any:
         bank = self.get_object(request, str(object_id))
-        archive = zip_of(files_of(newest_versions(bank)))
-        return FileResponse(BytesIO(archive), as_attachment=True, filename=f"{file_stem(bank)}.zip")
+        return download(*bank_zip(bank))
 
     def moodle(self, request: HttpRequest, object_id: int) -> Any:
         """The page lists what Moodle can't carry, and its form fetches the file."""
@@ -152,9 +151,7 @@ class BankAdmin(BaseAdmin[Bank]):
         if form.is_valid():
             try:
                 xml = export_on_request(bank, form.cleaned_data["variants"]).xml
-                return FileResponse(
-                    BytesIO(xml.encode()), as_attachment=True, filename=f"{file_stem(bank)}.xml"
-                )
+                return download(f"{file_stem(bank)}.xml", xml.encode())
             except ValidationError as error:
                 form.add_error(None, error)
         context = {"bank": bank, "form": form, "sample": export_for_moodle(bank, 1)}

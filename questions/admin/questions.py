@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from difflib import unified_diff
-from io import BytesIO
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -10,11 +9,13 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Count, QuerySet
-from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 
 from gradeserver.core.views.base_admin import BaseAdmin, View, user_of
+from gradeserver.core.views.downloads import download
+from gradeserver.core.views.forms import posted
 from questions import engine
 from questions.exchange.exporting import files_of, zip_of
 from questions.images.storing import require_images, upload_image
@@ -100,7 +101,7 @@ class QuestionAdmin(BaseAdmin[Question]):
     def _editor(self, request: HttpRequest, source: str = BLANK_FILE) -> Editor:
         if not writes_questions(request):
             raise PermissionDenied("Only teachers write questions.")
-        sent = request.POST if request.method == "POST" else None
+        sent = posted(request)
         if sent is not None:
             source = sent.get("source", "").replace("\r\n", "\n")
         if sent is None or sent.get("view") == "form":
@@ -159,7 +160,7 @@ class QuestionAdmin(BaseAdmin[Question]):
         version = self._version(request, object_id, number)
         files = list(files_of([version]))
         name, content = files[0] if len(files) == 1 else (f"{version.question.slug}.zip", zip_of(files))
-        return FileResponse(BytesIO(content), as_attachment=True, filename=name)
+        return download(name, content)
 
     def _version(self, request: HttpRequest, object_id: int, number: int) -> QuestionVersion:
         return get_object_or_404(

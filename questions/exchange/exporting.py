@@ -36,3 +36,8 @@ def zip_of(files: Iterable[tuple[str, bytes]]) -> bytes:
         for name, content in files:
             archive.writestr(name, content)
     return packed.getvalue()
+
+
+def bank_zip(bank: Bank) -> tuple[str, bytes]:
+    """The name and content of a zip of each question's newest file."""
+    return f"{file_stem(bank)}.zip", zip_of(files_of(newest_versions(bank)))

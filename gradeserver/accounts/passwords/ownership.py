@@ -16,8 +16,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.dispatch import Signal
 
-from gradeserver.accounts.models import SignInLink, User
-from gradeserver.accounts.names import as_address
+from gradeserver.accounts.models import SignInLink, User, as_address
 from gradeserver.core.errors import RefusedError
 from grading.models import AuditRecord, Membership, Role
 

@@ -8,6 +8,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from gradeserver.accounts.login import sign_in
 from gradeserver.core.errors import RefusedError
+from gradeserver.core.views.forms import posted
 from grading.models import Course
 
 from .. import joining
@@ -27,7 +28,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         messages.info(request, f"You are in {course} already.")
         return redirect("home")
 
-    data = request.POST if request.method == "POST" else None
+    data = posted(request)
     latest = user.memberships.values(*JoinForm.Meta.fields).order_by("pk").last() if user else None
     details = JoinForm(data, initial=dict(latest or {}))
     account: NewPasswordForm | None = None

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from gradeserver.core.views.base_admin import user_of
+from gradeserver.core.views.forms import posted
 
 from .. import leaving
 from ..forms import PlainLabels
@@ -41,7 +42,7 @@ def hand_over(request: HttpRequest, leaver: User | None = None) -> HttpResponse:
     if actor.only_courses is not None:
         raise PermissionDenied("Sign in with your password to hand over.")
     leaver = leaver or actor
-    form = HandOverForm(leaver, request.POST if request.method == "POST" else None)
+    form = HandOverForm(leaver, posted(request))
     if form.is_valid():
         courses, banks = (list(form.cleaned_data.get(name, ())) for name in ("courses", "banks"))
         try:

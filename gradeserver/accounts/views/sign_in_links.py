@@ -15,8 +15,8 @@ from gradeserver.accounts.models import SignInLink
 from gradeserver.accounts.passwords.lockout import lift_pause
 from gradeserver.accounts.passwords.ownership import is_protected
 from gradeserver.core.errors import RefusedError
+from gradeserver.core.views.base_admin import user_of
 from gradeserver.core.views.public_urls import public_url
-from grading.admin.scoped import user_of
 from grading.courses.people.members import shut_out
 from grading.models import Course, Membership
 from grading.reports.exports.spreadsheets import csv_file

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from gradeserver.accounts.login import landing_page, sign_in
+from gradeserver.core.views.forms import posted
 
 from ..forms import ChangePasswordForm, LoginForm, ResetForm
 from ..links import ask_for_reset
@@ -37,7 +38,7 @@ class ChangePassword(views.PasswordChangeView):
 
 
 def reset_password(request: HttpRequest) -> HttpResponse:
-    form = ResetForm(request.POST if request.method == "POST" else None)
+    form = ResetForm(posted(request))
     if asked := settings.EMAIL_CONFIGURED and form.is_valid():
         ask_for_reset(form.cleaned_data["name"], request)
     context = {"form": form, "asked": asked, "by_email": settings.EMAIL_CONFIGURED}

@@ -14,6 +14,7 @@ from gradeserver.accounts.login import UNLOCK_OFFER, sign_in
 from gradeserver.accounts.passwords import ownership
 from gradeserver.accounts.passwords.lockout import BY_LINK, remember_browser
 from gradeserver.core.errors import RefusedError
+from gradeserver.core.views.forms import faults_on, posted
 
 from ..forms import NewPasswordForm, RenewPasswordForm
 from ..links import find_link, live_links
@@ -32,7 +33,7 @@ def welcome(request: HttpRequest, code: str) -> HttpResponse:
     user, links = link.user, _with_those_held(request, link)
     signed_in = request.user == user
     form_class = RenewPasswordForm if signed_in else NewPasswordForm
-    form = form_class(user, request.POST if request.method == "POST" else None)
+    form = form_class(user, posted(request))
     refusal = ownership.obstacle(user, links, signed_in)
     if refusal is None and form.is_valid():
         try:
@@ -68,10 +69,8 @@ def unlock(request: HttpRequest) -> HttpResponse:
     member = get_object_or_404(user.memberships, pk=member_id, dropped=False)
     if not member.locked:
         return redirect(next_url)
-    form = RenewPasswordForm(user, request.POST if request.method == "POST" else None)
+    form = RenewPasswordForm(user, posted(request))
     if form.is_valid():
-        try:
+        with faults_on(form):
             return sign_in(request, ownership.unlock(member, form.password, launched=True), next_url)
-        except RefusedError as error:
-            form.add_error(None, str(error))
     return render(request, "accounts/choose_password.html", {"account": user, "form": form, "member": member})

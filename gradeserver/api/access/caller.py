@@ -9,7 +9,7 @@ from rest_framework.exceptions import PermissionDenied
 from gradeserver.accounts.models import User
 from gradeserver.api.models import Scope, Token
 from grading.models import Assignment, Attempt, AuditRecord, Course, Membership
-from grading.models.access import CourseRows, Record, WorkRows, owns, rows_of
+from grading.models.access import CourseRows, Record, WorkRows, rows_of
 from questions.models import Bank, Question
 
 from .tokens import teaches
@@ -110,7 +110,7 @@ class Caller:
 
     def _owns(self, attempt: Attempt) -> bool:
         in_course = self.course_id in (None, attempt.member.course_id)
-        return in_course and not self.only_acts and owns(self.user, attempt)
+        return in_course and not self.only_acts and attempt.is_owned_by(self.user)
 
     def _own(self, rows: WorkRows[Record]) -> WorkRows[Record]:
         return rows.none() if self.only_acts else self._limited(rows.owned_by(self.user))

@@ -10,13 +10,13 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.html import format_html
 from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
 from gradeserver.accounts.models import User
 from gradeserver.api.access.tokens import issue_token, revoke_token, why_unusable, with_users
-from gradeserver.core.views.base_admin import BaseAdmin, View, user_of
+from gradeserver.core.views.base_admin import BaseAdmin, View, badge, user_of
+from gradeserver.core.views.forms import posted
 from gradeserver.core.views.public_urls import public_url
 from grading.models import Course
 from questions.admin.access import BankField
@@ -73,7 +73,7 @@ class TokenAdmin(BaseAdmin[Token]):
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        sent = request.POST if request.method == "POST" else None
+        sent = posted(request)
         form = TokenForm(user_of(request), sent, request.GET.get("course"))
         if not form.is_valid():
             return self.page(request, "admin/api/token/new.html", "New API token", form=form)
@@ -114,6 +114,4 @@ class TokenAdmin(BaseAdmin[Token]):
 
     def state(self, token: Token) -> str:
         reason = why_unusable(token)
-        return format_html(
-            '<span class="badge {}">{}</span>', "bad" if reason else "good", capfirst(reason or "works")
-        )
+        return badge("bad" if reason else "good", capfirst(reason or "works"))

@@ -14,7 +14,8 @@ from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_POST
 
 from gradeserver.core.errors import RefusedError
-from grading.admin.scoped import ScopedAdmin, View, user_of
+from gradeserver.core.views.base_admin import View, badge, user_of
+from grading.admin.scoped import ScopedAdmin
 from grading.models.access import Record, rows_of
 
 from ..models import Delivery, Webhook
@@ -98,12 +99,12 @@ class WebhookAdmin(TeachersAdmin[Webhook]):
 
     def state(self, webhook: Webhook) -> str:
         if not webhook.active and webhook.failures:
-            return _badge("bad", "Stopped: the address replied that it is gone")
+            return badge("bad", "Stopped: the address replied that it is gone")
         if not webhook.active:
-            return _badge("", "Off")
+            return badge("", "Off")
         if not vars(webhook)["working"]:
-            return _badge("bad", "Stopped: its teacher has left. Save it to take it over")
-        return _badge("warn", "Failing") if webhook.failures else _badge("good", "On")
+            return badge("bad", "Stopped: its teacher has left. Save it to take it over")
+        return badge("warn", "Failing") if webhook.failures else badge("good", "On")
 
     @admin.display(description="deliveries")
     def log(self, webhook: Webhook) -> str:
@@ -174,7 +175,7 @@ class DeliveryAdmin(TeachersAdmin[Delivery]):
             Delivery.State.FAILED: "bad",
             Delivery.State.WAITING: "warn",
         }
-        return _badge(looks.get(Delivery.State(delivery.state), ""), delivery.get_state_display())
+        return badge(looks.get(Delivery.State(delivery.state), ""), delivery.get_state_display())
 
     def message(self, delivery: Delivery) -> str:
         return format_html(
@@ -191,7 +192,3 @@ def _time(delivery: Delivery, time: datetime | None) -> str:
 
 def _log_of(webhook: Webhook) -> str:
     return f"{reverse('admin:api_delivery_changelist')}?webhook__id__exact={webhook.pk}"
-
-
-def _badge(look: str, text: str) -> str:
-    return format_html('<span class="badge {}">{}</span>', look, text)

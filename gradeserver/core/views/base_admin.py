@@ -10,11 +10,13 @@ from django.contrib import admin
 from django.contrib.admin.utils import lookup_spawns_duplicates
 from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Page, Paginator
 from django.db import models
 from django.forms import Field
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
+from django.utils.html import format_html
 from django.utils.text import capfirst
 
 from gradeserver.core.database.searching import matching
@@ -24,12 +26,22 @@ if TYPE_CHECKING:
 
 Row = TypeVar("Row", bound=models.Model)
 View = Callable[..., HttpResponse]
+PAGE_SIZE = 50
 UNSOUND_VALUE = re.compile(r"\x00|[\d_]{19}")
 
 
 def user_of(request: HttpRequest) -> User:
     """The admin site lets nobody in unsigned."""
     return cast("User", request.user)
+
+
+def badge(tone: str, text: object) -> str:
+    """`tone` is good, warn, bad or empty."""
+    return format_html('<span class="badge {}">{}</span>', tone, text)
+
+
+def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 class FlagFilter(admin.SimpleListFilter):

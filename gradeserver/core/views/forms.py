@@ -1,16 +1,23 @@
-"""Show a use case's refusal on the form, so that nothing typed is lost."""
+"""What every view with a form does."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest, QueryDict
 
 from gradeserver.core.errors import RefusedError
 
 
+def posted(request: HttpRequest) -> QueryDict | None:
+    """A form's data: None unless the request is a POST."""
+    return request.POST if request.method == "POST" else None
+
+
 @contextmanager
 def faults_on(form: forms.BaseForm) -> Iterator[None]:
+    """Show a use case's refusal on the form, so that nothing typed is lost."""
     try:
         yield
     except RefusedError as error:

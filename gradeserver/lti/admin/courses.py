@@ -5,13 +5,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from gradeserver.core.views.base_admin import View, user_of
+from gradeserver.core.views.base_admin import View, page_of, user_of
+from gradeserver.core.views.forms import posted
 from gradeserver.lti.grades import passback, results
 from gradeserver.lti.launches import linking
 from gradeserver.lti.people import matching, roster
@@ -141,7 +141,9 @@ class LmsCourseAdmin(ScopedAdmin[LmsCourse]):
             attempt__member=OuterRef("pk"), state__in=[State.FAILED, State.DIFFERS, State.UNMATCHED]
         )
         students = lms_course.course.members.students().select_related("user")
-        page = _page(request, students.order_by(Exists(problems).desc(), "family_name", "given_name", "pk"))
+        page = page_of(
+            request, students.order_by(Exists(problems).desc(), "family_name", "given_name", "pk"), PAGE
+        )
         found = link.deliveries.filter(attempt__member__in=list(page)).select_related("attempt")
         deliveries = {each.attempt.member_id: each for each in found}
         rows = [
@@ -167,7 +169,7 @@ class LmsCourseAdmin(ScopedAdmin[LmsCourse]):
             return redirect(request.path)
         lms_course = self.get_object(request, object_id)
         active = lms_course.participants.filter(active=True).select_related("member__user")
-        page = _page(request, active.order_by("confirmed", "family_name", "given_name", "pk"))
+        page = page_of(request, active.order_by("confirmed", "family_name", "given_name", "pk"), PAGE)
         taken = set(lms_course.participants.matched().values_list("member", flat=True))
         waiting = [each for each in page if not each.confirmed]
         claims = Counter(lms_course.participants.waiting().values_list("member", flat=True))
@@ -194,7 +196,7 @@ class LmsCourseAdmin(ScopedAdmin[LmsCourse]):
     def person(self, request: HttpRequest, object_id: str, participant_id: int) -> HttpResponse:
         lms_course = self.get_object_to_change(request, object_id)
         participant = get_object_or_404(lms_course.participants, pk=participant_id)
-        form = MatchForm(participant, request.POST if request.method == "POST" else None)
+        form = MatchForm(participant, posted(request))
         if form.is_valid():
             matching.confirm(user_of(request), participant, form.cleaned_data["member"])
             messages.success(request, f"{participant} is matched to {participant.member}.")
@@ -212,7 +214,3 @@ def _doubt(participant: Participant, claims: int) -> str:
     if member.role != participant.role:
         return f"{participant.get_role_display()} there, {member.get_role_display().lower()} here"
     return ""
-
-
-def _page(request: HttpRequest, rows: QuerySet[Any]) -> Any:
-    return Paginator(rows, PAGE).get_page(request.GET.get("page"))

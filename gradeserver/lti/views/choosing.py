@@ -8,6 +8,7 @@ from pylti1p3.deep_link import DeepLink
 from pylti1p3.deep_link_resource import DeepLinkResource
 
 from gradeserver.core.errors import RefusedError
+from gradeserver.core.views.forms import posted
 from gradeserver.frames.framing import allow_framing, frame_origins
 from gradeserver.lti.grades.columns import column_for, title_for
 from gradeserver.lti.launches import linking
@@ -52,7 +53,7 @@ def choose(request: HttpRequest, key: str) -> HttpResponse:
     teachers = Membership.objects.teaching().filter(user=request.user.pk or 0)
     if lms_course is None or (teacher := teachers.filter(course=lms_course.course_id).first()) is None:
         raise RefusedError("expired", f"This page has expired. {AGAIN}")
-    form = ChoiceForm(lms_course.course, request.POST if request.method == "POST" else None)
+    form = ChoiceForm(lms_course.course, posted(request))
     if form.is_valid():
         try:
             assignment = form.save(teacher)

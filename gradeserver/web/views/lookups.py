@@ -18,7 +18,6 @@ from grading.attempts.queries import assignment_with_member, item_with_attempt
 from grading.attempts.state import AttemptState, state_of
 from grading.attempts.trying_again.practice import require_offered
 from grading.models import Assignment, AttemptItem
-from grading.models.access import owns
 
 View = Callable[..., HttpResponseBase]
 LOCKED = "To enter this course, open the link that its teacher gave you."
@@ -48,7 +47,7 @@ def refused(request: HttpRequest, refusal: RefusedError) -> HttpResponse:
 def find_state(user: User, assignment_id: int) -> AttemptState:
     found = assignment_with_member(assignment_id, user.pk)
     attempt = found and attempt_of(*found)
-    if attempt is None or not owns(user, attempt):
+    if attempt is None or not attempt.is_owned_by(user):
         assignments = Assignment.objects.filter(pk=assignment_id)
         if user.memberships.within_reach(user).filter(
             locked=True, dropped=False, course__in=assignments.values("course")
@@ -65,7 +64,7 @@ def find_state(user: User, assignment_id: int) -> AttemptState:
 def find_item(user: User, item_id: int) -> AttemptItem:
     """A question of an attempt that the user has started. One that was only dealt, to print, is not yet theirs."""
     item = item_with_attempt(item_id)
-    if item is None or item.attempt.started_at is None or not owns(user, item.attempt):
+    if item is None or item.attempt.started_at is None or not item.attempt.is_owned_by(user):
         raise Http404
     require_offered(item)
     return item

@@ -13,8 +13,10 @@ from django.utils.html import format_html
 from django.utils.translation import ngettext
 
 from gradeserver.core.errors import RefusedError
+from gradeserver.core.views.base_admin import View, badge, user_of
+from gradeserver.core.views.forms import posted
 from grading.admin.fresh_numbers import telling_of_fresh_numbers
-from grading.admin.scoped import ScopedAdmin, View, user_of
+from grading.admin.scoped import ScopedAdmin
 from grading.assignments.editing import delete_assignment
 from grading.assignments.printing import papers_for
 from grading.assignments.publishing import assign_set
@@ -54,7 +56,7 @@ class AssignmentAdmin(ScopedAdmin[Assignment]):
     @admin.display(ordering="published")
     def status(self, assignment: Assignment) -> str:
         tone, text = ("good", "Published") if assignment.published else ("warn", "Draft")
-        return format_html('<span class="badge {}">{}</span>', tone, text)
+        return badge(tone, text)
 
     @admin.display(ordering="due_at")
     def due(self, assignment: Assignment) -> str | None:
@@ -84,7 +86,7 @@ class AssignmentAdmin(ScopedAdmin[Assignment]):
             raise PermissionDenied("Only a course's teacher can add an assignment. Create a course first.")
         if not (courses := self.changeable(request, Course).current()).exists():
             raise RefusedError("archived", "Your courses are archived. Restore one, or create a new one.")
-        data = request.POST if request.method == "POST" else None
+        data = posted(request)
         return CourseForm(courses, data, initial=request.GET.dict())
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -110,7 +112,7 @@ class AssignmentAdmin(ScopedAdmin[Assignment]):
 
     def _edit(self, request: HttpRequest, assignment: Assignment, title: str, **context: Any) -> HttpResponse:
         user, button = user_of(request), request.POST.get("button", "")
-        editor = Editor(assignment, user, request.POST if request.method == "POST" else None)
+        editor = Editor(assignment, user, posted(request))
         earlier = (
             list(assignment.items.values_list("pk", flat=True)) if assignment.pk and request.POST else []
         )

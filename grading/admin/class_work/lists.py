@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import dateformat
 
-from grading.admin.scoped import ScopedAdmin, user_of
+from gradeserver.core.views.base_admin import user_of
+from grading.admin.scoped import ScopedAdmin
 from grading.models import Assignment, Course
 from grading.models.access import Record
 

@@ -1,22 +1,14 @@
-"""What the pages about a class's work share: finding a record, paging, and showing a use case's faults."""
-
-from io import BytesIO
-from typing import Any, TypeVar
+"""Find the record that an address names, among those of the user's courses."""
 
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Page, Paginator
-from django.http import FileResponse, Http404, HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from grading.admin.scoped import course_of, user_of
+from gradeserver.core.views.base_admin import user_of
+from grading.admin.scoped import course_of, teaches
 from grading.models import Course, Membership
-from grading.models.access import InCourse, rows_of
-from grading.reports.exports.exporting import File
-
-PAGE_SIZE = 50
-
-Record = TypeVar("Record", bound=InCourse)
+from grading.models.access import Record, rows_of
 
 
 def find(request: HttpRequest, model: type[Record], pk: int | str, teachers_only: bool = False) -> Record:
@@ -36,22 +28,3 @@ def find_student(request: HttpRequest, pk: int | str, course: Course | None = No
     if not member.is_student or (course and member.course_id != course.pk):
         raise Http404
     return member
-
-
-def teaches(request: HttpRequest, course: Course) -> bool:
-    return Course.objects.for_teacher(user_of(request)).filter(pk=course.pk).exists()
-
-
-def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page[Any]:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
-
-
-def posted(request: HttpRequest) -> Any:
-    """A form's data: None unless the request is a POST."""
-    return request.POST if request.method == "POST" else None
-
-
-def download(file: File) -> Any:
-    return FileResponse(
-        BytesIO(file.content), as_attachment=True, filename=file.name, content_type=file.content_type
-    )

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from gradeserver.core.views.base_admin import FlagFilter
+from gradeserver.core.views.base_admin import FlagFilter, View, user_of
 from gradeserver.core.views.public_urls import public_url
 from grading.courses.deleting import delete_course, refusal_to_delete
 from grading.courses.editing import change_course, create_course, set_join_link
@@ -19,7 +19,7 @@ from grading.models import Course, Role
 from grading.models.access import on_class_list
 from grading.models.courses import time_zones
 
-from ..scoped import ScopedAdmin, View, user_of
+from ..scoped import ScopedAdmin
 from .roster_import import import_page
 
 

@@ -6,11 +6,11 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
+from gradeserver.core.views.base_admin import user_of
 from grading.courses.people.members import NO_WAY_IN
 from grading.models import Course, Role
 from grading.models.access import on_class_list
 
-from ..scoped import user_of
 from .within import chosen_course
 
 

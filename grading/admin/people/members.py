@@ -14,12 +14,13 @@ from django.shortcuts import redirect
 from django.utils.html import format_html_join
 from django.views.decorators.http import require_POST
 
+from gradeserver.core.views.base_admin import View, user_of
+from grading.admin.scoped import teaches
 from grading.courses.people.identity import Person, held_by_others, is_known_to_hold, taken_message
 from grading.courses.people.members import NO_WAY_IN, add_member, change_member, check_change
 from grading.courses.people.returning import account_for, in_doubt
 from grading.models import Course, Membership, Role
 
-from ..scoped import View, user_of
 from .filters import CourseFilter, SectionFilter, WhoFilter
 from .within import WithinCourseAdmin, chosen_course
 
@@ -165,7 +166,7 @@ class MemberAdmin(WithinCourseAdmin[Membership]):
     def get_readonly_fields(self, request: HttpRequest, obj: Membership | None = None) -> list[str]:
         if obj is None:
             return []
-        if self.teaches(request, obj.course):
+        if teaches(request, obj.course):
             return ["username"]
         return [name for name in self.get_fields(request, obj) if name != "time_factor" or not obj.is_student]
 
@@ -200,7 +201,7 @@ class MemberAdmin(WithinCourseAdmin[Membership]):
 
     def drop(self, request: HttpRequest, object_id: str) -> HttpResponse:
         member = self.get_object(request, object_id)
-        if not self.teaches(request, member.course):
+        if not teaches(request, member.course):
             raise PermissionDenied
         member.dropped = "restore" not in request.POST
         try:

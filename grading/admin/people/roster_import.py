@@ -10,7 +10,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from grading.admin.scoped import ScopedAdmin, user_of
+from gradeserver.core.views.base_admin import user_of
+from grading.admin.scoped import ScopedAdmin
 from grading.courses.roster import MOST_BYTES, ClassList, Entry, Report, apply_class_list, read_class_list
 from grading.models import Course
 

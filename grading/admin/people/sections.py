@@ -8,10 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from gradeserver.core.errors import RefusedError
+from gradeserver.core.views.base_admin import View, user_of
 from grading.courses.people.sections import delete_section, save_section
 from grading.models import Course, Membership, Role, Section
 
-from ..scoped import View, user_of
 from .filters import CourseFilter
 from .within import WithinCourseAdmin, chosen_course
 

@@ -8,10 +8,12 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.text import capfirst
 
+from gradeserver.core.views.base_admin import user_of
+from grading.admin.scoped import teaches
 from grading.models import Course
 from grading.models.access import Record
 
-from ..scoped import ScopedAdmin, course_of, user_of
+from ..scoped import ScopedAdmin, course_of
 
 
 def chosen_course(request: HttpRequest) -> Course | None:
@@ -32,18 +34,13 @@ class WithinCourseAdmin(ScopedAdmin[Record]):
     preserve_filters = False
     hides_archived = True
 
-    def teaches(self, request: HttpRequest, course: Course | None) -> bool:
-        return (
-            course is not None and Course.objects.for_teacher(user_of(request)).filter(pk=course.pk).exists()
-        )
-
     def has_module_permission(self, request: HttpRequest) -> bool:
         return False  # reached from the course's page
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         asked = request.resolver_match and request.resolver_match.url_name
         own_page = str(asked).startswith(f"grading_{self.opts.model_name}_")  # every page's menu asks too
-        return own_page and self.teaches(request, chosen_course(request))
+        return own_page and teaches(request, chosen_course(request))
 
     def changelist_view(
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None
@@ -73,7 +70,7 @@ class WithinCourseAdmin(ScopedAdmin[Record]):
             "title": str(record) if record else capfirst(f"add a {self.opts.verbose_name}"),
             "subtitle": None,
             "course": course,
-            "teaches": self.teaches(request, course),
+            "teaches": teaches(request, course),
             "list_title": self.list_title,
             "show_save_and_continue": False,
         }

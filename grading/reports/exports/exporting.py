@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError, transaction
@@ -40,11 +40,10 @@ CONTENT_TYPES = {
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(NamedTuple):
     name: str
-    content_type: str
     content: bytes
+    content_type: str
 
 
 def export_marks(export: Export) -> Export:
@@ -79,7 +78,7 @@ def file_of(export: Export) -> File:
     stem = slugify(export.course.title)[:60] or "course"
     layout = "" if export.layout == Export.Layout.PLAIN else f"-{export.layout}"
     name = f"{stem}-marks{layout}.{export.file_type}"
-    return File(name, CONTENT_TYPES[export.file_type], bytes(export.content))
+    return File(name, bytes(export.content), CONTENT_TYPES[export.file_type])
 
 
 def import_advice(course: Course, layouts: Sequence[str]) -> list[tuple[str, str, ImportKey | None]]:

@@ -1,4 +1,4 @@
-"""`owns` and `owned_by` are one rule, asked of a row in hand and of the database."""
+"""`Attempt.is_owned_by` and `owned_by` are one rule, asked of a row in hand and of the database."""
 
 from itertools import product
 
@@ -6,7 +6,6 @@ from gradeserver.api.access.caller import Caller
 from gradeserver.api.models import Scope, Token
 from grading.attempts.queries import item_with_attempt
 from grading.models import Assignment, Attempt, Membership, Role
-from grading.models.access import owns
 
 EITHER = (False, True)
 
@@ -20,7 +19,7 @@ def test_a_loaded_attempt_is_owned_exactly_when_the_queryset_holds_it(school):
         attempt = item_with_attempt(item.pk).attempt
         for member, reach in product([school.student, school.teacher], [None, [], [course], [course + 1]]):
             member.user.only_courses = reach
-            answers.append(owns(member.user, attempt))
+            answers.append(attempt.is_owned_by(member.user))
             assert answers[-1] == Attempt.objects.owned_by(member.user).exists()
     assert sum(answers) == 5 * 2  # published in three roles and unpublished in two, within two reaches
 

@@ -1,11 +1,9 @@
 """A bank's questions in and out, as files."""
 
 from dataclasses import asdict
-from io import BytesIO
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -16,7 +14,8 @@ from rest_framework.response import Response
 from typing_extensions import TypedDict
 
 from gradeserver.api.base.fields import Body
-from questions.exchange.exporting import file_stem, files_of, newest_versions, zip_of
+from gradeserver.core.views.downloads import download
+from questions.exchange.exporting import bank_zip
 from questions.exchange.importing import Change, changes, import_found, read_upload, uploaded_files
 from questions.exchange.moodle.writing.moodle_xml import (
     MOST_VARIANTS,
@@ -99,8 +98,7 @@ class BankZip(Authoring):
     def get(self, request: Request, id: int) -> Any:
         """Each question's newest file, with its images."""
         bank = self.find(self.caller.banks())
-        archive = zip_of(files_of(newest_versions(bank)))
-        return FileResponse(BytesIO(archive), as_attachment=True, filename=f"{file_stem(bank)}.zip")
+        return download(*bank_zip(bank))
 
 
 class BankForMoodle(Authoring):

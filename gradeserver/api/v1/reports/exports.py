@@ -1,9 +1,7 @@
 """Files of marks, for a spreadsheet or an LMS's grade import."""
 
-from io import BytesIO
 from typing import Any
 
-from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -13,6 +11,7 @@ from rest_framework.response import Response
 from gradeserver.api.base.endpoint import Endpoint
 from gradeserver.api.base.fields import Id, Reference, Resource
 from gradeserver.api.models import Scope
+from gradeserver.core.views.downloads import download
 from grading.models import Course, Export, Section
 from grading.reports.exports.exporting import CONTENT_TYPES, file_of, queue_export
 
@@ -68,7 +67,4 @@ class ExportFile(Exporting):
     )
     def get(self, request: Request, id: int) -> Any:
         """An export's file."""
-        file = file_of(self.to_view(Export))
-        return FileResponse(
-            BytesIO(file.content), as_attachment=True, filename=file.name, content_type=file.content_type
-        )
+        return download(*file_of(self.to_view(Export)))

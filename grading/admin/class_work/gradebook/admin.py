@@ -7,7 +7,8 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from grading.admin.scoped import ScopedAdmin, View, user_of
+from gradeserver.core.views.base_admin import View, user_of
+from grading.admin.scoped import ScopedAdmin
 from grading.models import Attempt, Course
 
 from . import exports, student, term_end, whole_class

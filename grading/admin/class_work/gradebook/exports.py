@@ -8,9 +8,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from gradeserver.core.views.forms import faults_on
-from grading.admin.class_work.lookups import download, find, posted
-from grading.admin.scoped import ScopedAdmin, View
+from gradeserver.core.views.base_admin import View
+from gradeserver.core.views.downloads import download
+from gradeserver.core.views.forms import faults_on, posted
+from grading.admin.class_work.lookups import find
+from grading.admin.scoped import ScopedAdmin
 from grading.models import Course, Export, Submission
 from grading.reports.exports.exporting import LONGEST_HEADING, export_marks, file_of, import_advice
 from grading.reports.gradebook import columns_of
@@ -58,7 +60,7 @@ def export(admin: ScopedAdmin[Any], request: HttpRequest, course_id: int) -> Any
     if form.is_valid():
         with faults_on(form):
             made = export_marks(form.instance)
-            return redirect("admin:grading_export_change", made.pk) if made.pk else download(file_of(made))
+            return redirect("admin:grading_export_change", made.pk) if made.pk else download(*file_of(made))
     return admin.page(
         request,
         "admin/class_work/export.html",
@@ -101,4 +103,4 @@ class ExportAdmin(ScopedAdmin[Export]):
         )
 
     def download(self, request: HttpRequest, object_id: int) -> Any:
-        return download(file_of(self.get_object(request, str(object_id))))
+        return download(*file_of(self.get_object(request, str(object_id))))

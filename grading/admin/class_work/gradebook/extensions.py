@@ -9,12 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from gradeserver.core.views.forms import faults_on
+from gradeserver.core.views.base_admin import user_of
+from gradeserver.core.views.forms import faults_on, posted
 from grading.admin.assignments.times import CourseTimeField
 from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList
-from grading.admin.class_work.lookups import find, find_student, posted
+from grading.admin.class_work.lookups import find, find_student
 from grading.admin.fresh_numbers import telling_of_fresh_numbers
-from grading.admin.scoped import user_of
 from grading.assignments.deadlines import deadlines_for
 from grading.assignments.extensions import covered_by, grant_extension, grants, withdraw_extension
 from grading.models import Assignment, Extension

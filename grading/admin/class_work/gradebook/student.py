@@ -11,10 +11,11 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from gradeserver.core.views.forms import faults_on
-from grading.admin.class_work.lookups import find, find_student, page_of, posted, teaches
+from gradeserver.core.views.base_admin import page_of, user_of
+from gradeserver.core.views.forms import faults_on, posted
+from grading.admin.class_work.lookups import find, find_student
 from grading.admin.fresh_numbers import telling_of_fresh_numbers
-from grading.admin.scoped import ScopedAdmin, user_of
+from grading.admin.scoped import ScopedAdmin, teaches
 from grading.assignments import overrides
 from grading.assignments.extensions import grants
 from grading.attempts.choosing_variants import page_order

@@ -11,13 +11,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from gradeserver.core.views.forms import faults_on
-from grading.admin.class_work.lookups import download, find, find_student, posted
-from grading.admin.scoped import ScopedAdmin, user_of
+from gradeserver.core.views.base_admin import user_of
+from gradeserver.core.views.downloads import download
+from gradeserver.core.views.forms import faults_on, posted
+from grading.admin.class_work.lookups import find, find_student
+from grading.admin.scoped import ScopedAdmin
 from grading.courses.copying import DATES, copy_course
 from grading.courses.people.erasure import erase_student, loses_account
 from grading.models import AssignmentItem, Course, Membership, Submission
-from grading.reports.exports.exporting import File
 from grading.reports.student_data import student_data
 
 A_YEAR_OF_WEEKS = timedelta(weeks=52)
@@ -71,7 +72,7 @@ def copy(admin: ScopedAdmin[Any], request: HttpRequest, course_id: int) -> HttpR
 def data(admin: ScopedAdmin[Any], request: HttpRequest, member_id: int) -> Any:
     member = find_student(request, member_id)
     text = json.dumps(student_data(member), cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
-    return download(File(f"student-{member.pk}.json", "application/json", text.encode()))
+    return download(f"student-{member.pk}.json", text.encode(), "application/json")
 
 
 class EraseForm(forms.Form):

@@ -7,9 +7,10 @@ from django.core.paginator import Page
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from grading.admin.class_work.lookups import find, page_of, teaches
+from gradeserver.core.views.base_admin import page_of
+from grading.admin.class_work.lookups import find
 from grading.admin.class_work.marking.problem_reports import reports_in
-from grading.admin.scoped import ScopedAdmin
+from grading.admin.scoped import ScopedAdmin, teaches
 from grading.attempts.state import states_of
 from grading.models import Assignment, Attempt, Course, Membership, ProblemReport, Section, Submission
 from grading.reports.class_mistakes import class_mistakes

@@ -12,9 +12,9 @@ from django.db.models import F, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from gradeserver.core.views.base_admin import user_of
+from gradeserver.core.views.forms import posted
 from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList, local_time
-from grading.admin.class_work.lookups import posted
-from grading.admin.scoped import user_of
 from grading.models import Grade, Submission
 from grading.reports.history import Answer, answers_of
 from grading.scoring.marking.manual_grading import (

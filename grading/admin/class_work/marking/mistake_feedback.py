@@ -7,9 +7,10 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from gradeserver.core.views.forms import faults_on
-from grading.admin.class_work.lookups import find, posted
-from grading.admin.scoped import ScopedAdmin, user_of
+from gradeserver.core.views.base_admin import user_of
+from gradeserver.core.views.forms import faults_on, posted
+from grading.admin.class_work.lookups import find
+from grading.admin.scoped import ScopedAdmin
 from grading.models import AssignmentItem
 from grading.regrades.mistake_feedback import LONGEST_MESSAGE, feedback_on, give_feedback, parts_with
 from questions.models import Bank

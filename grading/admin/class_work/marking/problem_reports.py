@@ -10,7 +10,7 @@ from django.utils.text import Truncator
 
 from gradeserver.core.views.base_admin import FlagFilter
 from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList, local_time
-from grading.admin.class_work.lookups import teaches
+from grading.admin.scoped import teaches
 from grading.models import AttemptItem, ProblemReport
 from grading.reports.history import histories
 

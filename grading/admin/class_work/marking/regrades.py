@@ -8,9 +8,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
 
+from gradeserver.core.views.base_admin import View, page_of, user_of
 from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList, local_time
-from grading.admin.class_work.lookups import find, page_of, teaches
-from grading.admin.scoped import View, user_of
+from grading.admin.class_work.lookups import find
+from grading.admin.scoped import teaches
 from grading.models import AssignmentItem, Regrade, RegradeChange
 from grading.regrades.actions import (
     apply_regrade,
