@@ -36,7 +36,8 @@ from grading.models import (
     Submission,
 )
 from grading.scoring.marking import grader
-from questions.versions.publishing import add_question, default_bank
+from questions.versions.banks import default_bank
+from questions.versions.publishing import add_question
 from tests.gradeserver.api.receiver import Receiver
 from tests.gradeserver.routes.addresses import all_records
 from tests.support import specs

@@ -23,7 +23,8 @@ from grading.models import Assignment, AssignmentItem, Attempt, Course, Membersh
 from grading.scoring.stored_totals import outdated
 from questions.engine import read_spec
 from questions.models import QuestionVersion
-from questions.versions.publishing import add_question, default_bank
+from questions.versions.banks import default_bank
+from questions.versions.publishing import add_question
 from tests.support import specs
 from tests.support.services import eventually
 

@@ -29,9 +29,7 @@ Usage: gradeserver COMMAND [OPTIONS]
 def main() -> None:
     """Each branch imports only what it runs."""
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # as stderr does with a letter that the locale lacks
+        sys.stdout.reconfigure(errors="backslashreplace")  # as stderr does, for letters the locale lacks
     # The engine's arrays are small, so a pool of BLAS threads in each process would only take cores away.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     match sys.argv[1:]:

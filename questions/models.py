@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Value
+from django.db.models.functions import Concat
 
 from gradeserver.core.workers.leases import Leasable
 
@@ -74,6 +75,10 @@ class QuestionQuerySet(models.QuerySet["Question"]):
 
     def visible_to(self, user: User) -> Self:
         return self.filter(bank__in=Bank.objects.visible_to(user))
+
+    def on_topic(self, topic: str) -> Self:
+        listed = Concat(Value(","), "topics", Value(","), output_field=models.TextField())
+        return self.alias(listed=listed).filter(listed__contains=f",{topic},")
 
 
 class Question(models.Model):

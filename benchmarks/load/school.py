@@ -31,7 +31,8 @@ from grading.models import (
 from grading.scoring.marking.grades import mark
 from grading.scoring.stored_totals import recompute
 from questions.models import Question
-from questions.versions.publishing import add_question, default_bank
+from questions.versions.banks import default_bank
+from questions.versions.publishing import add_question
 from tests.support import specs
 from tests.support.services import eventually
 

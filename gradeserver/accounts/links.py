@@ -1,6 +1,5 @@
 """Make sign-in links, and find one again. Only a hash of each link's code is kept."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
@@ -10,7 +9,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
-from gradeserver.core.codes import new_code
+from gradeserver.core.codes import digest_of, new_code
 from gradeserver.core.views.public_urls import public_url
 from gradeserver.core.workers.queues import wake_after_commit
 from grading.models import AuditRecord, Course, Membership
@@ -24,7 +23,7 @@ EMAILS_AN_HOUR = 3
 
 
 def _hash(code: str) -> str:
-    return hashlib.sha256(code.lower().replace("-", "").encode()).hexdigest()
+    return digest_of(code.lower().replace("-", ""))
 
 
 def give_code(link: SignInLink) -> str:
@@ -63,7 +62,7 @@ def _store(links: Sequence[SignInLink]) -> None:
     SignInLink.objects.bulk_create(links)
 
 
-def hand_over(issuer: User, users: Iterable[User]) -> list[str]:
+def make_links(issuer: User, users: Iterable[User]) -> list[str]:
     """A link's path for each account. What a link may do is decided when it is used."""
     links = [_new_link(user, GIVEN_LIFE, issuer=issuer) for user in users]
     paths = [give_code(link) for link in links]
@@ -76,7 +75,14 @@ def replace_link(issuer: User, user: User) -> str:
     """For when an earlier one went astray."""
     earlier = user.sign_in_links.all()
     (earlier if issuer.is_superuser else earlier.filter(issuer=issuer)).delete()
-    return hand_over(issuer, [user])[0]
+    return make_links(issuer, [user])[0]
+
+
+@transaction.atomic
+def replace_members_link(teacher: User, member: Membership) -> str:
+    """The same, with a line in the course's audit trail."""
+    record_links(teacher, [member], "Made")
+    return replace_link(teacher, member.user)
 
 
 def record_links(teacher: User, members: Iterable[Membership], verb: str) -> None:

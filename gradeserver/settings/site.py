@@ -63,7 +63,7 @@ TEMPLATES = [
 
 # Static files are served from the packages themselves, so there is no collecting step to forget.
 STATIC_URL = "/static/"
-STORAGES = {"staticfiles": {"BACKEND": "gradeserver.operations.serving.static.KeptAddresses"}}
+STORAGES = {"staticfiles": {"BACKEND": "gradeserver.operations.serving.static.CachedUrls"}}
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 600
 

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count, Max
 from django.utils import timezone
 
+from gradeserver.core.assigning import assign
 from gradeserver.core.errors import RefusedError
 from grading.attempts.deleting import WORKED_ON, delete_work
-from grading.attempts.secrecy.seen_solutions import after_recording
+from grading.attempts.secrecy.seen_solutions import after_recording, guarding_solutions
 from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, AuditRecord, Role
 from grading.scoring.locks import hold_attempts
 from grading.scoring.stored_totals import recompute
@@ -79,6 +80,19 @@ def changing(actor: User | None, assignment: Assignment) -> Iterator[None]:
         ]:
             AuditRecord.write(actor, changed.course_id, f"Changed {stored}: {'; '.join(differences)}")
             recompute(assignment)
+
+
+def new_item(values: Mapping[str, Any]) -> AssignmentItem:
+    return AssignmentItem(**{"tries": values["version"].usual_tries, **values})
+
+
+def update_assignment(
+    actor: User, assignment: Assignment, fields: Mapping[str, Any], despite_solutions: bool = False
+) -> None:
+    with guarding_solutions(assignment, despite_solutions), changing(actor, assignment):
+        assign(assignment, fields)
+        assignment.validate_constraints()
+        assignment.save(update_fields=list(fields))
 
 
 def arrange(

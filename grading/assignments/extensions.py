@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import dateformat, timezone
+from django.utils import timezone
 
 from grading.attempts.secrecy.seen_solutions import guarding_solutions
 from grading.models import Attempt, AuditRecord, Extension, Membership
@@ -68,8 +68,7 @@ def grants(extension: Extension) -> str:
     ]
     words = [f"{count} {one if count == 1 else many}" for count, one, many in counts if count]
     if extension.due_at:
-        due = extension.due_at.astimezone(extension.assignment.course.zone)
-        words.append(f"due {dateformat.format(due, 'j M Y, H:i T')}")
+        words.append(f"due {extension.assignment.course.local_time(extension.due_at)}")
     return ", ".join(words)
 
 

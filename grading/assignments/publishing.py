@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ValidationError
-from django.utils import dateformat, timezone
+from django.utils import timezone
 
 from grading.models import Assignment, AssignmentItem, Course
 from questions.models import Question, QuestionVersion
@@ -51,7 +51,7 @@ def past_dates(assignment: Assignment) -> str:
         (deadlines.due_at, "It was due on {}, so every answer will be late."),
     ]:
         if time and time < now:
-            return words.format(dateformat.format(time.astimezone(assignment.course.zone), "D j M Y, H:i T"))
+            return words.format(assignment.course.local_time(time, weekday=True))
     return ""
 
 

@@ -13,7 +13,7 @@ from grading.models import Assignment, Attempt, AttemptItem, Membership
 from grading.scoring.course_total import CourseTotal, columns_for, shown_total
 from grading.scoring.loading import load_total_inputs
 from grading.scoring.stored_totals import catch_up_loaded
-from grading.scoring.tries import counting_share
+from grading.scoring.tries import ZERO, counting_share
 
 from . import queries
 from .state import AttemptState, states_of
@@ -22,7 +22,7 @@ from .trying_again.fresh_numbers import refusal_of_fresh_numbers
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
 
-ZERO = Fraction(0)
+
 LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 

@@ -20,7 +20,7 @@ from grading.models import (
 )
 from grading.scoring.loading import items_in
 from grading.scoring.locks import hold_unchanged, lock_attempts
-from grading.scoring.stored_totals import KEPT_FIELDS, refresh, settle
+from grading.scoring.stored_totals import DERIVED_FIELDS, refresh, settle
 from grading.scoring.totals import TotalInputs, own_items
 from questions.versions import pools
 
@@ -125,7 +125,7 @@ def _save(
         insert(new)
         if not settled:
             refresh(lock_attempts([attempt.pk]))
-            attempt.refresh_from_db(fields=["started_at", *KEPT_FIELDS])
+            attempt.refresh_from_db(fields=["started_at", *DERIVED_FIELDS])
         if audit:
             audit.save()
 

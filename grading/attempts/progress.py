@@ -1,4 +1,4 @@
-"""How far a member has got: in one attempt.
+"""How far a member has got in one attempt.
 
 Whether a question is answered never depends on a verdict. Points appear only where `AttemptState` allows.
 """
@@ -9,7 +9,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from grading.models import Attempt, AttemptItem, Submission
 from grading.scoring.loading import load_total_inputs
@@ -21,9 +20,6 @@ from .answering.answers import filled
 from .lifecycle import items_of
 from .state import AttemptState
 from .trying_again.fresh_numbers import refusal_of_fresh_numbers
-
-if TYPE_CHECKING:
-    pass
 
 
 class Stage(StrEnum):
@@ -99,7 +95,7 @@ class AttemptProgress:
         return list({each.item.item_id: each for each in self.questions}.values())
 
 
-def states_in(attempt: Attempt) -> list[tuple[int, str, bool]]:
+def submission_states(attempt: Attempt) -> list[tuple[int, str, bool]]:
     """Of each submission: its question, its state, and whether it waits for staff."""
     return list(
         Submission.objects.filter(item__attempt=attempt).values_list("item", "state", "awaiting_staff")
@@ -114,7 +110,7 @@ def attempt_progress(state: AttemptState) -> AttemptProgress:
     titles = dict(versions.values_list("pk", "question__title"))
     drafts = {pk: (answers, readable) for pk, _, answers, readable in queries.outline_rows(attempt.pk)}
     # Read before the total, so that "none pending" never comes with a total from before the grade.
-    states = states_in(attempt)
+    states = submission_states(attempt)
     submitted = {pk for pk, _, _ in states}
     pending = {pk for pk, state, _ in states if state == Submission.State.PENDING}
     with_staff = {pk for pk, _, awaiting in states if awaiting}

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.utils import timezone
 
+from gradeserver.core.assigning import assign
 from grading.assignments.deadlines import days_later
 from grading.assignments.editing import create_assignment
 from grading.models import Assignment, AssignmentItem, AuditRecord, Course, Section
@@ -87,6 +88,4 @@ def _unsaved(row: Row, **changes: object) -> Row:
     """A copy with every field, including any that the model gains later."""
     new = copy(row)
     new.pk, new._state.adding = None, True
-    for name, value in changes.items():
-        setattr(new, name, value)
-    return new
+    return assign(new, changes)

@@ -12,10 +12,10 @@ from django.db import transaction
 
 from gradeserver.core.assigning import assign
 from gradeserver.core.errors import RefusedError
-from grading.assignments.editing import arrange, changing, create_assignment
+from grading.assignments.editing import arrange, create_assignment, new_item, update_assignment
 from grading.assignments.publishing import assign_set
 from grading.attempts.secrecy.seen_solutions import guarding_solutions
-from grading.models import Assignment, AssignmentItem, Course, Membership, Section
+from grading.models import Assignment, Course, Membership, Section
 from grading.models.access import STAFF
 from questions.sets import QuestionSet
 
@@ -128,19 +128,6 @@ def sync_set(actor: User, course: Course, chosen: QuestionSet, **fields: Any) ->
         raise ValidationError({"set": f"“{assignment}” has this external ID, and wasn't made from that set."})
     update_assignment(actor, assignment, fields)
     return assignment, False
-
-
-def update_assignment(
-    actor: User, assignment: Assignment, fields: Mapping[str, Any], despite_solutions: bool = False
-) -> None:
-    with guarding_solutions(assignment, despite_solutions), changing(actor, assignment):
-        assign(assignment, fields)
-        assignment.validate_constraints()
-        assignment.save(update_fields=list(fields))
-
-
-def new_item(values: Mapping[str, Any]) -> AssignmentItem:
-    return AssignmentItem(**{"tries": values["version"].usual_tries, **values})
 
 
 def _assignment_known_as(course: Course, external_id: str) -> Assignment | None:

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from datetime import datetime
 from decimal import Decimal
 from functools import cache
 from typing import TYPE_CHECKING, Self
@@ -9,6 +10,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import dateformat
 
 from gradeserver.core.origins import origin_of
 
@@ -17,6 +19,9 @@ from .external_ids import HasExternalId, unique_in_course
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
+
+
+DETAILS = ("given_name", "family_name", "email", "student_id")  # the fields that say who a member is
 
 
 @cache
@@ -94,6 +99,10 @@ class Course(InCourse, HasExternalId):
     def origins(self) -> list[str]:
         return [origin_of(address) for address in self.frame_origins.split()]
 
+    def local_time(self, time: datetime, weekday: bool = False) -> str:
+        """On the course's clock, which it names, since one page may list several courses."""
+        return dateformat.format(time.astimezone(self.zone), "D j M Y, H:i T" if weekday else "j M Y, H:i T")
+
 
 class Section(InCourse):
     course_path = "course"
@@ -138,7 +147,7 @@ class Membership(InCourse, HasExternalId):
     """
 
     course_path = "course"
-    SEARCHED = ("given_name", "family_name", "email", "student_id", "user__username")
+    SEARCHED = (*DETAILS, "user__username")
 
     course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="memberships")

@@ -118,6 +118,11 @@ class Grade(InCourse):
     def results(self) -> dict[str, Result]:
         return self.restore(self.fields)
 
+    @property
+    def awaited_fields(self) -> list[str]:
+        """Those that staff have yet to mark."""
+        return [name for name, field in self.fields.items() if field["status"] == Status.AWAITING_STAFF]
+
     @staticmethod
     def restore(stored: Mapping[str, Mapping[str, Any]]) -> dict[str, Result]:
         return {

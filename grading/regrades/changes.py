@@ -100,7 +100,7 @@ def drafts_of(regrade: Regrade, counts: Mapping[int, int], changes: Sequence[Cha
 def due_changes(regrade: Regrade, counts: Mapping[int, int]) -> list[Change]:
     """The preview's changes where they still stand, and fresh ones for attempts graded since."""
     drafts = regrade.drafts.filter(attempt__in=counts, engine_version=engine.ENGINE_VERSION)
-    state = [draft for draft in drafts if draft.grades == counts[draft.attempt_id]]
+    standing = [draft for draft in drafts if draft.grades == counts[draft.attempt_id]]
     kept = [
         Change(
             draft.attempt_id,
@@ -118,10 +118,10 @@ def due_changes(regrade: Regrade, counts: Mapping[int, int]) -> list[Change]:
             ),
             is_lower,
         )
-        for draft in state
+        for draft in standing
         for item_id, is_lower, submission_id, score, wrong_choices, fields, staff_fields in draft.changes
     ]
-    rest = counts.keys() - {draft.attempt_id for draft in state}
+    rest = counts.keys() - {draft.attempt_id for draft in standing}
     return kept + (find_changes(regrade, rest) if rest else [])
 
 

@@ -6,6 +6,7 @@ from django.db.models import Prefetch
 from django.dispatch import Signal
 
 from grading.models import Attempt, AttemptItem, Grade, Membership, Submission
+from grading.models.courses import DETAILS
 from grading.scoring.stored_totals import catch_up
 
 # For whatever else keeps a student's details. It is sent with the `member`, and the `data` to add to.
@@ -31,9 +32,7 @@ def student_data(member: Membership) -> dict[str, Any]:
         "course": member.course.title,
         "username": user.username,
         "last_login": user.last_login,
-        **_fields(
-            member, "given_name", "family_name", "email", "student_id", "external_id", "lms_ids", "dropped"
-        ),
+        **_fields(member, *DETAILS, "external_id", "lms_ids", "dropped"),
         "time_factor": float(member.time_factor),
         "sections": sorted(section.name for section in member.sections.all()),
         "extensions": [

@@ -81,10 +81,10 @@ def course_total(marks: Iterable[Mark], now: datetime) -> CourseTotal:
     )
 
 
-def shown_total(states_of: Sequence[AttemptState], columns: Mapping[int, Column]) -> CourseTotal:
+def shown_total(states: Sequence[AttemptState], columns: Mapping[int, Column]) -> CourseTotal:
     """The same, over the results that the student may see. Only unsaved attempts need one of `columns`."""
     marks = []
-    for each in states_of:
+    for each in states:
         attempt, assignment = each.attempt, each.attempt.assignment
         if assignment.published and not assignment.is_practice and each.shows_feedback:
             column = Column(assignment, attempt.max_points) if attempt.pk else columns[assignment.pk]

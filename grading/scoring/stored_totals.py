@@ -1,10 +1,8 @@
-"""Stored totals: keep them equal to `total`, and list them."""
+"""Stored totals: keep them equal to `total`."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from fractions import Fraction
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -21,14 +19,14 @@ from grading.models import Assignment, Attempt, Membership
 from questions.models import new_seed
 
 from .feed.entries import ALL_MARKED, Unmarked, count_unmarked, finishes_at, revise
-from .loading import items_in, load_total_inputs
+from .loading import load_total_inputs
 from .locks import hold_attempts, lock_attempts
-from .totals import TotalInputs, chosen_items, max_points, total
+from .totals import TotalInputs, total
 
 REVIEWED_AT_ONCE = 100  # a change that reaches more attempts than this is left to a worker
 OUTDATED = datetime(2000, 1, 1, tzinfo=UTC)  # as `review_at`: a change by staff has yet to reach the total
 ENDING_SOON = timedelta(minutes=5)
-KEPT_FIELDS = [
+DERIVED_FIELDS = [
     "points",
     "max_points",
     "answered_at",
@@ -52,13 +50,13 @@ def refresh(attempts: Sequence[Attempt]) -> None:
     changed = [
         work for work in load_total_inputs(attempts) if settle(work, others, unmarked[work.attempt.pk])
     ]
-    upsert([work.attempt for work in changed], KEPT_FIELDS)
+    upsert([work.attempt for work in changed], DERIVED_FIELDS)
 
 
 def settle(work: TotalInputs, others: OtherWork, unmarked: Unmarked = ALL_MARKED) -> bool:
-    """Set the attempt's kept fields from its work, without saving. Returns whether any changed."""
+    """Set the attempt's derived fields from its work, without saving. Returns whether any changed."""
     attempt, now = work.attempt, timezone.now()
-    before = [getattr(attempt, name) for name in KEPT_FIELDS]
+    before = [getattr(attempt, name) for name in DERIVED_FIELDS]
 
     ends_at = work.deadlines.ends_at(attempt.started_at)
     if attempt.timed_out and (ends_at is None or ends_at > now):
@@ -76,7 +74,7 @@ def settle(work: TotalInputs, others: OtherWork, unmarked: Unmarked = ALL_MARKED
     attempt.released = state.shows_feedback
     attempt.marks_shown |= state.shows_marks
     revise(work, state, unmarked)
-    return before != [getattr(attempt, name) for name in KEPT_FIELDS]
+    return before != [getattr(attempt, name) for name in DERIVED_FIELDS]
 
 
 def follow_releases() -> bool:
@@ -107,7 +105,7 @@ def catch_up_loaded(*attempts: Attempt) -> None:
     if stale := [each for each in attempts if each.review_at == OUTDATED]:
         catch_up(Attempt.objects.filter(pk__in=[each.pk for each in stale]))
         for attempt in stale:
-            attempt.refresh_from_db(fields=KEPT_FIELDS)
+            attempt.refresh_from_db(fields=DERIVED_FIELDS)
 
 
 @transaction.atomic
@@ -125,14 +123,14 @@ def recompute(*assignments: Assignment, members: Collection[Membership] | None =
     if reached.count() > REVIEWED_AT_ONCE:
         reached.update(review_at=OUTDATED)
         wake_after_commit("grading.tasks.follow_releases")
-        # Whether these may be answered depends on their kept fields, so they can't wait.
+        # Whether these may be answered depends on their derived fields, so they can't wait.
         reached = reached.filter(Q(timed_out=True) | Q(ends_at__lt=timezone.now() + ENDING_SOON))
     for chunk in chunks(reached.order_by("pk").values_list("pk", flat=True)):
         refresh(lock_attempts(chunk))
 
 
 def _restate(assignment: Assignment, for_some: bool) -> bool:
-    """Lock it and set its kept fields. Returns whether the time that everyone's marks wait for has moved."""
+    """Lock it and set its derived fields. Returns whether the time that everyone's marks wait for has moved."""
     stored = Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
     stored.extended = stored.extensions.exists()
     favoured = (
@@ -163,40 +161,3 @@ def _one_of_each_mix_of_sections(assignment: Assignment) -> list[int]:
     for member, section in students.values_list("pk", "sections"):
         sections[member].add(section)
     return list({frozenset(mix): member for member, mix in sections.items()}.values())
-
-
-@dataclass(frozen=True, slots=True)
-class MemberResult:
-    """A member's result in one assignment, as staff see it."""
-
-    member: Membership
-    attempt: Attempt | None
-    points: Fraction | None
-    max_points: Fraction
-    pending: int  # answers that wait for a worker
-    awaiting_staff: int
-
-    @property
-    def excused(self) -> bool:
-        return self.attempt is not None and self.attempt.excused
-
-
-def results_for(assignment: Assignment, members: Sequence[Membership]) -> list[MemberResult]:
-    """One result for each of a page of members, started or not."""
-    # Counted before the totals are read, so that "none pending" never comes with a total from before the grade.
-    theirs = assignment.attempts.filter(member__in=members)
-    unmarked = count_unmarked(list(theirs.values_list("pk", flat=True)))
-    attempts = {attempt.member_id: attempt for attempt in theirs}
-    catch_up_loaded(*attempts.values())
-    usual = max_points(assignment, chosen_items(items_in(assignment.pk)))
-    return [
-        MemberResult(
-            member,
-            attempt := attempts.get(member.pk),
-            attempt.points if attempt else None,
-            attempt.max_points if attempt else usual,
-            (waiting := unmarked.get(attempt.pk if attempt else 0, ALL_MARKED)).pending,
-            waiting.awaiting_staff,
-        )
-        for member in members
-    ]

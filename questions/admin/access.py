@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from gradeserver.core.views.base_admin import user_of
 from questions.models import Bank, teaches
-from questions.versions.publishing import default_bank, own_bank
+from questions.versions.banks import default_bank, own_bank
 
 
 def writes_questions(request: HttpRequest) -> bool:

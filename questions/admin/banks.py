@@ -23,8 +23,15 @@ from questions.exchange.moodle.writing.moodle_xml import (
     export_on_request,
 )
 from questions.models import Bank, teaches
-from questions.versions.banks import change_bank, delete_bank, require_free_name
-from questions.versions.publishing import create_bank, may_remove, share_bank, unshare_bank
+from questions.versions.banks import (
+    change_bank,
+    create_bank,
+    delete_bank,
+    may_remove,
+    require_free_name,
+    share_bank,
+    unshare_bank,
+)
 
 from .access import writes_questions
 from .uploads import ConfirmForm, UploadForm, preview_context

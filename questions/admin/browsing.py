@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.core.paginator import Page, Paginator
-from django.db.models import BigIntegerField, Case, F, TextField, Value, When
-from django.db.models.functions import Concat
+from django.db.models import BigIntegerField, Case, F, When
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
@@ -53,8 +52,7 @@ class BrowseForm(forms.Form):
         asked = self.cleaned_data
         found = found.filter(matching(asked.get("q", ""), ["title", "newest__source"]))
         if topic := asked.get("topic"):
-            found = found.alias(listed=Concat(Value(","), "topics", Value(","), output_field=TextField()))
-            found = found.filter(listed__contains=f",{topic},")
+            found = found.on_topic(topic)
         found = found.filter(**{name: asked[name] for name in ("difficulty", "bank") if asked.get(name)})
         ranks = [When(difficulty=word, then=rank) for rank, word in enumerate(difficulties())]
         order = Case(When(bank__shipped=False, then=-F("pk")), *ranks, output_field=BigIntegerField())

@@ -12,8 +12,8 @@ from questions.exchange.importing import Upload, changes, read_upload, uploaded_
 from questions.exchange.reading import Found
 from questions.images.storing import KEEP_UNUSED, store_images
 from questions.versions.answer_key import key_lines
+from questions.versions.banks import own_bank
 from questions.versions.previewing import preview
-from questions.versions.publishing import own_bank
 
 from .access import BankChoiceForm
 

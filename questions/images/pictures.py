@@ -40,9 +40,8 @@ class Picture:
 
 def read_picture(file_name: str, content: bytes) -> Picture:
     """Raises `ImageError`. The content decides the format, whatever the file is called."""
-    from django.utils.text import (
-        slugify,
-    )  # late, as it brings Django's apps, which `questions check` does without
+    # Late, as it brings Django's apps, which `questions check` does without.
+    from django.utils.text import slugify
 
     if len(content) > MOST_BYTES:
         raise ImageError(f"is larger than {MOST_BYTES >> 20} MB")

@@ -2,78 +2,23 @@
 
 from __future__ import annotations
 
-from itertools import chain, count
+from itertools import count
 from typing import TYPE_CHECKING
 
-from django.contrib.auth import get_user_model
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import ProtectedError
 
 from gradeserver.core.workers.queues import wake_after_commit
 from questions import engine
 from questions.images.storing import keep_images
-from questions.models import Bank, Question, QuestionVersion, teaches
-from questions.versions.banks import bank_named, lock_names, require_free_name
+from questions.models import Bank, Question, QuestionVersion
 from questions.versions.rewriting import rewrite
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
 
 LONGEST_STEM = 90  # leaves room in a slug for a number
-
-
-@transaction.atomic
-def create_bank(name: str, editor: User, archived: bool = False) -> Bank:
-    if not teaches(editor):
-        raise PermissionDenied("Only a teacher can create a bank.")
-    lock_names(editor)
-    require_free_name(name, editor)
-    bank = Bank.objects.create(name=name, archived=archived)
-    bank.editors.add(editor)
-    return bank
-
-
-@transaction.atomic
-def default_bank(user: User) -> Bank:
-    """Where a question goes when no bank is named: the user's own, made if there is none."""
-    lock_names(user)
-    if own := own_bank(user):
-        return own
-    usual = f"{user.get_username()}'s questions"
-    names = chain([usual], (f"{usual} {n}" for n in count(2)))
-    return create_bank(next(name for name in names if not bank_named(name, user)), user)
-
-
-def own_bank(user: User) -> Bank | None:
-    """The first bank that they own and haven't archived. One that a colleague shared is the colleague's."""
-    shares = Bank.editors.through.objects.filter(user=user, bank__archived=False).select_related("bank")
-    return next((share.bank for share in shares.order_by("pk") if share.bank.owner == user), None)
-
-
-def share_bank(bank: Bank, username: str) -> User:
-    """Let a colleague use and edit the bank. Only an invited teacher will do.
-
-    A bank holds keys, and any other account may be a student's, or open to whoever handed over its link.
-    """
-    colleague = get_user_model().objects.invited_teacher(username)
-    bank.editors.add(colleague)
-    return colleague
-
-
-@transaction.atomic
-def unshare_bank(actor: User, bank: Bank, editor: User) -> None:
-    """Their assignments keep the versions that they pin."""
-    Bank.objects.select_for_update(no_key=True).get(pk=bank.pk)
-    if not bank.editors.exclude(pk=editor.pk).exists():
-        raise ValidationError({"username": "A bank needs at least one editor."})
-    if not may_remove(actor, bank, editor):
-        raise ValidationError({"username": f"The bank belongs to {editor}, so you can't remove them."})
-    bank.editors.remove(editor)
-
-
-def may_remove(actor: User, bank: Bank, editor: User) -> bool:
-    return actor.is_superuser or actor == editor or editor != bank.owner
 
 
 def add_question(bank: Bank, source: str, author: User | None) -> Question:
@@ -122,10 +67,6 @@ def import_question(bank: Bank, source: str, author: User | None) -> QuestionVer
     if question := bank.questions.filter(slug=loaded.slug).first():
         return _add_version(question, loaded, source, author)
     return _add_question(bank, loaded, source, author).version
-
-
-def copy_question(question: Question, bank: Bank, author: User | None) -> Question:
-    return copy_version(question.version, bank, author)
 
 
 def copy_version(version: QuestionVersion, bank: Bank, author: User | None) -> Question:

@@ -13,7 +13,8 @@ from grading.attempts.lifecycle import start_attempt
 from grading.courses.editing import create_course
 from grading.courses.people.members import add_member
 from grading.models import Assignment, AssignmentItem, Course, Membership
-from questions.versions.publishing import add_question, default_bank
+from questions.versions.banks import default_bank
+from questions.versions.publishing import add_question
 
 from . import specs
 

@@ -42,7 +42,7 @@ def course_links(request: HttpRequest, pk: int) -> HttpResponse:
         return _email(request, course, members)
     if action in ("print", "download"):
         with transaction.atomic():
-            paths = links.hand_over(teacher, [member.user for member in members])
+            paths = links.make_links(teacher, [member.user for member in members])
             links.record_links(teacher, members, "Made")
         slips = [
             SignInSlip(member, public_url(request, path), member.user_id in elsewhere)
@@ -74,9 +74,7 @@ def member_link(request: HttpRequest, pk: int) -> HttpResponse:
     if action == "email" and settings.EMAIL_CONFIGURED:
         return _email(request, member.course, [member])
     if action == "show":
-        with transaction.atomic():
-            url = public_url(request, links.replace_link(teacher, member.user))
-            links.record_links(teacher, [member], "Made")
+        url = public_url(request, links.replace_members_link(teacher, member))
     return _page(
         request,
         "accounts/member_link.html",

@@ -3,9 +3,11 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from gradeserver.accounts.models import User
+from gradeserver.core.codes import digest_of
 
 from .caller import Caller
-from .tokens import find_token, why_unusable
+from .queries import token_with_user
+from .tokens import why_unusable
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -15,7 +17,7 @@ class BearerAuthentication(BaseAuthentication):
         scheme, _, text = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             raise AuthenticationFailed("Send the header `Authorization: Bearer TOKEN`.", "bad_token")
-        token = find_token(text.strip())
+        token = token_with_user(digest_of(text.strip()))
         if token is None:
             raise AuthenticationFailed("There is no such token.", "bad_token")
         if reason := why_unusable(token):

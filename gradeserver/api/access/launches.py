@@ -13,12 +13,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from gradeserver.api.models import Launch
+from gradeserver.core.codes import digest_of
 from gradeserver.frames import course_sessions
 from gradeserver.frames.framing import notice
 from grading.models import Assignment, Membership
 
 from .caller import Caller
-from .tokens import digest_of, why_unusable
+from .tokens import why_unusable
 
 LIFE = timedelta(minutes=5)
 

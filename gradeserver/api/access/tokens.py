@@ -1,6 +1,5 @@
 """Make, find and revoke tokens."""
 
-import hashlib
 import secrets
 
 from django.db import transaction
@@ -10,9 +9,8 @@ from django.utils import timezone
 
 from gradeserver.accounts.models import User
 from gradeserver.api.models import Scope, Token
+from gradeserver.core.codes import digest_of
 from grading.models import AuditRecord, Membership
-
-from . import queries
 
 PREFIX = "gs_"
 
@@ -40,10 +38,6 @@ def revoke_token(actor: User, token: Token) -> None:
         and token.course_id
     ):
         AuditRecord.write(actor, token.course_id, f"Revoked the API token “{token}”")
-
-
-def find_token(text: str) -> Token | None:
-    return queries.token_with_user(digest_of(text))
 
 
 def with_users(tokens: QuerySet[Token]) -> QuerySet[Token]:
@@ -79,8 +73,3 @@ def why_unusable(token: Token) -> str:
     if token.course_id and not teaches(token):
         return "its user no longer teaches the course"
     return ""
-
-
-def digest_of(text: str) -> str:
-    # A token has 256 random bits, so a slow hash would add nothing.
-    return hashlib.sha256(text.encode()).hexdigest()

@@ -34,9 +34,7 @@ class Endpoint(GenericAPIView[Any]):
 
     reads: tuple[Scope, ...] = (Scope.READ, Scope.MANAGE)
     writes: tuple[Scope, ...] = (Scope.MANAGE,)
-    heavy_methods: tuple[
-        str, ...
-    ] = ()  # those that run the engine or read a file: they have a lower rate limit
+    heavy_methods: tuple[str, ...] = ()  # they run the engine or read a file, so have a lower rate limit
     filters: type[Serializer[Any]] = Serializer  # the query string of a GET. No other method takes one
     post_has_body = True
     keeps_own_keys = False  # whether its POST deals with `Idempotency-Key` itself

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from gradeserver.accounts.models import User
+from gradeserver.core.assigning import assign
 from gradeserver.lti.grades import passback
 from gradeserver.lti.models import Link, LmsCourse, Registration
 from gradeserver.lti.people.access import invite, join_account, new_accounts, usual_accounts
@@ -185,6 +186,4 @@ def expect_link(lms_course: LmsCourse, assignment: Assignment) -> None:
 
 
 def _save(record: LmsCourse | Link, changes: dict[str, Any]) -> None:
-    for name, value in changes.items():
-        setattr(record, name, value)
-    record.save(update_fields=list(changes))
+    assign(record, changes).save(update_fields=list(changes))

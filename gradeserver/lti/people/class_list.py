@@ -9,8 +9,7 @@ from django.db.models.functions import Lower
 from gradeserver.lti.models import Access, LmsCourse, Participant
 from grading.courses.people.identity import bare
 from grading.models import Membership, Role
-
-DETAILS = ["given_name", "family_name", "email", "student_id"]
+from grading.models.courses import DETAILS
 
 
 def _clues(given_name: str, family_name: str, email: str, student_id: str) -> list[tuple[str, str]]:

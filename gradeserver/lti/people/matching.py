@@ -9,14 +9,16 @@ from django.db import transaction
 from django.utils import timezone
 
 from gradeserver.accounts.models import User
+from gradeserver.core.assigning import assign
 from gradeserver.lti.grades.passback import resend_member
 from gradeserver.lti.launches.messages import Person
 from gradeserver.lti.models import Access, LmsCourse, Participant
 from grading.courses.people.members import change_member, enrol, lock_course
 from grading.models import AuditRecord, Membership, Role
+from grading.models.courses import DETAILS
 
 from .access import new_accounts, usual_accounts
-from .class_list import DETAILS, ClassList
+from .class_list import ClassList
 from .roles import settled_role
 
 
@@ -121,8 +123,7 @@ def _give_role(participant: Participant) -> None:
 
 def _try_change(member: Membership, **changes: object) -> None:
     """A student with work stays a student, and a course keeps its last teacher."""
-    for name, value in changes.items():
-        setattr(member, name, value)
+    assign(member, changes)
     with suppress(ValidationError):
         change_member(None, member)
     member.refresh_from_db()

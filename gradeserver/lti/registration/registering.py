@@ -3,7 +3,6 @@
 import secrets
 from dataclasses import dataclass
 from datetime import timedelta
-from hashlib import sha256
 from typing import Any, Self, cast
 from urllib.parse import urlsplit
 
@@ -13,6 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 from pylti1p3.dynamic_registration import DynamicRegistration
 
+from gradeserver.core.codes import digest_of
 from gradeserver.core.errors import RefusedError
 from gradeserver.core.origins import origin_of
 from gradeserver.core.views.public_urls import public_url
@@ -77,17 +77,13 @@ def canvas_configuration(addresses: Addresses) -> dict[str, Any]:
 def issue_link(link: RegistrationLink) -> str:
     """Save it, and return its code, which isn't kept."""
     code = secrets.token_urlsafe(32)
-    link.digest, link.expires_at = _digest(code), timezone.now() + LINK_LIFETIME
+    link.digest, link.expires_at = digest_of(code), timezone.now() + LINK_LIFETIME
     link.save()
     return code
 
 
-def _digest(code: str) -> str:
-    return sha256(code.encode()).hexdigest()
-
-
 def register(code: str, configuration_url: str, token: str, addresses: Addresses) -> Registration:
-    link = RegistrationLink.objects.filter(digest=_digest(code), expires_at__gt=timezone.now()).first()
+    link = RegistrationLink.objects.filter(digest=digest_of(code), expires_at__gt=timezone.now()).first()
     if link is not None and not configuration_url:
         raise RefusedError("not_from_lms", "Paste this link into your LMS, as the tool's registration URL.")
     # Spent before any call, so that it can't serve twice at once.

@@ -40,9 +40,8 @@ class OwnCourseForm(PlainLabels, forms.Form):
 
 def _login_form(request: HttpRequest) -> LoginForm:
     form = LoginForm(request, request.POST if "sign_in" in request.POST else None)
-    form.fields["username"].widget.attrs.pop(
-        "autofocus", None
-    )  # a browser refuses it in another site's frame
+    # A browser refuses autofocus in another site's frame.
+    form.fields["username"].widget.attrs.pop("autofocus", None)
     return form
 
 

@@ -3,7 +3,7 @@ from functools import lru_cache
 from django.contrib.staticfiles.storage import StaticFilesStorage
 
 
-class KeptAddresses(StaticFilesStorage):
+class CachedUrls(StaticFilesStorage):
     """Working out its dozen static addresses was a twentieth of a question page."""
 
     def __init__(self) -> None:

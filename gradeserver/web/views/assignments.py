@@ -14,7 +14,7 @@ from gradeserver.web.pages.timer import attempt_context, seconds_left
 from grading.assignments.previews import discard_preview
 from grading.attempts import lifecycle
 from grading.attempts.answering.review import to_be_marked
-from grading.attempts.progress import attempt_progress, states_in
+from grading.attempts.progress import attempt_progress, submission_states
 from grading.attempts.secrecy.exams import require_no_exam
 from grading.attempts.state import AttemptState, state_of
 from grading.attempts.trying_again import retakes
@@ -158,4 +158,6 @@ def _is_pending(state: AttemptState) -> bool:
     attempt = state.attempt
     if attempt.ends_at is not None and not state.is_open:
         return True
-    return state.shows_feedback and Submission.State.PENDING in {state for _, state, _ in states_in(attempt)}
+    return state.shows_feedback and Submission.State.PENDING in {
+        state for _, state, _ in submission_states(attempt)
+    }

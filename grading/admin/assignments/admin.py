@@ -8,7 +8,7 @@ from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils import dateformat, timezone
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import ngettext
 
@@ -61,7 +61,7 @@ class AssignmentAdmin(ScopedAdmin[Assignment]):
     @admin.display(ordering="due_at")
     def due(self, assignment: Assignment) -> str | None:
         time = assignment.due_at or assignment.closes_at
-        return dateformat.format(time.astimezone(assignment.course.zone), "D j M Y, H:i T") if time else None
+        return assignment.course.local_time(time, weekday=True) if time else None
 
     def questions(self, assignment: Any) -> int:
         return assignment.size or 0

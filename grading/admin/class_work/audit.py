@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from grading.models import AuditRecord
 
-from .lists import CourseFilter, RecordList, local_time
+from .lists import CourseFilter, RecordList
 
 
 @admin.register(AuditRecord)
@@ -27,7 +27,7 @@ class AuditAdmin(RecordList[AuditRecord]):
     explanation = "Every change that staff made to a mark, a date or the class list, newest first."
 
     def when(self, record: AuditRecord) -> str:
-        return local_time(record.created_at, record.course)
+        return record.course.local_time(record.created_at)
 
     @admin.display(description="by")
     def who(self, record: AuditRecord) -> str | None:

@@ -1,6 +1,5 @@
-"""The stock changelist as our lists use it: narrowed by `?course=` and `?assignment=`, with local times."""
+"""The stock changelist as our lists use it: narrowed by `?course=` and `?assignment=`."""
 
-from datetime import datetime
 from operator import attrgetter
 from typing import Any, ClassVar, Literal
 
@@ -8,17 +7,11 @@ from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils import dateformat
 
 from gradeserver.core.views.base_admin import user_of
 from grading.admin.scoped import ScopedAdmin
 from grading.models import Assignment, Course
 from grading.models.access import Record
-
-
-def local_time(time: datetime, course: Course) -> str:
-    """A list may hold several courses, each in its own zone."""
-    return dateformat.format(time.astimezone(course.zone), "j M Y, H:i T")
 
 
 class RecordList(ScopedAdmin[Record]):

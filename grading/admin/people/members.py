@@ -20,11 +20,11 @@ from grading.courses.people.identity import Person, held_by_others, is_known_to_
 from grading.courses.people.members import NO_WAY_IN, add_member, change_member, check_change
 from grading.courses.people.returning import account_for, in_doubt
 from grading.models import Course, Membership, Role
+from grading.models.courses import DETAILS
 
 from .filters import CourseFilter, SectionFilter, WhoFilter
 from .within import WithinCourseAdmin, chosen_course
 
-DETAILS = ["given_name", "family_name", "email", "student_id"]
 ASK_IF_THEIRS = (
     "Someone has the username “{}” already, and would see {}. "
     "If you know that the account is this person's, save again. If not, choose another username."

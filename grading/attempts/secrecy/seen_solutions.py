@@ -34,9 +34,8 @@ from .shared_keys import gives_a_key
 
 MOST_NAMED = 3
 
-_recorded: ContextVar[int | None] = ContextVar(
-    "recorded", default=None
-)  # the assignment that is being changed
+# The assignment that is being changed.
+_recorded: ContextVar[int | None] = ContextVar("recorded", default=None)
 
 
 def record_shown(assignment: Assignment, attempts: QuerySet[Attempt] | None = None) -> None:
@@ -202,7 +201,7 @@ def _dealt(
         loaded = Attempt.objects.filter(pk__in=chunk).select_related("member").prefetch_related("assignment")
         by_attempt = {each.attempt.pk: each for each in states_of(list(loaded))}
         rows = dealt.filter(attempt__in=by_attempt)
-        for pk, attempt_id, *state in rows.values_list(
+        for pk, attempt_id, *columns in rows.values_list(
             "pk", "attempt", "item", "tries_used", "opened", "solution_read", "replaced"
         ):
-            yield by_attempt[attempt_id], outline(*state), pk
+            yield by_attempt[attempt_id], outline(*columns), pk

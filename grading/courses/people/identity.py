@@ -13,6 +13,7 @@ from django.contrib.auth import get_user_model
 from django.db.models import Q
 
 from grading.models import Membership, Role
+from grading.models.courses import DETAILS
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User
@@ -139,8 +140,6 @@ def _known_details(usernames: Sequence[str], but_members: Sequence[int] = ()) ->
     for name, *details in accounts.values_list("folded_username", "first_name", "last_name", "email"):
         known[name].append(Person(*details))
     places = Membership.objects.filter(user__in=accounts).exclude(pk__in=but_members)
-    for name, *details in places.values_list(
-        "user__folded_username", "given_name", "family_name", "email", "student_id"
-    ):
+    for name, *details in places.values_list("user__folded_username", *DETAILS):
         known[name].append(Person(*details))
     return known

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 
+from gradeserver.core.assigning import assign
 from gradeserver.core.errors import RefusedError
 from grading.attempts.deleting import delete_work
 from grading.attempts.secrecy.seen_solutions import guarding_members
@@ -63,8 +64,7 @@ def add_member(
     given = Membership(course=course, user=user, role=role, **details)
     if member := course.members.filter(user=user).first():
         _require_same_person(username, given, member)
-        for name, value in {"dropped": False, **details, "role": role}.items():
-            setattr(member, name, value)
+        assign(member, {"dropped": False, **details, "role": role})
         return change_member(actor, member)
     given.clean_fields(exclude=["course", "user", "seat"])
     if held_by_others([(username, given)], role):

@@ -12,11 +12,11 @@ from django.utils.text import Truncator
 
 from grading.courses.people.identity import bare
 from grading.models import Membership, Section
+from grading.models.courses import DETAILS
 
 from .columns import HEADER_WITHIN, IDENTIFYING, recognised, system_of
 from .tables import MOST_COLUMNS, MOST_ROWS, Row, read_rows, too_long, unreadable
 
-DETAILS = ("given_name", "family_name", "email", "student_id")
 MOST_SECTIONS = 30
 
 _SUMMARIES = {"pointspossible", "average", "classaverage", "overallaverage", "total", "totals", "grandtotal"}

@@ -15,8 +15,9 @@ from grading.courses.people.identity import is_same_id
 from grading.courses.people.members import accounts_for, enrol, lock_course, recompute_course
 from grading.courses.people.returning import doubt_message
 from grading.models import AuditRecord, Course, Membership, Section
+from grading.models.courses import DETAILS
 
-from .entries import DETAILS, ClassList, Entry, Problem, read_class_list
+from .entries import ClassList, Entry, Problem, read_class_list
 from .matching import Match, match
 
 if TYPE_CHECKING:

@@ -22,8 +22,9 @@ from grading.courses.people.identity import (
 )
 from grading.courses.people.returning import in_doubt, known_members
 from grading.models import Course, Membership
+from grading.models.courses import DETAILS
 
-from .entries import DETAILS, Entry, Problem, fault_in
+from .entries import Entry, Problem, fault_in
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User

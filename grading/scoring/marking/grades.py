@@ -59,11 +59,7 @@ def record(grades: Sequence[Grade]) -> None:
     """Make these the counting grades of their submissions, whose attempts are locked."""
     insert(grades)
     for awaiting in (False, True):
-        if ids := [grade.submission_id for grade in grades if _awaits_staff(grade) == awaiting]:
+        if ids := [grade.submission_id for grade in grades if bool(grade.awaited_fields) == awaiting]:
             graded = {"state": Submission.State.GRADED, "awaiting_staff": awaiting, "fault": ""}
             # A regrade leaves most submissions as they were, and those aren't written again.
             Submission.objects.filter(pk__in=ids).exclude(**graded).update(**graded)
-
-
-def _awaits_staff(grade: Grade) -> bool:
-    return any(field["status"] == Status.AWAITING_STAFF for field in grade.fields.values())

@@ -56,10 +56,6 @@ def retry(submission: Submission) -> None:
     stuck(Submission.objects.filter(pk=submission.pk)).update(claimed_until=None)
 
 
-def awaited_fields(grade: Grade) -> list[str]:
-    return [name for name, field in grade.fields.items() if field["status"] == Status.AWAITING_STAFF]
-
-
 @transaction.atomic
 def mark_field(
     actor: User,
@@ -91,7 +87,7 @@ def mark_field(
         grade
         for grade in grades.values()
         if _text(grade.submission, field) == _text(submission, field)
-        and field in (*awaited_fields(grade), *grade.staff_fields)
+        and field in (*grade.awaited_fields, *grade.staff_fields)
     ]
     marked = [_with(grade, {field: result}, Grade.Kind.STAFF) for grade in [current, *repeats]]
     record(with_kept_marks(marked))
@@ -103,7 +99,7 @@ def mark_field(
 
 def carry_over(grades: Sequence[Grade]) -> list[Grade]:
     """New grades of locked attempts, with the marks that staff gave to the same text in an earlier try."""
-    unmarked = [grade.submission_id for grade in grades if awaited_fields(grade)]
+    unmarked = [grade.submission_id for grade in grades if grade.awaited_fields]
     if not unmarked:
         return list(grades)
     submissions = Submission.objects.in_bulk(unmarked)
@@ -118,7 +114,7 @@ def carry_over(grades: Sequence[Grade]) -> list[Grade]:
     carried = []
     for grade in grades:
         known = {}
-        for name in awaited_fields(grade):
+        for name in grade.awaited_fields:
             submission = submissions[grade.submission_id]
             if result := given.get((submission.item_id, name, _text(submission, name))):
                 known[name] = result

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from grading.courses.editing import create_course
 from grading.models import Course
-from questions.versions.publishing import default_bank
+from questions.versions.banks import default_bank
 from tests.gradeserver.web.test_accessibility import faults_of
 from tests.support.school import PASSWORD, make_user
 

@@ -6,7 +6,7 @@ from gradeserver.accounts.models import User
 from gradeserver.api.models import Scope, Webhook
 from gradeserver.api.webhooks.managing import save_webhook
 from grading.courses.people.members import change_member
-from questions.versions.publishing import default_bank, share_bank
+from questions.versions.banks import default_bank, share_bank
 from tests.gradeserver.api.calling import Api
 from tests.support.school import make_user
 

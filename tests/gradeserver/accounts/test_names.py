@@ -12,7 +12,7 @@ from gradeserver.accounts.passwords.lockout import paused_accounts
 from gradeserver.accounts.passwords.ownership import invite_teacher
 from grading.courses.editing import create_course
 from grading.models import Course
-from questions.versions.publishing import default_bank, share_bank
+from questions.versions.banks import default_bank, share_bank
 from tests.gradeserver.api.calling import Api
 from tests.support.school import make_user, work
 

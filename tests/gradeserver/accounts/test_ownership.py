@@ -12,7 +12,7 @@ from gradeserver.core.errors import RefusedError
 from grading.courses.editing import create_course
 from grading.courses.people.members import accounts_for, change_member, enrol
 from grading.models import Course, Membership
-from questions.versions.publishing import default_bank
+from questions.versions.banks import default_bank
 from tests.support.school import PASSWORD
 
 from .visitors import (

@@ -9,7 +9,7 @@ from gradeserver.api.models import Scope, Token
 from grading.courses.editing import create_course
 from grading.courses.people.members import add_member
 from grading.models import Course
-from questions.versions.publishing import default_bank
+from questions.versions.banks import default_bank
 from tests.support.school import make_user
 
 from .calling import Api

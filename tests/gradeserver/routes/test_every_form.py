@@ -17,7 +17,8 @@ from gradeserver.accounts.sessions import BACKEND
 from grading.courses.editing import set_join_link
 from questions.models import Bank
 from questions.sets import Entry, QuestionSet
-from questions.versions.publishing import add_question, create_bank
+from questions.versions.banks import create_bank
+from questions.versions.publishing import add_question
 from tests.gradeserver.api.receiver import Receiver
 from tests.support import specs
 from tests.support.answering import answer

@@ -7,7 +7,8 @@ from gradeserver.core.errors import RefusedError
 from grading.assignments.editing import add_items
 from grading.attempts.trying_again.practice import practise_again
 from grading.models import AssignmentItem
-from questions.versions.publishing import add_question, default_bank
+from questions.versions.banks import default_bank
+from questions.versions.publishing import add_question
 from tests.support import specs
 from tests.support.answering import answer, choose, fresh, state
 

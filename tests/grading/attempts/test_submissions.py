@@ -10,9 +10,9 @@ from grading.assignments.editing import changing
 from grading.attempts.answering.answers import sheet_for
 from grading.attempts.lifecycle import start_attempt
 from grading.models import Assignment, Attempt, Grade, Submission
+from grading.reports.results import results_for
 from grading.scoring.feed.following import changed_since
 from grading.scoring.marking import grader
-from grading.scoring.stored_totals import results_for
 from tests.support import specs
 from tests.support.answering import answer, fresh, half_right, points, right, wrong
 from tests.support.school import work

@@ -12,7 +12,8 @@ from questions import engine
 from questions.engine.descent import optimizers
 from questions.models import Bank, QuestionVersion, Variant
 from questions.versions import pools
-from questions.versions.publishing import add_version, default_bank, redraw
+from questions.versions.banks import default_bank
+from questions.versions.publishing import add_version, redraw
 from tests.grading.regrades.test_regrades import FAULTY, finished, previewed, product
 from tests.support import specs
 from tests.support.answering import answer, points

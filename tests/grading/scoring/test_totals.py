@@ -9,7 +9,7 @@ from grading.assignments.editing import changing
 from grading.assignments.extensions import grant_extension, withdraw_extension
 from grading.assignments.overrides import excuse, override
 from grading.models import Extension, ItemGroup, Section
-from grading.scoring.stored_totals import results_for
+from grading.reports.results import results_for
 from tests.support import specs
 from tests.support.answering import answer, choose, fresh, half_right, points, right, state, wrong
 

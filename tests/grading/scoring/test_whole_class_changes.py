@@ -14,6 +14,7 @@ from grading.attempts.course_progress import course_progress
 from grading.attempts.state import state_of
 from grading.models import Attempt, Extension, Section
 from grading.reports.gradebook import columns_of, rows_for
+from grading.reports.results import results_for
 from grading.scoring import stored_totals
 from tests.support.school import work
 
@@ -46,7 +47,7 @@ def test_a_worker_brings_the_totals_up_to_date_and_tells_the_feed(changed):
 @pytest.mark.parametrize(
     "read",
     [
-        lambda assignment, member: stored_totals.results_for(assignment, [member])[0].points,
+        lambda assignment, member: results_for(assignment, [member])[0].points,
         lambda assignment, member: rows_for(columns_of(assignment.course), [member])[0].points,
         lambda assignment, member: course_progress(member.user)[0].total.points,
         lambda assignment, member: attempt_standing(state_of(member.attempts.get()))["points"],

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from grading.assignments.editing import delete_assignment
 from questions.models import Bank, Question
-from questions.versions.publishing import create_bank, share_bank
+from questions.versions.banks import create_bank, share_bank
 from tests.gradeserver.api.calling import Api
 from tests.support import specs
 from tests.support.answering import answer, points, right

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from questions.versions.publishing import default_bank, share_bank
+from questions.versions.banks import default_bank, share_bank
 from tests.gradeserver.accounts.visitors import signed_in
 from tests.support import specs
 

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from questions.models import Question
-from questions.versions.publishing import default_bank
+from questions.versions.banks import default_bank
 from tests.gradeserver.api.calling import Api
 from tests.questions.admin.pages import send, signed_in
 from tests.questions.admin.test_banks import upload

@@ -8,7 +8,8 @@ from questions.exchange.importing import install_shipped_bank
 from questions.exchange.moodle.writing.moodle_xml import export_for_moodle
 from questions.images.pictures import read_picture
 from questions.images.storing import store_images
-from questions.versions.publishing import add_question, default_bank
+from questions.versions.banks import default_bank
+from questions.versions.publishing import add_question
 from tests.support import specs
 from tests.support.images import image_file
 

@@ -13,9 +13,9 @@ from gradeserver.api.base.endpoint import ANY_SCOPE, Endpoint, Listing
 from gradeserver.api.base.fields import DespiteSolutions, Id, Reference, Resource
 from gradeserver.api.base.filters import Filters
 from gradeserver.api.models import Scope
-from grading.assignments.editing import MOST_ITEMS, delete_assignment
+from grading.assignments.editing import MOST_ITEMS, delete_assignment, update_assignment
 from grading.assignments.publishing import past_dates
-from grading.courses.syncing import sync_assignment, update_assignment
+from grading.courses.syncing import sync_assignment
 from grading.models import Assignment, AssignmentItem, Course
 
 from .items import AddedItemSerializer, NewItemSerializer, item_values

@@ -15,9 +15,8 @@ from gradeserver.api.base.endpoint import Endpoint, Listing
 from gradeserver.api.base.fields import DespiteSolutions, Id, Reference, Resource
 from gradeserver.api.v1.questions.questions import Authoring, QuestionWithSpecSerializer
 from gradeserver.core.assigning import assign
-from grading.assignments.editing import add_items, changing, remove_item
+from grading.assignments.editing import add_items, changing, new_item, remove_item
 from grading.attempts.secrecy.seen_solutions import guarding_solutions, students_who_saw
-from grading.courses.syncing import new_item
 from grading.models import Assignment, AssignmentItem, ItemGroup
 from grading.regrades.actions import question_to_correct
 from questions.models import QuestionVersion

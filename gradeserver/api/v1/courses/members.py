@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -12,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from typing_extensions import TypedDict
 
-from gradeserver.accounts.links import record_links, replace_link
+from gradeserver.accounts.links import replace_members_link
 from gradeserver.accounts.passwords.ownership import ADMINISTRATORS_ONLY, is_protected
 from gradeserver.api.base.endpoint import Endpoint, Listing
 from gradeserver.api.base.fields import Body, Id, Reference, Resource, Username
@@ -142,9 +141,7 @@ class MakeSignInLink(Endpoint):
         self.caller.require_unlimited()  # it opens the account in all of the teacher's courses
         if is_protected(member.user) and not teacher.is_superuser:
             raise PermissionDenied(ADMINISTRATORS_ONLY)
-        with transaction.atomic():
-            record_links(teacher, [member], "Made")
-            return Response(SignInLink(url=public_url(request, replace_link(teacher, member.user))), 201)
+        return Response(SignInLink(url=public_url(request, replace_members_link(teacher, member))), 201)
 
 
 class StudentData(Endpoint):

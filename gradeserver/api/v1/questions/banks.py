@@ -14,8 +14,7 @@ from gradeserver.api.base.fields import Body, Resource, Username
 from gradeserver.api.base.filters import Filters
 from gradeserver.api.models import Scope
 from questions.models import Bank
-from questions.versions.banks import change_bank, delete_bank
-from questions.versions.publishing import create_bank, share_bank, unshare_bank
+from questions.versions.banks import change_bank, create_bank, delete_bank, share_bank, unshare_bank
 
 
 class BankSerializer(Resource[Bank]):

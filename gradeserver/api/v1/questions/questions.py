@@ -1,9 +1,8 @@
 """Questions and their versions."""
 
-from typing import Any
+from typing import Any, cast
 
-from django.db.models import QuerySet, TextField, Value
-from django.db.models.functions import Concat
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
@@ -16,14 +15,9 @@ from gradeserver.api.base.fields import Body, Id, Reference, Resource
 from gradeserver.api.base.filters import Filters
 from gradeserver.api.models import Scope
 from questions import engine
-from questions.models import Bank, Question, QuestionVersion
-from questions.versions.publishing import (
-    add_question,
-    add_version,
-    copy_question,
-    default_bank,
-    delete_question,
-)
+from questions.models import Bank, Question, QuestionQuerySet, QuestionVersion
+from questions.versions.banks import default_bank
+from questions.versions.publishing import add_question, add_version, copy_version, delete_question
 
 
 @extend_schema_field({"$ref": "#/components/schemas/QuestionFile"})
@@ -139,8 +133,7 @@ class Questions(Authoring, Listing):
 
     def narrow(self, rows: QuerySet[Question], lookups: dict[str, Any]) -> QuerySet[Question]:
         if topic := lookups.pop("topic", None):
-            fenced = Concat(Value(","), "topics", Value(","), output_field=TextField())
-            rows = rows.alias(fenced=fenced).filter(fenced__contains=f",{topic},")
+            rows = cast("QuestionQuerySet", rows).on_topic(topic)
         return rows.filter(**lookups) if "bank" in lookups else rows.filter(**lookups, bank__archived=False)
 
     @extend_schema(request=NewQuestionSerializer, responses={201: QuestionSerializer})
@@ -172,7 +165,7 @@ class CopyQuestion(Authoring):
     def post(self, request: Request, id: int) -> Response:
         """Copy a question to one of the caller's banks, where it can be edited."""
         question, bank = self.find(self.caller.questions()), self.body(DestinationSerializer).get("bank")
-        return self.reply(copy_question(question, bank or self.usual_bank(), self.caller.user), 201)
+        return self.reply(copy_version(question.version, bank or self.usual_bank(), self.caller.user), 201)
 
 
 class Versions(Authoring, Listing):

@@ -17,10 +17,9 @@ from gradeserver.api.changes import ChangedResult, changed_result, with_students
 from gradeserver.api.models import Scope
 from gradeserver.api.v1.courses.members import StudentFilters
 from gradeserver.core.views.public_urls import public_url
-from grading.attempts.state import states_of
 from grading.models import Assignment, Attempt, Membership, Role
+from grading.reports.results import results_with_states
 from grading.scoring.feed.following import changed_since
-from grading.scoring.stored_totals import results_for
 
 
 class StudentResult(TypedDict):
@@ -68,10 +67,6 @@ class Results(Listing):
         )
 
     def present(self, page: Sequence[Membership]) -> list[StudentResult]:
-        results = results_for(self.assignment, page)
-        attempts = [each.attempt or Attempt() for each in results]
-        for attempt, member in zip(attempts, page, strict=True):
-            attempt.assignment, attempt.member = self.assignment, member
         return [
             {
                 "member": str(result.member.pk),
@@ -85,7 +80,7 @@ class Results(Listing):
                 "released": state.shows_feedback,
                 "final": state.attempt.entry.get("final", False),
             }
-            for result, state in zip(results, states_of(attempts), strict=True)
+            for result, state in results_with_states(self.assignment, page)
         ]
 
 

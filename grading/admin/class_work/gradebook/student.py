@@ -25,9 +25,10 @@ from grading.attempts.trying_again.reopening import reopen
 from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Membership, Override
 from grading.reports.gradebook import given_assignments, rows_for
 from grading.reports.history import ItemHistory, histories
+from grading.reports.results import results_for
 from grading.scoring.course_total import RULE, columns_for, shown_total
 from grading.scoring.loading import load_total_inputs
-from grading.scoring.stored_totals import catch_up_loaded, results_for
+from grading.scoring.stored_totals import catch_up_loaded
 from grading.scoring.totals import TotalInputs, total
 from questions.templatetags.maths import points
 

@@ -11,14 +11,14 @@ from gradeserver.core.views.base_admin import page_of
 from grading.admin.class_work.lookups import find
 from grading.admin.class_work.marking.problem_reports import reports_in
 from grading.admin.scoped import ScopedAdmin, teaches
-from grading.attempts.state import states_of
 from grading.models import Assignment, Attempt, Course, Membership, ProblemReport, Section, Submission
 from grading.reports.class_mistakes import class_mistakes
 from grading.reports.gradebook import class_list, columns_of, rows_for
+from grading.reports.results import results_with_states
 from grading.reports.statistics import question_statistics
 from grading.scoring.course_total import RULE
 from grading.scoring.marking.manual_grading import stuck, to_mark
-from grading.scoring.stored_totals import outdated, results_for
+from grading.scoring.stored_totals import outdated
 
 
 class ClassFilter(forms.Form):
@@ -76,10 +76,7 @@ def results(admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int) -
     assignment = find(request, Assignment, assignment_id)
     course = assignment.course
     form, page = _students(request, course)
-    rows = results_for(assignment, list(page))
-    attempts = [row.attempt or Attempt(assignment=assignment) for row in rows]
-    for row, attempt in zip(rows, attempts, strict=True):
-        attempt.member = row.member
+    rows = results_with_states(assignment, list(page))
     submissions = Submission.objects.filter(item__attempt__assignment=assignment)
     started = assignment.attempts.of_class().filter(started_at__isnull=False)
     reports = reports_in(ProblemReport.objects.filter(item__attempt__assignment=assignment))
@@ -91,7 +88,7 @@ def results(admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int) -
         assignment=assignment,
         form=form,
         page=page,
-        rows=list(zip(rows, states_of(attempts), strict=True)),
+        rows=rows,
         students=course.members.students().count(),
         started=started.count(),
         unsettled=unsettled(submissions),

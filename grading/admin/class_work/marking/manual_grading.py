@@ -14,18 +14,10 @@ from django.shortcuts import redirect
 
 from gradeserver.core.views.base_admin import user_of
 from gradeserver.core.views.forms import posted
-from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList, local_time
+from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList
 from grading.models import Grade, Submission
 from grading.reports.history import Answer, answers_of
-from grading.scoring.marking.manual_grading import (
-    LONGEST_COMMENT,
-    awaited_fields,
-    mark_field,
-    retry,
-    stuck,
-    to_mark,
-    waiting,
-)
+from grading.scoring.marking.manual_grading import LONGEST_COMMENT, mark_field, retry, stuck, to_mark, waiting
 from questions.engine.answers.results import Result
 from questions.templatetags.maths import markdown_inline
 from questions.versions import pools
@@ -145,7 +137,7 @@ class MarkingAdmin(RecordList[Submission]):
         return "A fault to be mended"
 
     def arrived(self, submission: Submission) -> str:
-        return local_time(submission.arrived_at, submission.item.attempt.assignment.course)
+        return submission.item.attempt.assignment.course.local_time(submission.arrived_at)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": "Marking"})
@@ -211,7 +203,7 @@ def _forms(
     request: HttpRequest, submission: Submission, grade: Grade, answers: list[Answer]
 ) -> Iterator[MarkForm]:
     # What was posted names its fields, since a colleague may have marked some of them meanwhile.
-    names = request.POST.getlist("field") or awaited_fields(grade) or grade.staff_fields
+    names = request.POST.getlist("field") or grade.awaited_fields or grade.staff_fields
     question = pools.question_of(submission.item.item.version_id)
     for answer in answers:
         if (name := answer.field.name) in names:

@@ -15,7 +15,7 @@ from grading.models import AssignmentItem
 from grading.regrades.mistake_feedback import LONGEST_MESSAGE, feedback_on, give_feedback, parts_with
 from questions.models import Bank
 from questions.versions import pools
-from questions.versions.publishing import default_bank
+from questions.versions.banks import default_bank
 
 
 class FeedbackForm(forms.Form):

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils.text import Truncator
 
 from gradeserver.core.views.base_admin import FlagFilter
-from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList, local_time
+from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList
 from grading.admin.scoped import teaches
 from grading.models import AttemptItem, ProblemReport
 from grading.reports.history import histories
@@ -49,7 +49,7 @@ class ProblemReportAdmin(RecordList[ProblemReport]):
         return str(report.item.attempt.member)
 
     def sent(self, report: ProblemReport) -> str:
-        return local_time(report.created_at, report.item.attempt.assignment.course)
+        return report.item.attempt.assignment.course.local_time(report.created_at)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         report = self.get_object(request, object_id)

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
 
 from gradeserver.core.views.base_admin import View, page_of, user_of
-from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList, local_time
+from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, RecordList
 from grading.admin.class_work.lookups import find
 from grading.admin.scoped import teaches
 from grading.models import AssignmentItem, Regrade, RegradeChange
@@ -23,7 +23,7 @@ from grading.regrades.actions import (
 )
 from grading.regrades.repairs import repair_item
 from questions.models import Bank, Question
-from questions.versions.publishing import default_bank
+from questions.versions.banks import default_bank
 
 from .mistake_feedback import mistake
 
@@ -45,7 +45,7 @@ class RegradeAdmin(RecordList[Regrade]):
         return ", ".join(f"{count:,} {words}" for count, words in _counts(regrade)[:2])
 
     def begun(self, regrade: Regrade) -> str:
-        return local_time(regrade.created_at, regrade.assignment.course)
+        return regrade.assignment.course.local_time(regrade.created_at)
 
     def pages(self) -> dict[str, tuple[str, View]]:
         return {

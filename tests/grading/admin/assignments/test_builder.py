@@ -7,7 +7,8 @@ from django.test.utils import CaptureQueriesContext
 
 from grading.courses.editing import create_course
 from grading.models import Assignment, AuditRecord, Course
-from questions.versions.publishing import add_question, add_version, create_bank
+from questions.versions.banks import create_bank
+from questions.versions.publishing import add_question, add_version
 from tests.questions.admin.pages import form_values, send, signed_in
 from tests.support import specs
 from tests.support.answering import choose, points, state

@@ -4,7 +4,8 @@ from grading.attempts.problem_reports import report_problem
 from grading.courses.people.members import add_member
 from grading.models import Attempt, Membership, ProblemReport, Regrade
 from grading.regrades.actions import preview_regrade
-from questions.versions.publishing import add_version, create_bank
+from questions.versions.banks import create_bank
+from questions.versions.publishing import add_version
 from tests.gradeserver.api.calling import Api
 from tests.support import specs
 from tests.support.answering import answer, points
