@@ -41,7 +41,7 @@ BY_LINK = "link"  # one name for all such browsers, or a teacher could make link
 ACCOUNTS_FOR_ONE_PASSWORD = 20
 WRONG_PASSWORD_LIFE = timedelta(days=1)
 LIFTS_AN_HOUR = 5  # for one account, or lifting would give a teacher any number of guesses
-LIFTED = "Lifted a pause on signing in"
+LIFTED = AuditRecord.Kind.PAUSE_LIFTED
 
 
 def _digest(text: str) -> str:
@@ -149,13 +149,13 @@ def lift_pause(teacher: User, member: Membership) -> None:
         if is_protected(member.user):
             raise RefusedError("protected", "Only an administrator can lift this account's pause.")
         since = timezone.now() - timedelta(hours=1)
-        lifts = AuditRecord.objects.filter(member__user=member.user, text=LIFTED, created_at__gt=since)
+        lifts = AuditRecord.objects.filter(member__user=member.user, kind=LIFTED, created_at__gt=since)
         if lifts.count() >= LIFTS_AN_HOUR:
             raise RefusedError(
                 "too_many", "Someone keeps guessing. Make a sign-in link, and open it on their machine."
             )
     _forget_tries(member.user)
-    AuditRecord.write(teacher, member.course_id, LIFTED, member)
+    AuditRecord.write(teacher, member.course_id, "Lifted a pause on signing in", member, LIFTED)
 
 
 @receiver(erasing)

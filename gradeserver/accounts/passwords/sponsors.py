@@ -7,7 +7,7 @@ could have set up alone must never name another.
 from grading.courses.people.returning import willing_teachers
 from grading.models import AuditRecord, Membership, Role
 
-GAVE_ADDRESS = r"^(Added as|(Changed|Updated from a class list).*email)"
+Kind = AuditRecord.Kind
 
 
 def for_join_link(member: Membership) -> set[int]:
@@ -24,7 +24,7 @@ def for_lms(member: Membership) -> set[int]:
 def for_address(member: Membership) -> set[int]:
     """The teacher who put the member's address on the class list."""
     record = address_record(member)
-    if record is None or (record.actor is None and record.text.startswith("Changed")):  # in an LMS
+    if record is None or (record.actor is None and record.kind == Kind.EMAIL_CHANGED):  # in an LMS
         return set()
     if record.actor is None or record.actor == member.user:
         return for_lms(member)
@@ -33,4 +33,5 @@ def for_address(member: Membership) -> set[int]:
 
 def address_record(member: Membership) -> AuditRecord | None:
     """The audit record of the member being added, or last given another address."""
-    return member.audit_records.filter(text__regex=GAVE_ADDRESS).select_related("actor").order_by("pk").last()
+    records = member.audit_records.filter(kind__in=[Kind.MEMBER_ADDED, Kind.EMAIL_CHANGED])
+    return records.select_related("actor").order_by("pk").last()

@@ -129,7 +129,13 @@ def enrol(actor: User | None, course: Course, members: Sequence[Membership]) -> 
     Membership.objects.bulk_create(members)
     _invite_teachers(actor, members)
     AuditRecord.objects.bulk_create(
-        AuditRecord(actor=actor, course=course, member=member, text=f"Added as {member.role}")
+        AuditRecord(
+            actor=actor,
+            course=course,
+            member=member,
+            text=f"Added as {member.role}",
+            kind=AuditRecord.Kind.MEMBER_ADDED,
+        )
         for member in members
     )
     if any(member.time_factor != 1 for member in members):
@@ -169,7 +175,8 @@ def change_member(
     if member.role != stored.role:
         _invite_teachers(actor, [member])
     if changed:
-        AuditRecord.write(actor, member.course_id, f"Changed {', '.join(changed)}", member)
+        kind = AuditRecord.Kind.EMAIL_CHANGED if member.email != stored.email else ""
+        AuditRecord.write(actor, member.course_id, f"Changed {', '.join(changed)}", member, kind)
     if member.dropped != stored.dropped:
         AuditRecord.write(actor, member.course_id, "Dropped" if member.dropped else "Restored", member)
     return member

@@ -194,8 +194,10 @@ def _save(actor: User, course: Course, report: Report) -> None:
     upsert([*(change.member for change in updated), *dropped], [*DETAILS, "lms_ids", "dropped"])
     texts = {change.member: f"Updated from a class list: {', '.join(change.changed)}" for change in updated}
     texts |= dict.fromkeys(dropped, "Dropped, being missing from a class list")
+    kinds = {change.member: AuditRecord.Kind.EMAIL_CHANGED for change in updated if "email" in change.changed}
     AuditRecord.objects.bulk_create(
-        AuditRecord(actor=actor, course=course, member=member, text=text) for member, text in texts.items()
+        AuditRecord(actor=actor, course=course, member=member, text=text, kind=kinds.get(member, ""))
+        for member, text in texts.items()
     )
 
     moved = [change for change in report.changes if (change.is_new and change.sections) or change.changed]

@@ -6,6 +6,7 @@ from django.urls import reverse
 from gradeserver.accounts.models import User
 from gradeserver.accounts.passwords import ownership
 from grading.courses.editing import create_course
+from grading.courses.people.erasure import erase_student
 from grading.courses.people.members import change_member
 from grading.courses.roster import import_roster
 from grading.models import Course
@@ -99,6 +100,24 @@ def test_a_co_teacher_who_mails_a_link_to_themselves_opens_no_other_course(schoo
     colleague = add(school.teacher, "outsider", "teacher")
     member.email = "outsider@example.edu"
     change_member(colleague.user, member)
+    assert is_in(reset(FIRST, to=member.email))
+    member.email = KIM["email"]
+    change_member(colleague.user, member)
+    assert not enters(add(next_course(school.teacher), "kim", **KIM))
+
+
+@pytest.mark.parametrize("way", ["member's page", "class list"])
+def test_who_gave_an_address_does_not_rest_on_the_audit_trails_wording(school, reset, way):
+    """Erasing a student strikes their username out of the trail, even where it is an ordinary word."""
+    member = add(school.teacher, "kim", **KIM)
+    colleague = add(school.teacher, "outsider", "teacher")
+    member.email = "outsider@example.edu"
+    if way == "class list":
+        import_roster(colleague.user, school.course, f"Username,Email\nkim,{member.email}\n")
+    else:
+        change_member(colleague.user, member)
+    erase_student(colleague.user, add(colleague, "email"))
+    assert member.audit_records.latest("pk").text.endswith("[erased]")
     assert is_in(reset(FIRST, to=member.email))
     member.email = KIM["email"]
     change_member(colleague.user, member)
