@@ -1,5 +1,6 @@
 """Each mode in Chromium. `open_page` fails a test on a console error, a breach of policy or a foreign request."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -134,6 +135,26 @@ def test_after_a_lapsed_login_the_same_page_saves_and_submits(school, open_page)
     page.click("#submit")
     expect(page.locator("#outcome")).to_contain_text("Correct: full marks")
     expect(page.locator("#unsent")).to_be_hidden()
+
+
+@pytest.mark.parametrize("cause", ["signed out", "can't be reached"])
+def test_a_submission_that_some_other_page_answers_is_kept_through_a_reload(school, open_page, cause):
+    [item] = school.start(school.assignment())
+    page = open_page("student")
+    page.goto(url(item))
+    if cause == "signed out":
+        Session.objects.all().delete()
+    else:
+        page.route("**/questions/**", lambda route: route.fulfill(body="<h1>Welcome to our wifi</h1>"))
+    fill(page, {"next.w": "0.123"})
+    page.click("#submit")
+    expect(page.locator("#unsent")).to_contain_text(re.compile(f"no receipt came back.*{cause}"))
+    page.unroute("**/questions/**")
+    page.context.clear_cookies()
+    sign_in(page, "student")
+    page.goto(url(item))
+    expect(page.locator("[name='next.w']")).to_have_value("0.123")
+    assert eventually(lambda: saved_text("next.w")) == "0.123"
 
 
 def test_practice_gives_solutions_at_once_and_fresh_numbers(school, open_page):

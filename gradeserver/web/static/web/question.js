@@ -141,17 +141,19 @@ async function submit() {
   say("saved", "Sending…");
   await inTurn(async () => {
     const response = await post(pageUrl, fields, { signal: AbortSignal.timeout(60000) }).catch(() => null);
-    const html = response && (response.ok || response.status === 409) && (await response.text().catch(() => ""));
-    receiptMissing = !html;
-    if (!html) {
+    const html = (await response?.text().catch(() => "")) ?? "";
+    const page = new DOMParser().parseFromString(html, "text/html");
+    // The sign-in page is a 200 too, so only the question's own page shows that the server has the text.
+    const isTaken = response?.ok && page.getElementById("answers");
+    receiptMissing = !isTaken && !(html && response.status === 409);
+    if (receiptMissing) {
       saveIn(1000);
-      sayLapsed([403, 404].includes(response?.status) ? "login" : "network", NO_RECEIPT);
-      return;
+      const isSignedOut = [403, 404].includes(response?.status) || page.querySelector("[type=password]");
+      return sayLapsed(isSignedOut ? "login" : "network", NO_RECEIPT);
     }
     unsaved = unsaved.filter((copy) => !copies.includes(copy));
-    const page = new DOMParser().parseFromString(html, "text/html");
-    if (response.ok) copies.forEach(forget);
-    if (response.ok && page.getElementById("answers")) {
+    if (isTaken) {
+      copies.forEach(forget);
       catchUp(shownIn(page), Object.assign({}, ...copies.map((copy) => copy.answers)));
     }
     say("unsent");
