@@ -69,6 +69,7 @@ WHITENOISE_MAX_AGE = 600
 
 TIME_ZONE = "UTC"
 USE_I18N = False
+FORMAT_MODULE_PATH = "gradeserver.settings.formats"
 
 LOGGING = {
     "version": 1,

@@ -108,9 +108,7 @@ class TokenAdmin(BaseAdmin[Token]):
     def expiry(self, token: Token) -> str:
         if token.expires_at is None:
             return "Never"
-        return date_format(
-            timezone.localtime(token.expires_at, token.course.zone if token.course else None), "j M Y"
-        )
+        return date_format(timezone.localtime(token.expires_at, token.course.zone if token.course else None))
 
     def state(self, token: Token) -> str:
         reason = why_unusable(token)

@@ -186,7 +186,7 @@ class DeliveryAdmin(TeachersAdmin[Delivery]):
 
 def _time(delivery: Delivery, time: datetime | None) -> str:
     return (
-        date_format(timezone.localtime(time, delivery.webhook.course.zone), "j M Y, H:i:s") if time else "–"
+        date_format(timezone.localtime(time, delivery.webhook.course.zone), "RECEIPT_FORMAT") if time else "–"
     )
 
 

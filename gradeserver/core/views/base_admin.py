@@ -120,6 +120,10 @@ class BaseAdmin(admin.ModelAdmin[Row]):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         context["adminform"].form.label_suffix = ""  # as on our own forms
+        record = context["original"]
+        context |= {"title": str(record) if record else f"New {self.opts.verbose_name}", "subtitle": None}
+        context["show_save_and_continue"] = False
+        context.setdefault("show_save_and_add_another", False)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_search_results(

@@ -6,6 +6,7 @@ from fractions import Fraction
 from zoneinfo import ZoneInfo
 
 from django import template
+from django.utils.formats import date_format
 from django.utils.safestring import SafeString
 
 from questions.engine.plotting.layout import Drawing, figures
@@ -18,15 +19,12 @@ register.filter(figures)
 
 @register.filter
 def moment(time: datetime, zone: ZoneInfo) -> str:
-    local = time.astimezone(zone)
-    return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
+    return date_format(time.astimezone(zone), "DEADLINE_FORMAT")
 
 
 @register.filter
 def exact_moment(time: datetime, zone: ZoneInfo) -> str:
-    """For a receipt, where a second can decide whether it was late."""
-    local = time.astimezone(zone)
-    return f"{local.day} {local:%b %Y, %H:%M:%S %Z}"
+    return date_format(time.astimezone(zone), "RECEIPT_FORMAT")
 
 
 @register.filter

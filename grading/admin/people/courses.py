@@ -80,8 +80,6 @@ class CourseAdmin(ScopedAdmin[Course]):
         if course := context["original"]:
             members = course.members.filter(dropped=False)
             context |= {
-                "title": course.title,
-                "subtitle": None,
                 "shut_out": shut_out(course).count(),
                 "staff": members.exclude(role=Role.STUDENT).select_related("user").order_by("-role", "pk"),
                 "section_count": course.sections.count(),
@@ -89,8 +87,6 @@ class CourseAdmin(ScopedAdmin[Course]):
                 "join_url": course.join_code
                 and public_url(request, reverse("join", args=[course.join_code])),
             }
-        else:
-            context["title"] = "New course"
         return super().render_change_form(request, context, *args, **kwargs)
 
     def import_class_list(self, request: HttpRequest, object_id: str) -> HttpResponse:

@@ -6,7 +6,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.text import capfirst
 
 from gradeserver.core.views.base_admin import user_of
 from grading.admin.scoped import teaches
@@ -67,14 +66,11 @@ class WithinCourseAdmin(ScopedAdmin[Record]):
         record = context["original"]
         course = course_of(record) if record else chosen_course(request)
         context |= {
-            "title": str(record) if record else capfirst(f"add a {self.opts.verbose_name}"),
-            "subtitle": None,
             "course": course,
             "teaches": teaches(request, course),
             "list_title": self.list_title,
-            "show_save_and_continue": False,
+            "show_save_and_add_another": record is None,
         }
-        context["show_save_and_add_another"] = record is None
         return super().render_change_form(request, context, *args, **kwargs)
 
     def response_add(self, request: HttpRequest, obj: Record, post_url_continue: Any = None) -> HttpResponse:

@@ -1,7 +1,11 @@
+from datetime import UTC, datetime
+
 import pytest
 from django.contrib import admin
 from django.urls import reverse
 
+from gradeserver.accounts.models import User
+from gradeserver.api.models import Webhook
 from grading.assignments.extensions import grant_extension
 from grading.models import Assignment, Extension, ProblemReport, Section
 from grading.regrades.actions import preview_regrade
@@ -81,3 +85,24 @@ def test_no_stock_page_of_any_model_tells_an_outsider_of_a_course(client, school
 )
 def test_an_unsound_lookup_in_the_address_is_refused(client, school, query):
     assert signed_in(client, school.teacher).get(f"/admin/grading/assignment/?{query}").status_code == 400
+
+
+def test_a_stock_form_is_headed_as_ours_are_and_has_one_way_to_save(client, school):
+    webhook = Webhook.objects.create(course=school.course, url="https://app.example.com/marks")
+    client.force_login(User.objects.create_superuser("admin"))
+    for address, heading in [
+        ("api/webhook/add/", "New webhook"),
+        (f"api/webhook/{webhook.pk}/change/", "app.example.com"),
+        ("questions/bank/add/", "New bank"),
+        (f"accounts/user/{school.teacher.user_id}/change/", "teacher"),
+    ]:
+        page = client.get(f"/admin/{address}").text
+        assert f"<h1>{heading}</h1>" in page
+        assert "Save and continue" not in page
+        assert "Save and add" not in page
+
+
+def test_a_stock_list_writes_a_date_as_the_other_pages_do(client, school):
+    User.objects.update(last_login=datetime(2030, 5, 7, 18, 9, tzinfo=UTC))
+    client.force_login(User.objects.create_superuser("admin"))
+    assert "7 May 2030, 18:09 UTC" in client.get("/admin/accounts/user/").text

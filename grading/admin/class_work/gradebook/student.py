@@ -102,7 +102,6 @@ def work(admin: ScopedAdmin[Any], request: HttpRequest, assignment_id: int, memb
         page=page,
         cards=cards,
         sittings=sittings,
-        overridden=None in done.overrides,
         overrides=overrides.select_related("author", "item__version__question").order_by("pk"),
         extensions=[(each, grants(each)) for each in extensions.select_related("section")],
     )

@@ -10,6 +10,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from gradeserver.core.views.base_admin import user_of
 from gradeserver.core.views.downloads import download
@@ -39,8 +40,9 @@ class CopyForm(forms.Form):
         self.first = timezone.localdate(min(times))
         self.initial["days"] = min(self.first, date.max - A_YEAR_OF_WEEKS) + A_YEAR_OF_WEEKS
         self.fields["days"].help_text = (
-            f"This term it is {self.first:%A %d %B %Y}. Every date moves by the same number of days, and keeps "
-            "its time on the course's clock. Choose the same day of the week to keep all the weekdays."
+            f"This term it is {self.first:%A} {date_format(self.first)}. Every date moves by the same "
+            "number of days, and keeps its time on the course's clock. Choose the same day of the week to keep "
+            "all the weekdays."
         )
 
     def clean_days(self) -> int:
