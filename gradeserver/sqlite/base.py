@@ -13,6 +13,8 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base, features
 
+from gradeserver.core.database.searching import plain
+
 COMMITS_NOTHING = re.compile(r"[\s(]*(SELECT|BEGIN|PRAGMA|EXPLAIN)\b", re.IGNORECASE)
 
 
@@ -74,7 +76,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         self._lock = WriteLock(self.settings_dict["NAME"])
-        return super().get_new_connection(conn_params)
+        connection = super().get_new_connection(conn_params)
+        connection.create_function("plain", 1, plain, deterministic=True)
+        return connection
 
     def create_cursor(self, name: str | None = None) -> Cursor:
         cursor: Cursor = self.connection.cursor(factory=Cursor)

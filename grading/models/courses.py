@@ -10,8 +10,10 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.utils import dateformat
+from django.db.models.functions import Lower
+from django.utils.formats import date_format
 
+from gradeserver.core.database.searching import Alphabetical
 from gradeserver.core.origins import origin_of
 
 from .access import STAFF, CourseRows, InCourse, Role, lets_in, on_class_list
@@ -101,7 +103,7 @@ class Course(InCourse, HasExternalId):
 
     def local_time(self, time: datetime, weekday: bool = False) -> str:
         """On the course's clock, which it names, since one page may list several courses."""
-        return dateformat.format(time.astimezone(self.zone), "D j M Y, H:i T" if weekday else "j M Y, H:i T")
+        return date_format(time.astimezone(self.zone), "DEADLINE_FORMAT" if weekday else "DATETIME_FORMAT")
 
 
 class Section(InCourse):
@@ -119,7 +121,16 @@ class Section(InCourse):
         return self.name
 
 
+def name_order(path: str = "") -> list[models.Func]:
+    """The order of every list of people. `path` leads to their memberships, as "attempt__member__" does."""
+    names = [Alphabetical(f"{path}{name}") for name in ("family_name", "given_name")]
+    return [*names, Lower(f"{path}user__folded_username")]
+
+
 class MembershipRows(CourseRows["Membership"]):
+    def by_name(self) -> Self:
+        return self.order_by(*name_order())
+
     def usable(self) -> Self:
         """Memberships that let their account into the course."""
         return self.filter(lets_in())

@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.db.models.functions import Lower
 from django.utils import timezone
 
 from gradeserver.core.database.searching import matching
@@ -49,7 +48,7 @@ def class_list(
     if section:
         members = members.filter(sections=section)
     members = members.filter(matching(search, Membership.SEARCHED))
-    return members.order_by(Lower("family_name"), Lower("given_name"), "user__username")
+    return members.by_name()
 
 
 def given_assignments(course: Course) -> QuerySet[Assignment]:

@@ -13,4 +13,4 @@ def sign_in_pauses(context: template.RequestContext, **which: Any) -> dict[str, 
     """Tell a teacher which of their members, of those that `which` selects, wrong passwords are keeping out."""
     members = Membership.objects.for_teacher(context["user"]).filter(dropped=False, **which)
     paused = members.filter(user__folded_username__in=paused_accounts())
-    return {"members": paused.select_related("user").order_by("family_name", "pk")}
+    return {"members": paused.select_related("user").by_name()}

@@ -1,7 +1,7 @@
-"""Search text without regard to accents or case, alike on SQLite and PostgreSQL.
+"""Search and sort text without regard to accents or case, on SQLite and PostgreSQL.
 
-Each word becomes a regular expression that lists every way to write each of its letters. So no text is stored twice,
-and nothing depends on the database's locale or extensions.
+Each word of a search becomes a regular expression that lists every way to write each of its letters.
+So no text is stored twice, and no search depends on the database's locale or extensions.
 """
 
 import re
@@ -9,8 +9,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Func, Q
 
 MOST_WORDS = 12
 LONGEST_WORD = 100
@@ -23,13 +24,25 @@ PLAIN = str.maketrans(dict(zip("øłđðħŧı’‘", "olddhti''", strict=True)
 def matching(search: str, fields: Collection[str]) -> Q:
     """The rows that have each word of `search` somewhere in these fields."""
     found = Q()
-    for word in re.findall(r'[^\s,"\x00]+', _plain(search))[:MOST_WORDS]:
+    for word in re.findall(r'[^\s,"\x00]+', plain(search))[:MOST_WORDS]:
         pattern = _pattern(word[:LONGEST_WORD])
         found &= Q(*((f"{name}__regex", pattern) for name in fields), _connector=Q.OR)
     return found
 
 
-def _plain(text: str) -> str:
+class Alphabetical(Func):
+    """Text as it is sorted: Álvarez comes before Baker, and de Vries before Zhou."""
+
+    template = "LOWER(NORMALIZE(%(expressions)s, NFD))"
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        """Our backend gives SQLite the function below."""
+        return self.as_sql(compiler, connection, template="plain(%(expressions)s)", **extra)
+
+
+def plain(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     bare = re.sub(ACCENT, "", unicodedata.normalize("NFD", text.casefold()))
     return unicodedata.normalize("NFC", bare).translate(PLAIN)
 
@@ -39,8 +52,8 @@ def _spellings() -> dict[str, str]:
     """For a plain letter, or a pair such as ss, the other characters that stand for it."""
     spellings: dict[str, str] = defaultdict(str)
     for character in filter(str.isprintable, map(chr, range(0x2020))):
-        if (plain := _plain(character)) != character:
-            spellings[plain] += character
+        if (bare := plain(character)) != character:
+            spellings[bare] += character
     return dict(spellings)
 
 

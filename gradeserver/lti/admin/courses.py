@@ -20,6 +20,7 @@ from gradeserver.lti.scheduler import end_pause
 from grading.admin.scoped import ScopedAdmin
 from grading.courses.people.identity import ids_differ
 from grading.models import Membership
+from grading.models.courses import name_order
 
 from ..models import Delivery, LmsCourse, Participant
 
@@ -57,7 +58,7 @@ class MatchForm(forms.Form):
     def __init__(self, participant: Participant, data: Any) -> None:
         super().__init__(data, initial={"member": participant.member_id})
         members = participant.lms_course.course.members.select_related("user")
-        self.fields["member"].queryset = members.order_by("family_name", "given_name")  # type: ignore[attr-defined]
+        self.fields["member"].queryset = members.by_name()  # type: ignore[attr-defined]
 
 
 @admin.register(LmsCourse)
@@ -141,9 +142,7 @@ class LmsCourseAdmin(ScopedAdmin[LmsCourse]):
             attempt__member=OuterRef("pk"), state__in=[State.FAILED, State.DIFFERS, State.UNMATCHED]
         )
         students = lms_course.course.members.students().select_related("user")
-        page = page_of(
-            request, students.order_by(Exists(problems).desc(), "family_name", "given_name", "pk"), PAGE
-        )
+        page = page_of(request, students.order_by(Exists(problems).desc(), *name_order()), PAGE)
         found = link.deliveries.filter(attempt__member__in=list(page)).select_related("attempt")
         deliveries = {each.attempt.member_id: each for each in found}
         rows = [
@@ -169,7 +168,7 @@ class LmsCourseAdmin(ScopedAdmin[LmsCourse]):
             return redirect(request.path)
         lms_course = self.get_object(request, object_id)
         active = lms_course.participants.filter(active=True).select_related("member__user")
-        page = page_of(request, active.order_by("confirmed", "family_name", "given_name", "pk"), PAGE)
+        page = page_of(request, active.order_by("confirmed", *name_order()), PAGE)
         taken = set(lms_course.participants.matched().values_list("member", flat=True))
         waiting = [each for each in page if not each.confirmed]
         claims = Counter(lms_course.participants.waiting().values_list("member", flat=True))

@@ -31,5 +31,5 @@ class PrintForm(forms.Form):
         if self.is_valid() and (section := self.cleaned_data["section"]):
             students = students.filter(sections=section)
         size = min(QUESTIONS_AT_ONCE // max(self.assignment.items.count(), 1), MOST_PAPERS_AT_ONCE)
-        ordered = students.select_related("user").order_by("family_name", "given_name", "user__username")
+        ordered = students.select_related("user").by_name()
         return Paginator(ordered, max(size, 1))

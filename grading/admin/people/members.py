@@ -18,9 +18,9 @@ from gradeserver.core.views.base_admin import View, user_of
 from grading.admin.scoped import teaches
 from grading.courses.people.identity import Person, held_by_others, is_known_to_hold, taken_message
 from grading.courses.people.members import NO_WAY_IN, add_member, change_member, check_change
-from grading.courses.people.returning import account_for, in_doubt
+from grading.courses.people.returning import account_for, fill_in_names, in_doubt
 from grading.models import Course, Membership, Role
-from grading.models.courses import DETAILS
+from grading.models.courses import DETAILS, name_order
 
 from .filters import CourseFilter, SectionFilter, WhoFilter
 from .within import WithinCourseAdmin, chosen_course
@@ -111,7 +111,7 @@ class MemberAdmin(WithinCourseAdmin[Membership]):
     form = MemberForm
     list_filter = [CourseFilter, WhoFilter, SectionFilter]
     search_fields = Membership.SEARCHED
-    ordering = ["dropped", "family_name", "given_name", "user__folded_username"]
+    ordering = ["dropped", *name_order()]
     change_list_template = "grading/people/members.html"
     change_form_template = "grading/people/member.html"
 
@@ -126,7 +126,7 @@ class MemberAdmin(WithinCourseAdmin[Membership]):
         columns = ["member", "username", "student_id", "in_sections", "status"]
         return columns if chosen_course(request) else [*columns, "course"]
 
-    @admin.display(description="name", ordering="family_name")
+    @admin.display(description="name", ordering=name_order()[0])
     def member(self, member: Membership) -> str:
         return str(member)
 
@@ -184,6 +184,7 @@ class MemberAdmin(WithinCourseAdmin[Membership]):
         sections = details.pop("sections", None)
         if not change:
             added = add_member(user_of(request), form.course, **details)
+            fill_in_names(user_of(request), [added])
             obj.pk = added.pk
             obj.refresh_from_db()
         change_member(user_of(request), obj, sections)

@@ -12,6 +12,7 @@ from django.shortcuts import redirect
 
 from gradeserver.core.views.base_admin import user_of
 from grading.admin.scoped import ScopedAdmin
+from grading.courses.people.returning import fill_in_names
 from grading.courses.roster import MOST_BYTES, ClassList, Entry, Report, apply_class_list, read_class_list
 from grading.models import Course
 
@@ -56,6 +57,7 @@ def import_page(model_admin: ScopedAdmin[Course], request: HttpRequest, course: 
         droppable = missing if "drop_missing" in request.POST else ()
         report = apply_class_list(teacher, course, class_list, droppable=droppable, confirmed=confirmed)
         if not report.problems:
+            fill_in_names(teacher, [change.member for change in report.changes if change.is_new])
             counts = f"{report.added} added, {report.updated} updated, {report.unchanged} unchanged"
             messages.success(request, f"The class list is in: {counts}, {report.dropped} dropped.")
             if doubted:

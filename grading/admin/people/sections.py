@@ -37,7 +37,7 @@ class SectionForm(forms.ModelForm[Section]):
             offered = self.course.members.filter(
                 Q(role=Role.STUDENT, dropped=False) | Q(pk__in=present)
             ).select_related("user")
-            field.queryset, field.initial = offered.order_by("family_name", "given_name", "pk"), present
+            field.queryset, field.initial = offered.by_name(), present
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]

@@ -192,7 +192,7 @@ def check_change(stored: Membership, member: Membership) -> None:
 
 def shut_out(course: Course) -> QuerySet[Membership]:
     members = course.members.filter(NO_WAY_IN).select_related("user")
-    return members.order_by("family_name", "given_name", "user__folded_username")
+    return members.by_name()
 
 
 def recompute_course(course: Course, members: Collection[Membership] | None = None) -> None:

@@ -58,6 +58,23 @@ def in_doubt(
     return without_proof([each for each in newcomers if users.fold(each[0]) in names])
 
 
+def fill_in_names(teacher: User, newcomers: Sequence[Membership]) -> None:
+    """Someone who is added by address alone gets the name that they have in another of this teacher's courses.
+
+    An invited teacher gets their account's. The API doesn't call this, since a token may see only one course.
+    """
+    nameless = {member.user_id: member for member in newcomers if not member.name}
+    named = Membership.objects.for_teacher(teacher).exclude(given_name="", family_name="").order_by("pk")
+    earlier = named.filter(user__in=nameless).values_list("user", "given_name", "family_name")
+    names = {user: (given, family) for user, given, family in earlier}
+    for user, member in nameless.items():
+        if not member.is_student and member.user.is_staff:
+            names.setdefault(user, (member.user.first_name, member.user.last_name))
+    for user, name in names.items():
+        nameless[user].given_name, nameless[user].family_name = name
+    Membership.objects.bulk_update([nameless[user] for user in names], ["given_name", "family_name"], 500)
+
+
 def doubt_message(username: str) -> str:
     return (
         f"The username “{username}” belongs to someone in another course, who may not be this person. If it "

@@ -111,7 +111,7 @@ def apply_class_list(
 def _plan(
     actor: User, course: Course, class_list: ClassList, droppable: Collection[int], confirmed: bool
 ) -> Report:
-    members = list(course.members.select_related("user").order_by("family_name", "given_name", "pk"))
+    members = list(course.members.select_related("user").by_name())
     matches, problems = match(actor, course, class_list.entries, members)
     if not confirmed:
         problems += [

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -67,3 +69,20 @@ def test_every_door_finds_an_accented_name(school, client):
     for path in ["courses", "questions", f"{course}/members", f"{course}/gradebook"]:
         assert len(api.get(f"{path}/?search=angstrom")["results"]) == 1, path
         assert api.get(f"{path}/?search=celsius")["results"] == [], path
+
+
+def test_every_list_of_people_is_alphabetical_whatever_the_accents_and_case(school, client):
+    names = ["Álvarez", "Baker", "de Vries", "Évora", "Zhou"]
+    for number, name in enumerate(reversed(names)):
+        school.add_student(f"s{number}", family_name=name)
+    course, assignment = school.course.pk, school.assignment(specs.CHOICE).pk
+    client.force_login(school.teacher.user)
+    for address in [
+        f"membership/?course={course}",
+        f"membership/?course={course}&o=0",
+        f"section/add/?course={course}",
+        f"attempt/course/{course}/",
+        f"attempt/assignment/{assignment}/",
+    ]:
+        found = re.findall("|".join(names), client.get(f"/admin/grading/{address}").text)
+        assert list(dict.fromkeys(found)) == names, address

@@ -13,6 +13,7 @@ from grading.admin.class_work.lists import AssignmentFilter, CourseFilter, Recor
 from grading.admin.class_work.lookups import find
 from grading.admin.scoped import teaches
 from grading.models import AssignmentItem, Regrade, RegradeChange
+from grading.models.courses import name_order
 from grading.regrades.actions import (
     apply_regrade,
     discard_regrade,
@@ -135,7 +136,5 @@ def _counts(regrade: Regrade) -> list[tuple[int, str]]:
 
 def _falls_first(regrade: Regrade) -> list[int]:
     """Sorted here, since the database holds exact points as text."""
-    changes = regrade.changes.order_by("attempt__member__family_name", "pk").values_list(
-        "pk", "before", "after"
-    )
+    changes = regrade.changes.order_by(*name_order("attempt__member__")).values_list("pk", "before", "after")
     return [pk for pk, _, _ in sorted(changes, key=lambda change: change[2] >= change[1])]

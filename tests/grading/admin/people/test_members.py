@@ -6,8 +6,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from grading.assignments.extensions import grant_extension
+from grading.courses.editing import create_course
+from grading.courses.people.members import add_member
 from grading.courses.roster import import_roster
-from grading.models import Extension, Section
+from grading.models import Course, Extension, Section
+from tests.support.school import make_user
 
 MEMBERS, SECTIONS = "/admin/grading/membership/", "/admin/grading/section/"
 FORM = {"role": "student", "time_factor": "1"}
@@ -135,3 +138,21 @@ def test_joining_a_section_brings_its_extension_which_keeps_the_section_from_del
     extension.delete()
     teacher.post(f"{SECTIONS}{lab.pk}/remove/")
     assert not school.course.sections.exists()
+
+
+def test_someone_added_by_address_alone_has_the_name_that_the_teacher_knows(school, teacher):
+    for name in ("kim", "lee"):
+        school.add_student(f"{name}@example.edu", given_name=name.title(), family_name="Sample")
+    elsewhere = school.outsider
+    add_member(elsewhere.user, elsewhere.course, "jo@example.edu", "student", given_name="Hidden")
+    make_user("ada", email="ada@example.edu", first_name="Ada", is_staff=True)
+    course = create_course(school.teacher.user, Course(title="Next term"))
+
+    page = f"/admin/grading/course/{course.pk}/import/"
+    preview = teacher.post(page, {"text": "kim@example.edu\njo@example.edu"})
+    teacher.post(page, {"previewed": preview.context["previewed"], "confirmed": "on"})
+    for address, role in [("lee@example.edu", "student"), ("ada@example.edu", "teacher")]:
+        teacher.post(f"{MEMBERS}add/?course={course.pk}", FORM | {"username": address, "role": role})
+
+    added = course.members.exclude(user=school.teacher.user).order_by("pk")
+    assert [str(member) for member in added] == ["Kim Sample", "jo@example.edu", "Lee Sample", "Ada"]
