@@ -7,14 +7,14 @@ from questions.engine.arithmetic.batch import Lane
 from questions.engine.diagnosis.codes import is_found, label_on, mistake_label
 from questions.engine.parts.checked_question import CheckedQuestion
 from questions.engine.spec.parameters import as_given
-from questions.engine.variants.survey import Survey, survey, survey_steps
+from questions.engine.variants.survey import Survey, survey_steps
 from questions.engine.variants.variant import Variant
 
 
 class Question(CheckedQuestion):
     def survey(self, count: int, seed: int | str | None = 0) -> Survey:
         """Up to `count` distinct, fair variants, with an account of the candidates that were removed."""
-        return survey(self, count, seed)
+        return next(filter(None, self.survey_steps(count, seed)))
 
     def survey_steps(self, count: int, seed: int | str | None = 0) -> Iterator[Survey | None]:
         return survey_steps(self, count, seed)

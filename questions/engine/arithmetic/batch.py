@@ -16,7 +16,8 @@ from questions.engine.arithmetic.decimals import NAN, WORKING, from_floats
 from questions.engine.arithmetic.floats import ArrayProgram, compile_formula
 from questions.engine.arithmetic.numerals import to_fraction
 from questions.engine.arithmetic.running import DECIMALS, FLOATS
-from questions.engine.expressions import Expression, Name, names
+from questions.engine.expressions import Expression, Name
+from questions.engine.expressions.tree import names_in
 
 T = TypeVar("T")
 Array = NDArray[Any]
@@ -131,7 +132,7 @@ class Lane(Remembering):
         batch = self.batch
 
         def inputs() -> list[Array]:
-            used = frozenset().union(*map(names, formulas))
+            used = names_in(formulas)
             cells = [row for name in used & batch.data.keys() for row in batch.data[name]]
             return [batch.values[name] for name in used & batch.values.keys()] + cells
 
@@ -145,10 +146,8 @@ def joined(batches: Sequence[Batch]) -> Batch:
     def side_by_side(groups: list[Arrays]) -> Arrays:
         return {name: np.concatenate([group[name] for group in groups], axis=-1) for name in groups[0]}
 
-    values, data = (
-        side_by_side([each.values for each in batches]),
-        side_by_side([each.data for each in batches]),
-    )
+    values = side_by_side([each.values for each in batches])
+    data = side_by_side([each.data for each in batches])
     return Batch(sum(each.size for each in batches), values, data)
 
 

@@ -23,12 +23,11 @@ from questions.engine.expressions import (
     simplify,
     substitute,
     to_text,
-    walk,
 )
+from questions.engine.expressions.tree import contains, minus
 
-MULTIPLIED_OUT = (
-    0.7  # of its length: with one letter that form is the usual one, so another must be clearly shorter
-)
+# Of its length: with one letter that form is the usual one, so another must be clearly shorter.
+MULTIPLIED_OUT = 0.7
 
 
 @lru_cache(maxsize=1024)
@@ -70,7 +69,7 @@ def _positive_first(formula: Expression) -> Expression:
 
 def _value(formula: Expression) -> Fraction | None:
     """None if it has letters, data or no value."""
-    if names(formula) or any(isinstance(node, Aggregate) for node in walk(formula)):
+    if names(formula) or contains(formula, Aggregate):
         return None
     return exact(constant(formula))
 
@@ -85,9 +84,9 @@ def _folded(formula: Expression) -> Expression:
         case Power(Call("sqrt", (inside,)), Number(power)) if power % 2 == 0:
             return Power(inside, Number(power / 2))
         case Call("max" | "min" as function, (first, second)) if names(node):
-            lead = _value(collected(Add((first, Negate(second)))))
+            lead = _value(collected(minus(first, second)))
             return node if lead is None else first if (lead > 0) == (function == "max") else second
-    is_arithmetic = not any(isinstance(part, Call | Constant | Power) for part in walk(node))
+    is_arithmetic = not contains(node, Call | Constant | Power)
     value = None if is_arithmetic or not children(node) else _value(node)
     closed = None if value is None else closed_form(value)
     if value is None or closed is None:

@@ -24,7 +24,6 @@ Decimals = NDArray[np.object_]
 WORKING = Context(prec=50, Emax=20_000, Emin=-20_000, traps=[])
 NAN, NOUGHT, UNIT = Decimal("NaN"), Decimal(0), Decimal(1)
 CANCELLED = 38  # a sum that is so many figures smaller than its terms is only their rounding error
-PERIODIC = ("sin", "cos", "tan", "sec", "csc", "cot")
 LARGEST_ANGLE = 10**24  # past it, 50 figures no longer say where in its period an angle lies
 UNBOUNDED = ("ln", "cbrt", "arcsinh", "arccosh")  # these still grow where floats have overflowed
 CONSTANTS = {"e": WORKING.exp(UNIT), "pi": Decimal("3.1415926535897932384626433832795028841971693993751")}
@@ -81,13 +80,15 @@ def through_balls(name: str) -> Callable[[Decimals], Decimals]:
     function = FUNCTIONS[name]
 
     def one(value: Decimal) -> Decimal:
-        if name in PERIODIC and not abs(value) < LARGEST_ANGLE:
+        if function.periodic and not abs(value) < LARGEST_ANGLE:
             return NAN
-        if not (abs(value) < 10**9 or (name in (*PERIODIC, *UNBOUNDED) and value.is_finite())):
+        if not (abs(value) < 10**9 or ((function.periodic or name in UNBOUNDED) and value.is_finite())):
             return Decimal(float(function.floats(np.float64(value))))
         result = _in_balls(function.balls, value)
         # What is left of sin(π) or ln(1) is the argument's rounding error.
-        noise = name in (*PERIODIC, "ln") and result.adjusted() + CANCELLED < min(value.adjusted(), 0)
+        noise = (function.periodic or name == "ln") and result.adjusted() + CANCELLED < min(
+            value.adjusted(), 0
+        )
         return NOUGHT if noise and result.is_finite() else result
 
     def transcendental(values: Decimals) -> Decimals:

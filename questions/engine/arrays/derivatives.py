@@ -22,7 +22,6 @@ from questions.engine.arrays.tree import (
     transpose,
 )
 from questions.engine.expressions import (
-    Add,
     Aggregate,
     Divide,
     Expression,
@@ -34,7 +33,7 @@ from questions.engine.expressions import (
     walk,
 )
 from questions.engine.expressions.functions import FUNCTIONS
-from questions.engine.expressions.tree import ONE, ZERO
+from questions.engine.expressions.tree import ONE, ZERO, contains, minus
 
 
 class NoMatrixFormError(Exception):
@@ -43,10 +42,6 @@ class NoMatrixFormError(Exception):
 
 def _identity(formula: Expression) -> Expression:
     return node("identity", size_of(formula))
-
-
-def _minus(left: Expression, right: Expression) -> Expression:
-    return Add((left, Negate(right)))
 
 
 def _of_entry(g: Expression, entry: Node, owner: Expression) -> list[Expression]:
@@ -58,7 +53,7 @@ def _of_entry(g: Expression, entry: Node, owner: Expression) -> list[Expression]
 
 
 def _of_softmax(g: Expression, p: Node, _: Expression) -> list[Expression]:
-    return [_minus(Multiply((p, g)), Multiply((p, row_totals(Multiply((p, g))))))]
+    return [minus(Multiply((p, g)), Multiply((p, row_totals(Multiply((p, g))))))]
 
 
 def _of_diag(g: Expression, _: Node, operand: Expression) -> list[Expression]:
@@ -82,7 +77,7 @@ _RULES: dict[str, Callable[..., list[Expression]]] = {
 
 def _slopes(formula: Expression, by: Name) -> list[tuple[Name, Expression]]:
     """The outermost names and nodes that depend on `by`, each with the formula's slope along it, entry by entry."""
-    if any(isinstance(part, Aggregate) for part in walk(formula)):
+    if contains(formula, Aggregate):
         raise NoMatrixFormError
     parts = dict.fromkeys(part for part in walk(formula) if isinstance(part, Name))
     return [(part, differentiate(formula, part.name)) for part in parts if by in leaves(part)]
@@ -125,7 +120,7 @@ def _jacobian(vector: Expression, by: Name) -> Expression:
             case Node(operation="product", operands=(matrix, rest)) if by not in leaves(matrix):
                 inner = product(matrix, _jacobian(rest, by))
             case Node(operation="softmax", operands=(scores,)):
-                inner = product(_minus(diagonal(part), product(part, transpose(part))), _jacobian(scores, by))
+                inner = product(minus(diagonal(part), product(part, transpose(part))), _jacobian(scores, by))
             case _:
                 raise NoMatrixFormError
         terms.append(product(diagonal(tidy(slope)), inner))

@@ -1,8 +1,7 @@
 """Bring a number that every term shares to the front: Xᵀ(p − y)/n for Xᵀ(p/n − y/n)."""
 
-from questions.engine.arrays.parts import with_parts
 from questions.engine.arrays.tidying import split
-from questions.engine.arrays.tree import SCALAR, Node, rewritten, size_of
+from questions.engine.arrays.tree import SCALAR, Node, rewritten, size_of, with_parts
 from questions.engine.expressions import Add, Divide, Expression, Multiply, Negate, product_of, simplify
 from questions.engine.expressions.tree import ONE
 

@@ -28,15 +28,14 @@ from questions.engine.expressions import (
     to_latex,
     to_text,
 )
+from questions.engine.expressions.printing.latex import matrix_to_latex
 from questions.engine.expressions.tree import ONE
 
 _PRIVATE_USE = 0xF0000  # letters that no question has, to stand for pieces already printed
 
 
-def shaped_latex(
-    formula: Expression, columns: Collection[str] = (), symbols: Mapping[str, str] | None = None
-) -> str:
-    printer = _Printer(True, columns, dict(symbols or {}))
+def shaped_latex(formula: Expression, columns: Collection[str], symbols: Mapping[str, str]) -> str:
+    printer = _Printer(True, columns, dict(symbols))
     return printer.printed(printer.look(formula))
 
 
@@ -126,8 +125,7 @@ class _Printer:
         rows, columns = map(int, node.size)
         row = ", ".join("#" * columns)
         text = ", ".join([row if columns == 1 else f"[{row}]"] * rows)
-        latex = r" \\ ".join([" & ".join("#" * columns)] * rows)
-        return self.piece(f"[{text}]", rf"\begin{{bmatrix}} {latex} \end{{bmatrix}}", *entries)
+        return self.piece(f"[{text}]", matrix_to_latex(["#" * columns] * rows), *entries)
 
     def filled(self, node: Node) -> Expression:
         rows, columns = node.size
@@ -173,7 +171,7 @@ def _pattern(text: str, latex: str) -> Callable[..., Expression]:
     return lambda printer, _, *looks: printer.piece(text, latex, *looks)
 
 
-def _function(printer: _Printer, node: Node, argument: Expression) -> Expression:
+def _function(_: _Printer, node: Node, argument: Expression) -> Expression:
     return Call(node.operation, (argument,))
 
 

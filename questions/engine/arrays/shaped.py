@@ -53,7 +53,7 @@ class Shaped:
         return not any(is_a("derivative", part) for part in leaves(self.tree))
 
     def latex(self, symbols: Mapping[str, str] | None = None, columns: Collection[str] = ()) -> str:
-        return shaped_latex(self.tree, columns, symbols)
+        return shaped_latex(self.tree, columns, symbols or {})
 
     def text(self) -> str:
         return shaped_text(self.tree)

@@ -17,6 +17,7 @@ from questions.engine.arrays.tree import (
     spread,
     total,
     transpose,
+    with_parts,
 )
 from questions.engine.expressions import (
     Add,
@@ -34,7 +35,7 @@ from questions.engine.expressions import (
     sum_of,
     walk,
 )
-from questions.engine.expressions.tree import ONE, TWO
+from questions.engine.expressions.tree import ONE, TWO, minus
 
 _MOST_TERMS = 16  # that a product is multiplied out into, to see whether they cancel
 
@@ -50,7 +51,7 @@ def tidy(formula: Expression) -> Expression:
         operands = [tidy(operand) for operand in part.operands]
         if part.operation in _RULES:
             return _without_ones(_RULES[part.operation](*operands))
-        return node(part.operation, part.size, *operands, detail=part.detail)
+        return with_parts(part, operands)
 
     plain = simplify(inside(formula))
     shortest = min(plain, simplify(sum_of(_multiplied_out(plain))), key=_length)
@@ -216,7 +217,7 @@ def with_primes(part: Expression) -> Expression:
             return prime("tanh", argument)
         case Multiply(factors):
             for factor in factors:
-                pair = factor, Add((ONE, Negate(factor)))
+                pair = factor, minus(ONE, factor)
                 if isinstance(factor, Call) and factor.function == "sigmoid" and pair[1] in factors:
                     others = [each for each in factors if each not in pair]
                     return product_of([*others, prime("sigmoid", factor.arguments[0])])

@@ -4,15 +4,15 @@ Whatever works entry by entry (sums, scaling, ⊙, functions, cases) is an ordin
 for tidying, slopes and printing serve it too. All else is a `Node`, which those rules take for one letter.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import Any
 
 from questions.engine.errors import InputError
-from questions.engine.expressions import Expression, Multiply, Name, children, map_children, to_text, walk
+from questions.engine.expressions import Expression, Multiply, Name, children, to_text, walk
 from questions.engine.expressions.scope import Shape
-from questions.engine.expressions.tree import ONE
+from questions.engine.expressions.tree import ONE, with_children
 
 Size = tuple[int | str, int | str]  # rows and columns. A vector is a column, and a number is 1 × 1
 SCALAR: Size = (1, 1)
@@ -87,6 +87,17 @@ def nodes_in(formula: Expression) -> list[Node]:
     return [found for child in children(formula) for found in nodes_in(child)]
 
 
+def parts_of(formula: Expression) -> tuple[Expression, ...]:
+    """As `children`, but a node has its operands."""
+    return formula.operands if isinstance(formula, Node) else children(formula)
+
+
+def with_parts(formula: Expression, parts: Sequence[Expression]) -> Expression:
+    if isinstance(formula, Node):
+        return node(formula.operation, formula.size, *parts, detail=formula.detail) if parts else formula
+    return with_children(formula, tuple(parts))
+
+
 def size_of(formula: Expression) -> Size:
     if isinstance(formula, Node):
         return formula.size
@@ -128,11 +139,8 @@ def rewritten(
     unless: Callable[[Node], bool] | None = None,
 ) -> Expression:
     """With `change` applied to every part, from the inside out, but not inside the nodes that `unless` picks."""
-    if not isinstance(formula, Node):
-        return change(map_children(formula, lambda child: rewritten(child, change, unless)))
-    if formula.operands and not (unless and unless(formula)):
-        operands = [rewritten(operand, change, unless) for operand in formula.operands]
-        formula = node(formula.operation, formula.size, *operands, detail=formula.detail)
+    if not (unless and isinstance(formula, Node) and unless(formula)):
+        formula = with_parts(formula, [rewritten(part, change, unless) for part in parts_of(formula)])
     return change(formula)
 
 

@@ -8,15 +8,8 @@ from questions.engine.answers import expand
 from questions.engine.arrays import Shaped
 from questions.engine.arrays.factoring import factored
 from questions.engine.errors import InputError, QuestionError, at_key
-from questions.engine.expressions import (
-    Expression,
-    Name,
-    differentiate,
-    map_children,
-    name_to_latex,
-    simplify,
-    to_text,
-)
+from questions.engine.expressions import Expression, Name, differentiate, name_to_latex, simplify, to_text
+from questions.engine.expressions.tree import replace_parts
 from questions.engine.marking.array_formulas import ArrayFormulaMarker, OwnFormulas, right_formula
 from questions.engine.parts.fields import Caption, FieldLabel, PartField
 from questions.engine.parts.part import Part, Skill
@@ -138,14 +131,13 @@ def _hessian(source: Source[PartSpec], own: dict[str, Shaped]) -> Shaped:
     entries = [
         _shorter(differentiate(slope, name), model.weights) for slope in slopes for name in model.weights
     ]
-    known = {simplify(model.definitions[name]): Name(name) for name in model.defined}
+    known: dict[Expression, Expression] = {
+        simplify(model.definitions[name]): Name(name) for name in model.defined
+    }
 
-    def named(part: Expression) -> Expression:
-        return known.get(part) or map_children(part, named)
-
-    return shaped.of_entries(
-        list(map(named, entries)) if model.arrays else entries, (len(slopes), len(model.weights))
-    )
+    if model.arrays:
+        entries = [replace_parts(entry, known) for entry in entries]
+    return shaped.of_entries(entries, (len(slopes), len(model.weights)))
 
 
 def _shorter(entry: Expression, weights: tuple[str, ...]) -> Expression:

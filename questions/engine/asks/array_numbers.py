@@ -8,7 +8,7 @@ from questions.engine.arithmetic.batch import only
 from questions.engine.arrays import entry_names
 from questions.engine.asks.authors_values import HINT, AuthorsValues
 from questions.engine.asks.updates import after_updates, worked_updates
-from questions.engine.expressions import names
+from questions.engine.expressions.tree import names_in
 from questions.engine.marking.number_keys import conclusion
 from questions.engine.marking.numbers import NumberMarker
 from questions.engine.parts.fields import AuthorsLabel, Caption, PartField, array_fields
@@ -33,7 +33,7 @@ def read(source: Source[StepsSpec], text: str) -> Part:
     rights = {name: context.resolved(model.expanded(entry, place), {}) for name, entry in in_nodes.items()}
     for right in rights.values():
         context.at_start(right, place)
-    used = frozenset().union(*map(names, rights.values()))
+    used = names_in(rights.values())
     steps = read_steps(source, source.spec.steps or "0", least=0, shown=False)
     asked = AuthorsValues(context, steps, in_nodes, rights)
     precision = read_precision(source, len(entries)) or TWO_DECIMALS

@@ -9,8 +9,8 @@ from questions.engine.arrays.tree import node, product, size_of, spread
 from questions.engine.asks.array_formulas import SHAPE_HINT, array_field
 from questions.engine.asks.updates import moment
 from questions.engine.errors import QuestionError, at_key
-from questions.engine.expressions import Add, Multiply, Negate, name_to_latex
-from questions.engine.expressions.tree import ZERO
+from questions.engine.expressions import Multiply, Negate, name_to_latex
+from questions.engine.expressions.tree import ZERO, minus
 from questions.engine.marking.array_formulas import ArrayFormulaMarker, right_formula
 from questions.engine.parts.fields import Caption
 from questions.engine.parts.part import Part
@@ -96,8 +96,7 @@ def _of_run(source: Source[StepsSpec], steps: int) -> Answers:
     for _ in range(steps):
         rate = source.method.settings["lr"]
         weights = {
-            name: Shaped(Add((now.tree, Negate(Multiply((rate, slope(name).tree))))))
-            for name, now in weights.items()
+            name: Shaped(minus(now.tree, Multiply((rate, slope(name).tree)))) for name, now in weights.items()
         }
     if source.code == "loss":
         return {source.name: (Caption(notation.loss(steps), f"loss {when}"), _loss_at(source, weights))}

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, Lane
-from questions.engine.descent.loop import after
-from questions.engine.descent.step import Carry, Descent, State
+from questions.engine.descent.loop import values_after
+from questions.engine.descent.step import Carry, Descent
 from questions.engine.expressions import Expression, Name
 from questions.engine.follow_through.reworking import Reworking
 from questions.engine.parts.amount import Amount
@@ -33,12 +33,7 @@ class AuthorsValues:
         return None
 
     def values(self, descent: Descent, batch: Batch, carry: Carry | None) -> Arrays:
-        functions = {name: batch.function(right) for name, right in self.rights.items()}
-
-        def at(_: State, row: State) -> Arrays:
-            return {name: function(row.weights) for name, function in functions.items()}
-
-        return after(descent, batch, self.steps.of(batch), at, carry)
+        return values_after(descent, batch, self.steps.of(batch), self.rights, carry)
 
     def rework(self, part: Part, reworking: Reworking, lane: Lane, name: str) -> Array:
         if quantity := part.quantities(lane).get(name):

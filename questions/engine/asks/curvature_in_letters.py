@@ -23,7 +23,6 @@ from questions.engine.expressions import (
     Expression,
     Multiply,
     Name,
-    Negate,
     Number,
     name_to_latex,
     names,
@@ -31,7 +30,7 @@ from questions.engine.expressions import (
     substitute,
     sum_of,
 )
-from questions.engine.expressions.tree import ONE, TWO, ZERO
+from questions.engine.expressions.tree import ONE, TWO, ZERO, minus
 from questions.engine.parts.context import key_name
 from questions.engine.parts.fields import Quantity
 from questions.engine.parts.flaws import Flaw
@@ -175,7 +174,7 @@ def ratio(part: Part) -> Part:
     _require_one_weight(part)
 
     def of_curvature(descent: Descent, curvature: Expression) -> Expression:
-        return Add((ONE, Negate(Multiply((descent.method.settings["lr"], curvature)))))
+        return minus(ONE, Multiply((descent.method.settings["lr"], curvature)))
 
     return _from_curvature(part, of_curvature, lambda _: "Put in the rate and the curvature:")
 

@@ -19,10 +19,17 @@ from questions.engine.errors import QuestionError
 from questions.engine.expressions import Name
 from questions.engine.marking.behaviours import WORDS
 from questions.engine.marking.rates import NEEDS, TRIED, Landing, RateMarker
-from questions.engine.parts.context import key_name
+from questions.engine.parts.context import key_name, key_of
 from questions.engine.parts.fields import Caption, PartField
 from questions.engine.parts.flaws import Flaw
-from questions.engine.parts.lowest_point import lowest_point, nearness, needs_minimum, starred, to_keep
+from questions.engine.parts.lowest_point import (
+    lowest_point,
+    nearness,
+    needs_minimum,
+    starred,
+    to_keep,
+    with_lowest_point,
+)
 from questions.engine.parts.part import Part
 from questions.engine.parts.source import Source, descent_of
 from questions.engine.parts.steps import effort_to_the_end, read_steps, usual_count
@@ -99,8 +106,8 @@ def _in_words(model: Model, goal: Behaviour | Landing, lane: Lane) -> str:
 def _rates(name: str, marker: RateMarker, descent: Descent, batch: Batch) -> Arrays:
     """For each lane, one rate that meets the goal."""
     goal = marker.goal if isinstance(marker.goal, Behaviour) else None
-    known = {} if goal else to_keep(lowest_point(descent, batch))
-    batch = batch.given({key_name(each): values for each, values in known.items()})
+    point = {} if goal else lowest_point(descent, batch)
+    batch = with_lowest_point(batch, point)
     rates = np.full(batch.size, NAN)
     for guesses in rate_guesses(descent, batch, goal):
         lanes = np.flatnonzero(np.isnan(floats(rates)))
@@ -113,7 +120,7 @@ def _rates(name: str, marker: RateMarker, descent: Descent, batch: Batch) -> Arr
         # The middle of those that work is the least likely to be a fluke.
         middle = (2 * met.cumsum(axis=0) >= met.sum(axis=0)).argmax(axis=0)
         rates[lanes] = undefined_unless(np.any(met, axis=0), tried[middle, np.arange(len(lanes))])
-    return {**known, name: rates}
+    return {**to_keep(point), name: rates}
 
 
 def _flaws(marker: RateMarker, part: Part, batch: Batch) -> Iterator[Flaw]:
@@ -134,7 +141,7 @@ def _flaws(marker: RateMarker, part: Part, batch: Batch) -> Iterator[Flaw]:
 
 def _solution(marker: RateMarker, part: Part, writer: SolutionWriter) -> Iterator[str]:
     lane, rate, goal = writer.lane, writer.notation.rate, marker.goal
-    example = exact(lane.batch.values[key_name(part.name)][lane.index])
+    example = exact(key_of(lane, part.name))
     descent = part.descent.at_rate(Name(key_name(part.name)))
     yield from (
         curvature_lines(writer, descent, part.derives)

@@ -15,7 +15,6 @@ from questions.engine.expressions import (
     Expression,
     Multiply,
     Name,
-    Negate,
     Power,
     differentiate,
     names,
@@ -25,7 +24,7 @@ from questions.engine.expressions import (
     to_text,
     walk,
 )
-from questions.engine.expressions.tree import TWO, ZERO
+from questions.engine.expressions.tree import TWO, ZERO, minus
 from questions.engine.marking.formulas import FormulaMarker
 from questions.engine.parts.fields import AuthorsLabel, Caption, PartField
 from questions.engine.parts.flaws import Flaw
@@ -130,12 +129,12 @@ def _completing(completed: Expression | None) -> Iterator[tuple[str, Expression 
             case Power(Add((Name(name), shift)) as bracket, power) if completed and power == TWO:
                 factor = expand(Divide(differentiate(differentiate(completed, name), name), TWO))
                 constant, excess = expand(substitute(completed, {name: ZERO})), expand(Power(shift, TWO))
-                inside = expand(Add((Power(bracket, TWO), Negate(excess))), (name,))
+                inside = expand(minus(Power(bracket, TWO), excess), (name,))
                 for words, stage in (
                     ("Take the square's coefficient out of the first two terms:", inside),
                     (
                         "Halve the next coefficient to make a square, and take away the extra that it brings:",
-                        Add((square, Negate(excess))),
+                        minus(square, excess),
                     ),
                 ):
                     yield (

@@ -7,8 +7,8 @@ from typing import Literal
 from pydantic import Field as Key
 
 from questions.engine.asks import array_formulas
-from questions.engine.expressions import Add, Name, Negate, name_to_latex, names, substitute
-from questions.engine.expressions.tree import ZERO
+from questions.engine.expressions import Name, name_to_latex, names, substitute
+from questions.engine.expressions.tree import ZERO, minus
 from questions.engine.marking.array_derivations import ArrayDerivationMarker
 from questions.engine.marking.formulas import DerivationMarker, FormulaMarker
 from questions.engine.parts.fields import Caption, PartField
@@ -18,7 +18,7 @@ from questions.engine.solutions.arithmetic import display
 from questions.engine.solutions.factorising import factorised
 from questions.engine.solutions.in_letters import filled
 from questions.engine.solutions.writer import SolutionWriter
-from questions.engine.spec.graph import line_node
+from questions.engine.spec.graph import adjoint_node
 from questions.engine.spec.schema import PartSpec
 
 
@@ -35,7 +35,7 @@ def _scalar_fields(source: Source[PartSpec]) -> list[PartField]:
             Caption(source.notation.slope(weight), f"derivative with respect to {weight}"),
             gradient_of=weight,
             formula=source.model.gradients[weight],
-            in_nodes=Name(line_node("g", weight)),
+            in_nodes=Name(adjoint_node(weight)),
         )
         for name, weight in source.weight_of.items()
     ]
@@ -78,7 +78,7 @@ def _limits(part: Part, writer: SolutionWriter) -> Iterator[tuple[str, str]]:
             chord = writer.collected(earlier) or factorised(writer.with_numbers(earlier))
             letter = name_to_latex(step)
             slope = filled(writer, substitute(chord, {step: ZERO}))
-            if filled(writer, Add((slope, Negate(gradient)))) == ZERO:
+            if filled(writer, minus(slope, gradient)) == ZERO:
                 limit = rf"\lim_{{{letter} \to 0}} ({writer.latex(chord)})"
                 yield (
                     f"The derivative is the limit of the earlier answer as ${letter}$ goes to 0. "

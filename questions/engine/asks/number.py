@@ -38,11 +38,9 @@ def read(source: Source[NumberSpec]) -> Part:
     spec, context, model, place = source.spec, source.context, source.model, f"{source.key}.answer"
     answer = context.formula(spec.answer, place)
     context.at_start(answer, place)
-    in_nodes, right, used = (
-        context.in_nodes(spec.answer, place),
-        context.resolved(answer, {}),
-        context.used_by(answer),
-    )
+    in_nodes = context.in_nodes(spec.answer, place)
+    right = context.resolved(answer, {})
+    used = context.used_by(answer)
     steps = read_steps(source, spec.steps or "0", least=0, shown=False)
     asked = AuthorsValues(context, steps, {spec.name: in_nodes}, {spec.name: right})
     holds = partial(asked.holds, spec.name)

@@ -21,7 +21,7 @@ from questions.engine.parts.source import Source
 from questions.engine.solutions.arithmetic import arithmetic
 from questions.engine.solutions.curvature import curvature_lines, fastest_rate, ratio_lines, stability_bound
 from questions.engine.solutions.writer import SolutionWriter
-from questions.engine.spec.graph import Nodes, line_node
+from questions.engine.spec.graph import Nodes, adjoint_node
 
 BOUND = parse("2/h", Scope(("h",)))
 NO_BOWL = "the loss isn't a bowl, so there is no such rate"
@@ -112,7 +112,7 @@ def _skips_a_direction(part: Part, batch: Batch) -> Iterator[Flaw]:
 def _scaled_gradients(part: Part, factor: Fraction) -> Nodes:
     """An answer implies a curvature, which is that of the true gradients times some factor."""
     gradients = part.model.gradients.items() if factor else ()
-    return {line_node("g", weight): Multiply((Number(factor), slope)) for weight, slope in gradients}
+    return {adjoint_node(weight): Multiply((Number(factor), slope)) for weight, slope in gradients}
 
 
 def _implied_by_rate(part: Part, own: Fraction, key: Fraction, later: Part) -> Nodes:

@@ -33,6 +33,7 @@ from questions.engine.parts.lowest_point import (
     needs_minimum,
     starred,
     to_keep,
+    with_lowest_point,
 )
 from questions.engine.parts.part import Part, Skill
 from questions.engine.parts.precision import EXACT
@@ -117,10 +118,10 @@ def _reworked(part: Part, reworking: Reworking, lane: Lane, name: str) -> Array:
     if part.descent.method.is_own:
         return part.compute(reworking.descent, batch)[name]
     target = {
-        key_name(f"*{weight}"): reworking.going_on(at_minimum(weight), values)
+        weight: reworking.going_on(at_minimum(weight), values)
         for weight, values in lowest_point(part.descent, batch).items()
     }
-    return part.compute(reworking.descent, batch.given(target))[name]
+    return part.compute(reworking.descent, with_lowest_point(batch, target))[name]
 
 
 def _flaws(part: Part, batch: Batch) -> Iterator[Flaw]:
@@ -150,10 +151,8 @@ def _solution(within: Amount, part: Part, writer: SolutionWriter) -> Iterator[st
 
 def _by_logarithms(part: Part, lane: Lane, within: Fraction | None) -> Iterator[str]:
     [(weight, target)] = only(lowest_point(part.descent, lane.alone)).items()
-    start, ratio = (
-        lane.number(part.model.starts[weight]),
-        exact(as_quadratic(part.descent, lane.alone).ratios[0, 0]),
-    )
+    start = lane.number(part.model.starts[weight])
+    ratio = exact(as_quadratic(part.descent, lane.alone).ratios[0, 0])
     if not ratio or not within or start is None or target is None:
         yield "The ratio is 0, so one update lands on the minimiser."
         return
@@ -175,10 +174,8 @@ def _by_logarithms(part: Part, lane: Lane, within: Fraction | None) -> Iterator[
 def _by_counting(part: Part, lane: Lane, needed: int) -> Iterator[str]:
     if needed > LONG_RUN:
         return
-    rows, target = (
-        run(part.descent, lane.alone.rough, needed),
-        as_points(_target(part.descent, lane.alone)),
-    )
+    rows = run(part.descent, lane.alone.rough, needed)
+    target = as_points(_target(part.descent, lane.alone))
     yield f"Follow the distance $d$ from {_aim(part.descent.method)}, update by update, until it is first small enough:"
     for row in (rows[number] for number in sorted({0, 1, needed - 1, needed})):
         distance = Fraction(float(np.linalg.norm(as_points(row.weights) - target)))

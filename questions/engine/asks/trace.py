@@ -193,7 +193,7 @@ def _table(
         return f"${laid_out(numerals, shape_up_to(weights[-1]))}$"
 
     headings = (
-        f"{'Gradient ' * (line == 'g')}${_letter(source.notation, Cell(0, line, name), 't')}$"
+        f"{'Gradient ' if line == 'g' else ''}${_letter(source.notation, Cell(0, line, name), 't')}$"
         for line, name, _ in arrays
     )
     last = max(cell.row for cell in cells.values())

@@ -27,7 +27,7 @@ from questions.engine.solutions.arithmetic import display
 from questions.engine.solutions.runs import weights_of
 from questions.engine.solutions.update import one_update
 from questions.engine.solutions.writer import SolutionWriter
-from questions.engine.spec.graph import LOSS_NODE, line_node
+from questions.engine.spec.graph import LOSS_NODE, adjoint_node
 from questions.engine.spec.schema import PartSpec
 
 NEAR = 1e-9  # of a comparison's two sides: so close that floats can't be trusted to tell them apart
@@ -70,7 +70,7 @@ def read(source: Source[PartSpec], text: str) -> Part:
 
 
 def _written_out(formula: Expression, source: Source[PartSpec], descent: Descent) -> Expression:
-    slopes = {line_node("g", weight): slope for weight, slope in descent.gradients.items()}
+    slopes = {adjoint_node(weight): slope for weight, slope in descent.gradients.items()}
     return substitute(formula, {**source.model.definitions, **slopes, LOSS_NODE: descent.loss or Name("L")})
 
 
@@ -107,7 +107,7 @@ def _latex(formula: Expression, source: Source[PartSpec], lane: Lane, step: int 
     symbols = {weight: notation.weight(weight, step) for weight in weights} | {LOSS_NODE: notation.loss(step)}
     for weight in weights:
         one = notation.loss(step).replace("(", "'(", 1)
-        symbols[line_node("g", weight)] = notation.slope(weight) if weights[1:] else one
+        symbols[adjoint_node(weight)] = notation.slope(weight) if weights[1:] else one
     symbols |= {key_name(name): r"\text{(your earlier answer)}" for name in source.context.earlier}
     return notation.latex(numbers_in(formula, source.model.parameters, lane), symbols)
 

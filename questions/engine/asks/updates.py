@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from questions.engine.arithmetic.batch import Arrays, Batch, only
-from questions.engine.descent.loop import after, as_written, run
+from questions.engine.descent.loop import after, as_written, run, values_after
 from questions.engine.descent.step import Carry, Descent, State
 from questions.engine.expressions import Name
 from questions.engine.marking.number_keys import conclusion, right_value
@@ -21,7 +21,7 @@ from questions.engine.sheets.givens import rows_in_words
 from questions.engine.sheets.notation import updates
 from questions.engine.solutions.runs import all_updates, weights_of
 from questions.engine.solutions.writer import SolutionWriter
-from questions.engine.spec.graph import LOSS_NODE, graph_of, line_node
+from questions.engine.spec.graph import LOSS_NODE, adjoint_node, graph_of
 
 
 def moment(steps: int) -> str:
@@ -115,7 +115,7 @@ def read_slope(source: Source[StepsSpec]) -> Part:
             )
 
         def holds(count: int) -> Quantity:
-            return Quantity(line_node("g", weight), count, rows(count))
+            return Quantity(adjoint_node(weight), count, rows(count))
 
         return PartField(name, label, precision, holds, gradient_of="" if usual_count(steps) else weight)
 
@@ -164,8 +164,7 @@ def read_loss(source: Source[StepsSpec]) -> Part:
         )
 
     def values(descent: Descent, batch: Batch, carry: Carry | None) -> Arrays:
-        loss = batch.function(descent.loss or Name("L"))
-        return after(descent, batch, steps.of(batch), lambda _, row: {source.name: loss(row.weights)}, carry)
+        return values_after(descent, batch, steps.of(batch), {source.name: descent.loss or Name("L")}, carry)
 
     part = Part(
         source,

@@ -82,17 +82,17 @@ def _by_running(descent: Descent, batch: Batch, at_rest: Mask) -> Convergence:
     starts = as_points(state.weights)
     behaviours = np.full(batch.size, UNSETTLED, dtype=object)
     ends, reach = starts.copy(), np.zeros(batch.size)
-    watch = _Watch(starts)
+    judge = _RunJudge(starts)
     lanes = np.arange(batch.size)
     # Where each update moves one weight, a round of them all is judged as one step.
     stride = len(state.names) if descent.method.optimizer.one_at_a_time else 1
     for length in STRETCHES:
         states = list(islice(descend(descent, batch, state=state), 0, length * stride + 1, stride))
-        verdicts, finished = watch.see(
+        verdicts, finished = judge.verdicts(
             lanes, np.stack([as_points(state.weights) for state in states]), states[-1].number // stride
         )
         behaviours[lanes], ends[lanes] = verdicts, as_points(states[-1].weights)
-        reach[lanes] = 8 * LONG_RUN * watch.pace[lanes]
+        reach[lanes] = 8 * LONG_RUN * judge.pace[lanes]
         if finished.all():
             break
         going = np.flatnonzero(~finished)
@@ -103,7 +103,7 @@ def _by_running(descent: Descent, batch: Batch, at_rest: Mask) -> Convergence:
     return Convergence(behaviours, ends, reach)
 
 
-class _Watch:
+class _RunJudge:
     """Judges each lane from one stretch of its path at a time."""
 
     def __init__(self, starts: Array) -> None:
@@ -113,7 +113,7 @@ class _Watch:
         self.turns = np.zeros(starts.shape, dtype=int)
         self.reversed = np.zeros(len(starts), dtype=bool)
 
-    def see(self, lanes: Array, path: Array, number: int) -> tuple[Array, Mask]:
+    def verdicts(self, lanes: Array, path: Array, number: int) -> tuple[Array, Mask]:
         """The verdict so far, and whether it is final. `path` is (states, lanes, weights)."""
         steps = np.diff(path, axis=0)
         sizes = np.abs(steps).max(axis=2)
@@ -166,9 +166,7 @@ def _close(distances: Array, within: Array, target: Array) -> Mask:
     return found
 
 
-def updates_needed(
-    descent: Descent, batch: Batch, target: Array, within: Array, most: int = LONG_RUN
-) -> Array:
+def updates_needed(descent: Descent, batch: Batch, target: Array, within: Array) -> Array:
     """The fewest updates that bring the weights within a distance of `target`, or NaN if none is found."""
     batch = batch.rough
     needed = np.full(batch.size, np.nan)
@@ -176,7 +174,7 @@ def updates_needed(
         if has_closed_form(descent) and "weight_decay" not in descent.method.settings:
             needed = _bisected(as_quadratic(descent, batch), target, within)
         lanes = np.flatnonzero(np.isnan(needed) & np.isfinite(target).all(axis=1))
-        for state in islice(descend(descent, batch.take(lanes)), most + 1 if len(lanes) else 0):
+        for state in islice(descend(descent, batch.take(lanes)), LONG_RUN + 1 if len(lanes) else 0):
             distances = np.linalg.norm(as_points(state.weights) - target[lanes], axis=1)
             arrived = np.isnan(needed[lanes]) & _close(distances, within[lanes], target[lanes])
             needed[lanes[arrived]] = state.number

@@ -28,7 +28,7 @@ from questions.engine.expressions import (
     walk,
     write_out,
 )
-from questions.engine.expressions.tree import ONE, TWO, ZERO, E
+from questions.engine.expressions.tree import ONE, TWO, ZERO, E, minus
 from questions.engine.limits import MAX_FORMULA_SIZE
 from questions.engine.spec.model import Model, size_of
 
@@ -177,7 +177,7 @@ def steepest(gradients: Formulas) -> Expression | None:
     (a, b), (_, d) = matrix
     if a == d:
         return Add((a, Call("abs", (b,))))
-    gap = Divide(Add((a, Negate(d))), TWO)
+    gap = Divide(minus(a, d), TWO)
     return Add((Divide(Add((a, d)), TWO), Call("sqrt", (Add((Power(gap, TWO), Power(b, TWO))),))))
 
 
@@ -252,6 +252,6 @@ def _isolated(left: Expression, right: Expression, weight: str) -> Iterator[Expr
         case Call("sqrt"):
             values = [Power(right, TWO)]
         case Call("sigmoid"):
-            values = [Call("ln", (Divide(right, Add((ONE, Negate(right)))),))]
+            values = [Call("ln", (Divide(right, minus(ONE, right)),))]
     for value in values:
         yield from _isolated(inner, value, weight)

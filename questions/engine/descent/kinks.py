@@ -11,9 +11,8 @@ from questions.engine.descent.step import Descent
 from questions.engine.expressions import Expression, kinks, names
 from questions.engine.spec.graph import graph_of
 
-NUDGE = Decimal(
-    "1e-28"
-)  # of a weight's size: too little to move a smooth gradient, but not lost in 50 figures
+# Of a weight's size: too little to move a smooth gradient, but not lost in 50 figures.
+NUDGE = Decimal("1e-28")
 JUMP = 1e-7
 
 

@@ -1,12 +1,13 @@
 """The one loop. It gives keys, solutions and plots and, run on a faulty `Descent`, each known mistake."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch
 from questions.engine.descent.step import Carry, Descent, State, Stepper, first_state
+from questions.engine.expressions import Expression
 
 Path = dict[int, tuple[float, ...]]  # the weights after each number of updates
 
@@ -52,6 +53,18 @@ def after(
                 found[name] = np.where(steps == state.number, values, found.get(name, values))
         before = state
     return found
+
+
+def values_after(
+    descent: Descent, batch: Batch, steps: Array, formulas: Mapping[str, Expression], carry: Carry | None
+) -> Arrays:
+    """Each formula's value, at the weights that each variant's own number of updates leads to."""
+    functions = {name: batch.function(formula) for name, formula in formulas.items()}
+
+    def read(_: State, state: State) -> Arrays:
+        return {name: function(state.weights) for name, function in functions.items()}
+
+    return after(descent, batch, steps, read, carry)
 
 
 def path_of(descent: Descent, batch: Batch, steps: int) -> Path:

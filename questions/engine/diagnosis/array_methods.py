@@ -32,7 +32,7 @@ def faulty_formulas(part: Part) -> Iterator[tuple[str, Mapping[str, Shaped]]]:
                 yield from ((code, {each.name: slip}) for code, slip in scaled(each.shaped))
 
 
-def faulty_values(part: Part) -> Iterator[tuple[str, Mapping[str, Expression]]]:
+def faulty_entries(part: Part) -> Iterator[tuple[str, Mapping[str, Expression]]]:
     """Where the value of an author's formula is asked for: a mistake's code, and each field's formula with it."""
     context, right = part.context, part.fields[0].entry_of
     for code, slip in formula_slips(right) if right else ():

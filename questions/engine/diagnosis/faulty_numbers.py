@@ -3,7 +3,8 @@
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch
-from questions.engine.diagnosis.tables import each_row_afresh
+from questions.engine.descent.loop import run
+from questions.engine.descent.step import Carry
 from questions.engine.diagnosis.wrong_methods import wrong_methods
 from questions.engine.parts.part import Part
 
@@ -12,7 +13,7 @@ def faulty_values(part: Part, batch: Batch) -> Arrays:
     """For each field, a row of floats for each of `wrong_methods`."""
 
     def compute() -> Arrays:
-        runs = [wrong.values(batch.rough, None) for wrong in wrong_methods(part)]
+        runs = [wrong.outcome.values(batch.rough, None) for wrong in wrong_methods(part)]
         return {name: np.array([run[name] for run in runs]).reshape(-1, batch.size) for name in part.names}
 
     return batch.remember((part, "faulty"), compute)
@@ -26,6 +27,19 @@ def explained(part: Part, batch: Batch, name: str) -> Array:
 
     def once() -> list[Arrays]:
         put_right = each_row_afresh(part, batch)
-        return [wrong.values(batch.rough, put_right) for wrong in wrong_methods(part)]
+        return [wrong.outcome.values(batch.rough, put_right) for wrong in wrong_methods(part)]
 
     return np.stack([throughout, [values[name] for values in batch.remember((part, "once"), once)]])
+
+
+def each_row_afresh(part: Part, batch: Batch) -> Carry:
+    """In a table, a mistake may first be made in any row.
+
+    A run that carries this goes on from the right weights after each update.
+    """
+    right = run(part.descent, batch.rough, max(each.cell.update for each in part.fields if each.cell) + 1)
+
+    def put_right(update: int, line: str, values: Arrays) -> Arrays:
+        return {weight: right[update].weights[weight] for weight in values} if line == "w" else values
+
+    return put_right

@@ -11,13 +11,13 @@ from questions.engine.diagnosis.probing import probed, same
 from questions.engine.diagnosis.slips.matching import find_in_formula
 from questions.engine.diagnosis.telling import diagnosed
 from questions.engine.diagnosis.wrong_methods import wrong_methods
-from questions.engine.expressions import Expression, simplify, to_text
+from questions.engine.expressions import Expression
 from questions.engine.parts.part import Part
 
 
 def faulty_probes(part: Part, batch: Batch, name: str) -> Array:
     """Shaped (wrong methods, probes, lanes)."""
-    faulty = (wrong.formulas[name] for wrong in wrong_methods(part))
+    faulty = (wrong.outcome.formulas[name] for wrong in wrong_methods(part))
     return batch.remember(
         (part, name), lambda: np.array([probed(each, part.model, batch) for each in faulty])
     )
@@ -25,10 +25,8 @@ def faulty_probes(part: Part, batch: Batch, name: str) -> Array:
 
 def diagnose_formula(part: Part, lane: Lane, name: str, typed: Expression, wrong: Result) -> Result:
     def known_probes() -> Array:
-        faulty, right = (
-            faulty_probes(part, lane.batch, name),
-            probed(part.right_formulas[name], part.model, lane.batch),
-        )
+        faulty = faulty_probes(part, lane.batch, name)
+        right = probed(part.right_formulas[name], part.model, lane.batch)
         faulty = faulty.reshape(-1, *right.shape)
         return np.where(same(faulty, right)[:, None], np.nan, faulty)
 
@@ -42,12 +40,5 @@ def wrong_formulas(part: Part, lane: Lane) -> Iterator[tuple[str, str, str]]:
     """The field, the mistake's code and the text that each wrong method leads to."""
     for name in part.names:
         for wrong in wrong_methods(part):
-            notation = part.source.notation
-            if shaped := wrong.shaped.get(name):
-                yield name, wrong.mistake.code, notation.shaped_as_shown(shaped, lane).text()
-            elif not wrong.shaped:
-                yield (
-                    name,
-                    wrong.mistake.code,
-                    to_text(simplify(notation.in_letters(wrong.formulas[name], lane))),
-                )
+            if name in wrong.outcome.shaped or not wrong.outcome.shaped:
+                yield name, wrong.mistake.code, wrong.outcome.formula_text(name, part.source.notation, lane)

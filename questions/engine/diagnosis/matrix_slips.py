@@ -7,16 +7,17 @@ from functools import reduce
 from itertools import islice, pairwise
 
 from questions.engine.arrays import Shaped
-from questions.engine.arrays.parts import parts_of, with_parts
 from questions.engine.arrays.tidying import factors_of, split
 from questions.engine.arrays.tree import (
     Node,
     is_a,
+    parts_of,
     product,
     rewritten,
     size_of,
     spread,
     transpose,
+    with_parts,
 )
 from questions.engine.expressions import (
     Add,
@@ -31,7 +32,7 @@ from questions.engine.expressions import (
     simplify,
     sum_of,
 )
-from questions.engine.expressions.tree import ONE, TWO
+from questions.engine.expressions.tree import ONE, TWO, minus
 from questions.engine.spec.shaped_model import ShapedModel, Steps, grad
 
 Slips = Iterator[tuple[str, Expression]]  # each with its mistake's code
@@ -180,7 +181,7 @@ def _with_a_branch_cut(shaped: ShapedModel) -> Iterator[ShapedModel]:
 def updated_layers(shaped: ShapedModel, rate: Expression) -> Iterator[Steps]:
     """The backward pass in which each layer is updated before the gradient is passed back through it."""
     new = {
-        name: Shaped(Add((shaped.named(name).tree, Negate(Multiply((rate, shaped.steps[name].tree))))))
+        name: Shaped(minus(shaped.named(name).tree, Multiply((rate, shaped.steps[name].tree))))
         for name in shaped.weights
     }
     # What the forward pass worked out stays as it was.

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from questions.engine.diagnosis import gradient_faults, rule_faults
-from questions.engine.expressions import Add, Divide, Expression, Name, Negate, Number, Power
-from questions.engine.expressions.tree import ONE, TWO, ZERO
+from questions.engine.expressions import Divide, Expression, Name, Negate, Number, Power
+from questions.engine.expressions.tree import ONE, TWO, ZERO, minus
 from questions.engine.parts.part import Skill
 
 
@@ -34,7 +34,7 @@ def _is_fraction(part: Expression) -> bool:
     return isinstance(part, Divide) or (isinstance(part, Number) and part.value.denominator > 1)
 
 
-STEP = Add((Name("before"), Negate(Name("w"))))
+STEP = minus(Name("before"), Name("w"))
 
 _MISTAKES = (
     Mistake(

@@ -13,9 +13,8 @@ from questions.engine.spec.shaped_model import array_of
 
 PROBES = np.array([0.37, -0.61, 1.43, -1.91, 2.77, -4.3, 6.7, -11.9, 0.043, 23.3, 137.1])
 PROBE_ROWS = 3
-STEPS = np.arange(1.0, 7)[
-    :, None
-]  # along a line through the weights; enough to find a quintic's coefficients
+# Along a line through the weights; enough to find a quintic's coefficients.
+STEPS = np.arange(1.0, 7)[:, None]
 TO_COEFFICIENTS = np.linalg.inv(np.vander(STEPS[:, 0], increasing=True))
 
 

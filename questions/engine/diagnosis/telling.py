@@ -43,10 +43,6 @@ def diagnosed(
     if entries := [each for each in part.wrong if each.code in codes]:
         message = next(filter(None, (each.say.fill(lane) for each in entries)), message)
         credit = max(credit, *(each.credit for each in entries))
-    if not part.right_formulas:
-        return Result(
-            wrong.status, message or wrong.message, codes, f"{reveal} {wrong.reveal}".strip(), credit
-        )
-    return Result(
-        wrong.status, f"{message} {wrong.message}".strip(), codes, f"{reveal} {wrong.reveal}".strip(), credit
-    )
+    # A formula keeps its own message too, which gives a point at which it fails.
+    message = f"{message} {wrong.message}".strip() if part.right_formulas else message or wrong.message
+    return Result(wrong.status, message, codes, f"{reveal} {wrong.reveal}".strip(), credit)

@@ -1,14 +1,14 @@
 """The ways in which a part can be got wrong. Screening, marking and previews all take them from here."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from questions.engine.arithmetic.batch import Arrays, Batch
-from questions.engine.arrays import Shaped
 from questions.engine.descent.step import Carry, Descent
-from questions.engine.diagnosis.array_methods import faulty_descents, faulty_formulas, faulty_values
+from questions.engine.diagnosis.array_methods import faulty_descents, faulty_entries, faulty_formulas
 from questions.engine.diagnosis.mistakes import MISTAKES, Mistake
+from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.working import values_of
 from questions.engine.expressions import Expression, walk
 from questions.engine.parts.context import key_name
@@ -17,13 +17,11 @@ from questions.engine.parts.part import Part, Skill
 
 @dataclass(frozen=True, eq=False)
 class WrongMethod:
-    """One way of making a mistake on one part, with a way to get the answers that it leads to."""
+    """One way of making a mistake on one part."""
 
     mistake: Mistake
-    values: Callable[[Batch, Carry | None], Arrays]  # of the fields that are numbers
-    formulas: Mapping[str, Expression]  # of the fields that are formulas
+    outcome: Outcome
     far_fetched: bool = False
-    shaped: Mapping[str, Shaped] = field(default_factory=dict)  # those formulas, where they have arrays
     by_author: bool = False
     must_lose: bool = False  # marks, on every variant that is served
 
@@ -45,26 +43,24 @@ def _authors(part: Part) -> Iterator[WrongMethod]:
         mistake = Mistake(entry.code, f"gave the wrong answer “{entry.code.replace('_', ' ')}”", "")
         for answer in entry.answers:
             formulas = {**part.right_formulas, **answer} if part.right_formulas else {}
-            yield WrongMethod(mistake, partial(values, answer), formulas, by_author=True, must_lose=sole)
+            outcome = Outcome(partial(values, answer), formulas)
+            yield WrongMethod(mistake, outcome, by_author=True, must_lose=sole)
 
 
 def _built_in(part: Part) -> Iterator[WrongMethod]:
     if any(each.shaped for each in part.fields):
         for code, shaped in faulty_formulas(part):
             formulas = {name: part.model.as_one_number(found) for name, found in shaped.items()}
-            yield WrongMethod(
-                MISTAKES[code], lambda *_: {}, {**part.right_formulas, **formulas}, shaped=shaped
-            )
+            outcome = Outcome(formulas={**part.right_formulas, **formulas}, shaped=shaped)
+            yield WrongMethod(MISTAKES[code], outcome)
         return
-    for code, entries in faulty_values(part):
-        yield WrongMethod(MISTAKES[code], partial(values_of, part, entries), {})
+    for code, entries in faulty_entries(part):
+        yield WrongMethod(MISTAKES[code], Outcome(partial(values_of, part, entries)))
     in_steps = Skill.GRADIENT in part.skills and part.model.arrays and part.model.arrays.steps
     if in_steps or Skill.BACKPROP in part.skills:
         for code, faulty in faulty_descents(part):
-            mistake = MISTAKES[code]
-            yield WrongMethod(
-                mistake, partial(part.compute, faulty), {}, _is_far_fetched(part, mistake, faulty)
-            )
+            mistake, outcome = MISTAKES[code], Outcome(partial(part.compute, faulty))
+            yield WrongMethod(mistake, outcome, _is_far_fetched(part, mistake, faulty))
     yield from _entry_by_entry(
         part, [each for each in MISTAKES.values() if not (in_steps and Skill.GRADIENT in each.skills)]
     )
@@ -81,13 +77,12 @@ def _entry_by_entry(part: Part, mistakes: Iterable[Mistake]) -> Iterator[WrongMe
             if part.in_letters:
                 if formulas := part.in_letters(faulty):
                     yield WrongMethod(
-                        mistake, lambda *_: {}, formulas, _is_far_fetched(part, mistake, faulty)
+                        mistake, Outcome(formulas=formulas), _is_far_fetched(part, mistake, faulty)
                     )
             elif not slopes or faulty.gradients != true.gradients:
                 formulas = {name: faulty.gradients[weight] for name, weight in slopes.items()}
-                yield WrongMethod(
-                    mistake, partial(part.compute, faulty), formulas, _is_far_fetched(part, mistake, faulty)
-                )
+                outcome = Outcome(partial(part.compute, faulty), formulas)
+                yield WrongMethod(mistake, outcome, _is_far_fetched(part, mistake, faulty))
 
 
 def _is_far_fetched(part: Part, mistake: Mistake, faulty: Descent) -> bool:
@@ -99,7 +94,7 @@ def _is_far_fetched(part: Part, mistake: Mistake, faulty: Descent) -> bool:
     return mistake.far_fetched and not set(faulty.gradients.values()) < set(part.descent.gradients.values())
 
 
-def diagnosis(matches: Sequence[WrongMethod], of_gradient: bool = False) -> list[Mistake]:
+def diagnosis(matches: Sequence[WrongMethod], of_gradient: bool) -> list[Mistake]:
     """The mistakes that explain an answer, likeliest first. An author's stands alone."""
     if authors := [wrong.mistake for wrong in matches if wrong.by_author]:
         return authors[:1]

@@ -21,6 +21,7 @@ from questions.engine.expressions.tree import (
     Piecewise,
     Power,
     map_children,
+    minus,
     names,
     product_of,
     sum_of,
@@ -94,13 +95,13 @@ class Rules:
             return Rewrite("a constant factor stays", Multiply((Divide(ONE, below), self.of(above))))
         if not self._varies(above):
             return self._chain("the reciprocal rule", Negate(Divide(above, Power(below, TWO))), below)
-        difference = Add((Multiply((self.of(above), below)), Negate(Multiply((above, self.of(below))))))
+        difference = minus(Multiply((self.of(above), below)), Multiply((above, self.of(below))))
         return Rewrite("the quotient rule", Divide(difference, Power(below, TWO)))
 
     def _power(self, base: Expression, exponent: Expression) -> Rewrite:
         power = Power(base, exponent)
         if not self._varies(exponent):
-            lowered = simplify(Add((exponent, Negate(ONE))))
+            lowered = simplify(minus(exponent, ONE))
             outer = Multiply((exponent, base if lowered == ONE else Power(base, lowered)))
             return self._chain("the power rule", outer, base)
         if not self._varies(base):

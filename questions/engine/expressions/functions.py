@@ -20,6 +20,7 @@ from questions.engine.expressions.tree import (
     Negate,
     Number,
     Power,
+    minus,
 )
 
 
@@ -46,10 +47,6 @@ def step(argument: Expression) -> Expression:
 
 def _square(base: Expression) -> Expression:
     return Power(base, TWO)
-
-
-def _minus(left: Expression, right: Expression) -> Expression:
-    return Add((left, Negate(right)))
 
 
 def _times(first: str, second: str, argument: Expression) -> Expression:
@@ -85,7 +82,7 @@ FUNCTIONS: dict[str, Function] = {
     "sigmoid": Function(
         lambda x: 1 / (1 + np.exp(-x)),
         lambda x: 1 / (1 + (-x).exp()),
-        lambda u: Multiply((call("sigmoid", u), _minus(ONE, call("sigmoid", u)))),
+        lambda u: Multiply((call("sigmoid", u), minus(ONE, call("sigmoid", u)))),
         "σ sigma logistic expit",
         saturates=True,
     ),
@@ -111,7 +108,7 @@ FUNCTIONS: dict[str, Function] = {
     ),
     "sinh": Function(np.sinh, arb.sinh, lambda u: call("cosh", u), saturates=True),
     "cosh": Function(np.cosh, arb.cosh, lambda u: call("sinh", u), saturates=True),
-    "tanh": Function(np.tanh, arb.tanh, lambda u: _minus(ONE, _square(call("tanh", u))), saturates=True),
+    "tanh": Function(np.tanh, arb.tanh, lambda u: minus(ONE, _square(call("tanh", u))), saturates=True),
     "sech": Function(
         lambda x: 1 / np.cosh(x), arb.sech, lambda u: Negate(_times("sech", "tanh", u)), saturates=True
     ),
@@ -134,7 +131,7 @@ FUNCTIONS: dict[str, Function] = {
     "arcsin": Function(
         np.arcsin,
         arb.asin,
-        lambda u: _over_root(_minus(ONE, _square(u))),
+        lambda u: _over_root(minus(ONE, _square(u))),
         "asin",
         lambda x: abs(x) > 1,
         (-1, 1),
@@ -142,7 +139,7 @@ FUNCTIONS: dict[str, Function] = {
     "arccos": Function(
         np.arccos,
         arb.acos,
-        lambda u: Negate(_over_root(_minus(ONE, _square(u)))),
+        lambda u: Negate(_over_root(minus(ONE, _square(u)))),
         "acos",
         lambda x: abs(x) > 1,
         (-1, 1),
@@ -155,7 +152,7 @@ FUNCTIONS: dict[str, Function] = {
     "arccosh": Function(
         np.arccosh,
         arb.acosh,
-        lambda u: _over_root(_minus(_square(u), ONE)),
+        lambda u: _over_root(minus(_square(u), ONE)),
         "acosh arcosh",
         lambda x: x < 1,
         (1,),
@@ -163,7 +160,7 @@ FUNCTIONS: dict[str, Function] = {
     "arctanh": Function(
         np.arctanh,
         arb.atanh,
-        lambda u: Divide(ONE, _minus(ONE, _square(u))),
+        lambda u: Divide(ONE, minus(ONE, _square(u))),
         "atanh artanh",
         lambda x: abs(x) >= 1,
         (-1, 1),

@@ -24,6 +24,7 @@ from questions.engine.expressions.tree import (
     Power,
     indicator,
     map_children,
+    minus,
     names,
     product_of,
     substitute,
@@ -45,9 +46,9 @@ def kinks(expression: Expression, cases: bool = True) -> tuple[Expression, ...]:
             case Call("abs" | "relu" | "sign", (argument,)):
                 found.append(argument)
             case Call("max" | "min", arguments):
-                found += [Add((first, Negate(second))) for first, second in combinations(arguments, 2)]
+                found += [minus(first, second) for first, second in combinations(arguments, 2)]
             case Compare(_, left, right) if cases:
-                found.append(left if right == ZERO else Add((left, Negate(right))))
+                found.append(left if right == ZERO else minus(left, right))
     return tuple(dict.fromkeys(found))
 
 
@@ -58,7 +59,7 @@ def smoothed(expression: Expression, width: Expression) -> Expression:
         return Call("sqrt", (Add((Power(value, TWO), Power(width, TWO))),))
 
     def extreme(function: str, first: Expression, second: Expression) -> Expression:
-        gap = size(Add((first, Negate(second))))
+        gap = size(minus(first, second))
         return Divide(Add((first, second, gap if function == "max" else Negate(gap))), TWO)
 
     def share(condition: Expression) -> Expression:
@@ -70,14 +71,14 @@ def smoothed(expression: Expression, width: Expression) -> Expression:
             case Logic("and", operands):
                 return Multiply(tuple(map(share, operands)))
             case Logic(_, operands):
-                none = product_of(Add((ONE, Negate(share(each)))) for each in operands)
-                return none if condition.operator == "not" else Add((ONE, Negate(none)))
+                none = product_of(minus(ONE, share(each)) for each in operands)
+                return none if condition.operator == "not" else minus(ONE, none)
         return indicator(condition)
 
     match node := map_children(expression, lambda child: smoothed(child, width)):
         case Piecewise() if (blend := node.otherwise) is not None:
             for condition, value in reversed(node.cases):
-                blend = Add((blend, Multiply((share(condition), Add((value, Negate(blend)))))))
+                blend = Add((blend, Multiply((share(condition), minus(value, blend)))))
             return blend
         case Call("abs", (argument,)):
             return size(argument)

@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 
 from questions.engine.expressions.tree import ROW_COUNT, Expression
 
-Shape = tuple[
-    int | str, ...
-]  # () for a number, (n,) for a vector, (n, d) for a matrix. A size may be a letter
+# () for a number, (n,) for a vector, (n, d) for a matrix. A size may be a letter.
+Shape = tuple[int | str, ...]
 
 
 @dataclass(frozen=True, slots=True)

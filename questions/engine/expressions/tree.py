@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from types import UnionType
 from typing import Any, Literal
 
 ROW_COUNT = "n"
@@ -172,6 +173,10 @@ def product_of(factors: Iterable[Expression]) -> Expression:
     return Multiply(found) if len(found) > 1 else found[0] if found else ONE
 
 
+def minus(left: Expression, right: Expression) -> Expression:
+    return Add((left, Negate(right)))
+
+
 def indicator(condition: Expression) -> Expression:
     """1 where the condition holds, and 0 elsewhere."""
     return Piecewise((condition,), (ONE, ZERO))
@@ -250,6 +255,20 @@ def walk(expression: Expression) -> Iterator[Expression]:
 
 def names(expression: Expression) -> frozenset[str]:
     return frozenset(node.name for node in walk(expression) if isinstance(node, Name))
+
+
+def names_in(expressions: Iterable[Expression]) -> frozenset[str]:
+    return frozenset().union(*map(names, expressions))
+
+
+def contains(expression: Expression, kind: type | UnionType) -> bool:
+    """Whether any node is of this kind."""
+    return any(isinstance(node, kind) for node in walk(expression))
+
+
+def replace_parts(expression: Expression, parts: Mapping[Expression, Expression]) -> Expression:
+    """Replace each of `parts` wherever it appears, outermost first."""
+    return parts.get(expression) or map_children(expression, lambda child: replace_parts(child, parts))
 
 
 def substitute(expression: Expression, mapping: Mapping[str, Expression | Fraction | int]) -> Expression:

@@ -17,10 +17,10 @@ from questions.engine.expressions.tree import (
     Negate,
     Power,
     children,
+    contains,
     map_children,
     names,
     substitute,
-    walk,
 )
 
 Latex = Callable[[Expression], str]
@@ -62,7 +62,7 @@ def derivative_steps(
         return rewrite.result
 
     line: Expression = Derivative(expression, name)
-    while any(isinstance(node, Derivative) for node in walk(line)):
+    while contains(line, Derivative):
         line = _tidy(advance(line))
         steps.append(DerivativeStep("; ".join(dict.fromkeys(used)), latex(line), line))
         used.clear()

@@ -16,7 +16,7 @@ from questions.engine.follow_through.reworking import FROM_MEMORY, WAYS, Reworki
 from questions.engine.parts.context import key_name
 from questions.engine.parts.fields import Quantity
 from questions.engine.parts.part import OwnValue, Part, Response
-from questions.engine.spec.graph import LOSS_NODE, Nodes, line_node
+from questions.engine.spec.graph import LOSS_NODE, Nodes, adjoint_node
 
 FOLLOWED = Result(Status.FOLLOW_THROUGH, "This is right, given your own earlier answer.")
 ROUNDED = Result(Status.CORRECT, "This is right, given your rounding along the way.")
@@ -112,7 +112,7 @@ def _own_values(part: Part, response: Response) -> dict[Quantity, OwnValue]:
 def _descent_on(part: Part, nodes: Nodes) -> Descent:
     definitions = part.model.definitions
     gradients = {
-        weight: substitute(nodes[line_node("g", weight)], definitions) for weight in part.model.gradients
+        weight: substitute(nodes[adjoint_node(weight)], definitions) for weight in part.model.gradients
     }
     loss = part.model.loss and substitute(nodes[LOSS_NODE], definitions)
     return replace(part.descent, gradients=gradients, loss=loss)

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from questions.engine.arithmetic.batch import constant, exact
+from questions.engine.arithmetic.batch import Lane, constant, exact
 from questions.engine.arrays import Shape, Shaped, parse_shaped
 from questions.engine.descent.method import UPDATES_MADE, Method
 from questions.engine.descent.optimizers import SETTINGS, Setting
@@ -28,14 +28,14 @@ from questions.engine.expressions import (
     walk,
 )
 from questions.engine.expressions.syntax.vocabulary import split_name
-from questions.engine.expressions.tree import ROW_COUNT, ZERO
+from questions.engine.expressions.tree import ROW_COUNT, ZERO, contains, names_in
 from questions.engine.parts.amount import Amount
 from questions.engine.sheets.notation import Notation
 from questions.engine.sheets.templates import Template, read_template
 from questions.engine.spec.array_model import read_any_model
 from questions.engine.spec.array_values import Value, declared_shape, read_value
 from questions.engine.spec.conventions import rate_letter, with_conventions
-from questions.engine.spec.graph import LOSS_NODE, Nodes, line_node
+from questions.engine.spec.graph import LOSS_NODE, Nodes, adjoint_node
 from questions.engine.spec.model import KEYWORDS, Model, read_formula, size_of
 from questions.engine.spec.parameters import Parameter, undrawn
 from questions.engine.spec.schema import OptimizerSpec, QuestionSpec
@@ -60,6 +60,11 @@ def _has_nested_derivative(formula: Expression) -> bool:
 def key_name(field_name: str) -> str:
     """A field's key is kept in the batch, under a name that no parameter can have."""
     return f"#{field_name}"
+
+
+def key_of(lane: Lane, field_name: str) -> Any:
+    """One variant's key, as the batch holds it."""
+    return lane.batch.values[key_name(field_name)][lane.index]
 
 
 @dataclass(frozen=True)
@@ -90,10 +95,14 @@ class Context:
     def method(self) -> Method | None:
         return self.optimizer.method if self.optimizer else None
 
+    @property
+    def hides_loss(self) -> bool:
+        return "loss" in self.spec.hide
+
     def with_fields(self, answers: Iterable[tuple[str, Shape, Shaped | Expression | None]]) -> Context:
         """For later parts, which may use these answers unless a name of the model's is in the way."""
         model = self.model
-        reserved = [*KEYWORDS, *["L"] * bool(model.loss), *[ROW_COUNT] * bool(model.columns)]
+        reserved = [*KEYWORDS, *(["L"] if model.loss else []), *([ROW_COUNT] if model.columns else [])]
         taken = set(map(split_name, (*model.shaped.shapes, *model.per_row, *reserved)))
         earlier, shapes, formulas = dict(self.earlier), dict(self.earlier_shapes), dict(self.earlier_formulas)
         for name, shape, right in answers:
@@ -145,7 +154,7 @@ class Context:
             if not isinstance(node, Derivative):
                 return map_children(node, as_node)
             if node.body == model.loss and node.name in model.weights:
-                return Name(line_node("g", node.name))
+                return Name(adjoint_node(node.name))
             return node if any(self.used_by(node).values()) else _differentiated(node)
 
         return as_node(formula)
@@ -201,7 +210,7 @@ class Context:
     def entries(self, formula: Shaped, extra: tuple[str, ...] = ()) -> list[Expression]:
         """In the graph's nodes, with each earlier field by its `key_name`."""
         model, entries = self.model, formula.lowered(self.model.shaped.sizes)
-        used = frozenset().union(*map(names, entries)).difference(extra)
+        used = names_in(entries).difference(extra)
         known: dict[str, Expression] = {
             name: Name(key_name(dotted(name))) for name in used if dotted(name) in self.earlier
         }
@@ -253,7 +262,7 @@ class Context:
         right = {key_name(name): found for name, found in self.used_by(formula).items() if found}
         if not right:
             return formula
-        if any(isinstance(node, Derivative) for node in walk(formula)):
+        if contains(formula, Derivative):
             most = 0 if _has_nested_derivative(formula) else LONGEST_DIFFERENTIATED
             short = {name: found for name, found in own.items() if size_of(found) <= most}
             return _differentiated(substitute(formula, right | short))
@@ -332,7 +341,7 @@ class Context:
         ]
         if self.method:
             numbers += self.method.settings.values()
-        written = model.written.values() if "loss" not in self.spec.hide else ()
+        written = () if self.hides_loss else model.written.values()
         if written:
             numbers += map(Name, model.shaped.entries(*model.arrays_in_loss))
         return self.shown_in(numbers, ()).union(*(stated(each, self.notation.numbered) for each in written))
@@ -342,7 +351,7 @@ class Context:
 
         def read(text: str, key: str, kind: Setting) -> Expression:
             is_rate = kind is SETTINGS["lr"]
-            formula = self.formula(text, key, extra=("t",) * is_rate)
+            formula = self.formula(text, key, extra=("t",) if is_rate else ())
             formula = self.resolved(substitute(formula, {"t": Name(UPDATES_MADE)} if is_rate else {}), {})
             if self.model.lacks_values(formula) or (
                 self.model.starts_in_letters and is_rate and not names(formula).isdisjoint(self.model.weights)

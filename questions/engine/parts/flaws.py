@@ -14,9 +14,8 @@ class Flaw:
     reason: str
     lanes: Mask
     fatal: bool = False  # it can't be marked at all, so even a question with fixed numbers is refused
-    refused: bool = (
-        False  # a file with such fixed numbers can't be saved, though a stored one is still served
-    )
+    # A file with such fixed numbers can't be saved, though a stored one is still served.
+    refused: bool = False
 
 
 @dataclass(frozen=True, slots=True)

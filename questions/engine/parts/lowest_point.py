@@ -29,6 +29,11 @@ def to_keep(point: Arrays) -> Arrays:
     return {f"*{weight}": values for weight, values in point.items()}
 
 
+def with_lowest_point(batch: Batch, point: Arrays) -> Batch:
+    """A batch in which `lowest_point` gives this point."""
+    return batch.given({key_name(name): values for name, values in to_keep(point).items()})
+
+
 def at_minimum(weight: str) -> Quantity:
     return Quantity(line_node("least", weight))
 

@@ -8,7 +8,7 @@ from questions.engine.arithmetic.numerals import significant
 from questions.engine.arrays import Shaped
 from questions.engine.expressions import Number, to_text
 from questions.engine.expressions.syntax.wording import listed
-from questions.engine.parts.context import key_name
+from questions.engine.parts.context import key_of
 from questions.engine.parts.part import Part, Skill
 from questions.engine.sheets.computation_graph import ComputationGraph, GraphNode
 from questions.engine.spec.graph import LOSS_NODE, adjoint_node
@@ -29,9 +29,7 @@ def computation_graph(part: Part, lane: Lane) -> ComputationGraph | None:
 def _nodes(part: Part, lane: Lane, formulas: dict[str, Shaped]) -> Iterator[GraphNode]:
     shaped, held = part.model.shaped, part.quantities(lane) if Skill.BACKPROP in part.skills else {}
     with_greek = part.source.notation.with_greek
-    keys = {
-        quantity.node: exact(lane.batch.values[key_name(name)][lane.index]) for name, quantity in held.items()
-    }
+    keys = {quantity.node: exact(key_of(lane, name)) for name, quantity in held.items()}
 
     def node(name: str, formula: Shaped | None = None, inputs: tuple[str, ...] = ()) -> GraphNode:
         value = lane.number(part.model.starts[name]) if held and name in part.model.starts else None
@@ -70,4 +68,4 @@ def _sentences(nodes: tuple[GraphNode, ...]) -> Iterator[str]:
             verb = "lead" if node.inputs[1:] else "leads"
             yield f"{listed(node.inputs)} {verb} to {node.name} = {node.formula}{value}."
     slopes = [f"∂L/∂{node.name} {node.gradient}" for node in reversed(nodes) if node.gradient]
-    yield f"Gradients flow back along the same arrows{': ' if slopes else ''}{listed(slopes) if slopes else ''}."
+    yield f"Gradients flow back along the same arrows{f': {listed(slopes)}' if slopes else ''}."

@@ -102,9 +102,9 @@ def read_precision(source: Source[ToleranceSpec], fields: int = 1) -> Precision 
     """The tolerance that the part states, if it states one."""
     stated = {kind: value for kind in BOUNDS if (value := getattr(source.spec, kind, None)) is not None}
     if source.spec.exact:
-        for kind in stated:
+        if stated:
             raise QuestionError(
-                f"{source.key}.{kind}", "a part has one tolerance, and this one has `exact` too"
+                f"{source.key}.{next(iter(stated))}", "a part has one tolerance, and this one has `exact` too"
             )
         return CLOSED_FORM
     if not stated:

@@ -23,7 +23,7 @@ def plot_answers(response: Response, reveal: bool) -> Plot | None:
         return None
     secrets = Secret.NONE
     for part in parts if not reveal else ():
-        secrets |= part.secrets | (Secret.SHAPE if "loss" in part.context.spec.hide else Secret.NONE)
+        secrets |= part.secrets | (Secret.SHAPE if part.context.hides_loss else Secret.NONE)
     if Secret.SHAPE in secrets:
         return None
 

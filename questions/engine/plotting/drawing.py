@@ -143,7 +143,7 @@ class Landscape:
     ) -> Plot:
         """Framed to hold both paths and the landmark, but not the far end of a run that diverges."""
         steps = [*near(true), *near(own)]
-        points = np.array([step.weights for step in steps] + [landmark] * bool(landmark), dtype=float)
+        points = np.array([step.weights for step in steps] + ([landmark] if landmark else []), dtype=float)
         losses = np.array([step.loss for step in steps if step.loss is not None])
         if len(self.weights) > 2:
             last = max(step.number for step in (*true, *own))

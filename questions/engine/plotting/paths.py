@@ -13,7 +13,7 @@ from questions.engine.descent.loop import Path, path_of
 from questions.engine.errors import InputError
 from questions.engine.marking.numbers import NumberMarker, weight_fields
 from questions.engine.marking.rates import TRIED, Landing, RateMarker
-from questions.engine.parts.context import key_name
+from questions.engine.parts.context import key_of
 from questions.engine.parts.part import Part, Response
 
 PLOTTED_STEPS = 20  # of a run that has no end
@@ -21,7 +21,7 @@ PLOTTED_STEPS = 20  # of a run that has no end
 
 def true_path(part: Part, lane: Lane) -> Path:
     if isinstance(part.marker, RateMarker):
-        return _at_rate(part.marker, lane, lane.batch.values[key_name(part.name)][lane.index])
+        return _at_rate(part.marker, lane, key_of(lane, part.name))
     if not part.descent.method.has_rate and not part.steps:
         return {}
     return path_of(part.descent, lane.alone, part.step_count(lane) if part.steps else PLOTTED_STEPS)

@@ -78,7 +78,7 @@ def never_moves(part: Part, batch: Batch) -> Iterator[Flaw]:
     yield part.flaw("the gradient is 0 at the start, so nothing moves", starts_at_rest(part.descent, batch))
 
 
-def update_flaws(part: Part, batch: Batch, then_gradient: bool = False) -> Iterator[Flaw]:
+def update_flaws(part: Part, batch: Batch, then_gradient: bool) -> Iterator[Flaw]:
     """For a part that makes `steps` updates."""
     if part.skills or then_gradient:
         yield from run_flaws(part, batch, part.step_counts(batch), then_gradient)

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping
 from questions.engine.arithmetic.batch import Lane
 from questions.engine.descent.method import EXACT, UPDATES_MADE, Method, start_setting
 from questions.engine.descent.optimizers import BACKTRACK
-from questions.engine.expressions import Expression, Name, Piecewise, name_to_latex, names, to_latex, walk
+from questions.engine.expressions import Expression, Name, Piecewise, name_to_latex, names, to_latex
 from questions.engine.expressions.syntax.wording import listed
-from questions.engine.expressions.tree import ROW_COUNT
+from questions.engine.expressions.tree import ROW_COUNT, contains
 from questions.engine.sheets.matrices import equations
 from questions.engine.sheets.notation import Notation, exactly, in_closed_form, numbers_in
 from questions.engine.sheets.rule_notation import RuleNotation
@@ -49,10 +49,8 @@ def _stating(letter: str, formula: Expression, notation: Notation, lane: Lane) -
 def domain_givens(notation: Notation, lane: Lane) -> Iterator[Given]:
     found = []
     for name, stated in notation.model.domains.items():
-        letter, own = (
-            notation.latex(Name(name)),
-            stated.mapped(lambda each: in_closed_form(lane.number(each))),
-        )
+        letter = notation.latex(Name(name))
+        own = stated.mapped(lambda each: in_closed_form(lane.number(each)))
         if own.values:
             found.append(rf"{letter} \in \{{{', '.join(own.values)}\}}")
         elif own.below is None:
@@ -78,7 +76,7 @@ def _formulas(notation: Notation, hidden: Collection[str], lane: Lane) -> Iterat
             yield Given(
                 "Where", maths([line(notation.latex(Name(name)), name) for name in model.definitions])
             )
-        if model.loss and any(isinstance(node, Piecewise) for node in walk(model.loss)):
+        if model.loss and contains(model.loss, Piecewise):
             yield Given("At a joint", "The slope is that of the case that holds")
     if model.columns and not model.data:
         columns = maths([notation.latex(Name(name)) for name in model.columns])

@@ -1,25 +1,22 @@
 """Vectors and matrices of numbers, in LaTeX."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from questions.engine.arithmetic.numerals import for_display
 from questions.engine.arrays import Shape
+from questions.engine.expressions.printing.latex import matrix_to_latex
 from questions.engine.sheets.notation import equals, numeral
 from questions.engine.spec.shaped_model import by_array, shape_up_to
 
 FIGURES = 5  # of an entry that has to be rounded. A matrix of longer ones doesn't fit a page
 
 
-def matrix(rows: Iterable[Iterable[str]]) -> str:
-    return r"\begin{bmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{bmatrix}"
-
-
 def laid_out(entries: Sequence[str], shape: Shape) -> str:
     """From the entries row by row. A vector is a column."""
     width = len(entries) // int(shape[0]) if shape else 1
     rows = (entries[start : start + width] for start in range(0, len(entries), width))
-    return matrix(rows) if shape else entries[0]
+    return matrix_to_latex(rows) if shape else entries[0]
 
 
 def array_equals(values: Sequence[Fraction | None], shape: Shape) -> str:

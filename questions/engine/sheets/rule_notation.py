@@ -23,6 +23,13 @@ def line_letter(line: str) -> str:
     return rf"\tilde{{{line_letter(line[:-1])}}}" if line.endswith(AGAIN) else name_to_latex(line)
 
 
+def line_label(notation: Notation, line: str, weight: str, step: int) -> str:
+    """The left side of a line of the rule, where it is worked for one weight."""
+    if line.rstrip(AGAIN) == "w":
+        return notation.at_step(line_letter(weight + line[1:]), step)
+    return notation.of_weight(line_letter(line), weight, step)
+
+
 @dataclass(frozen=True)
 class RuleNotation:
     """`now` and `then` are the steps, such as "t" and "t+1"."""

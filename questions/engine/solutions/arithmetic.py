@@ -24,9 +24,8 @@ from questions.engine.expressions import (
     sum_of,
     to_latex,
     to_text,
-    walk,
 )
-from questions.engine.expressions.tree import ONE, ZERO
+from questions.engine.expressions.tree import ONE, ZERO, contains
 from questions.engine.sheets.notation import equals
 
 Values = Mapping[str, Fraction | None]
@@ -37,6 +36,10 @@ WIDEST_NUMERATOR = 28  # characters of text, which is about what a phone fits
 
 def display(line: str) -> str:
     return f"$${line}$$"
+
+
+def known_values(values: Values) -> dict[str, Fraction]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def value_of(formula: Expression) -> Fraction | None:
@@ -104,9 +107,9 @@ def _same(first: Fraction | None, second: Fraction | None) -> bool:
 
 def arithmetic(label: str, formula: Expression, values: Values, result: Fraction | None) -> str:
     """`label = the formula with numbers in = one step on = result`, with ≈ after anything rounded."""
-    known = {name: value for name, value in values.items() if value is not None}
+    known = known_values(values)
     filled = substitute(formula, known)
-    if result is None or names(filled) or any(isinstance(node, Aggregate) for node in walk(filled)):
+    if result is None or names(filled) or contains(filled, Aggregate):
         return display(f"{label} {equals(result)}")
     line, last_latex = label, ""
     last_value: Fraction | None = result

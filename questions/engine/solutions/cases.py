@@ -14,7 +14,7 @@ from questions.engine.expressions import (
 )
 from questions.engine.expressions.syntax.wording import listed
 from questions.engine.sheets.notation import equals
-from questions.engine.solutions.arithmetic import Values, tidied, value_of
+from questions.engine.solutions.arithmetic import Values, known_values, tidied, value_of
 
 OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 MOST_REASONS = 4
@@ -22,7 +22,7 @@ MOST_REASONS = 4
 
 def at_cases(formula: Expression, values: Values) -> tuple[Expression, str]:
     """The formula with each case that the values decide put in, and a sentence that gives the reasons, or ""."""
-    known = {name: value for name, value in values.items() if value is not None}
+    known = known_values(values)
     reasons: list[str] = []
 
     def chosen(node: Expression) -> Expression:

@@ -8,7 +8,7 @@ from questions.engine.descent.curvature import as_quadratic, pulls
 from questions.engine.descent.hessian import hessian, matrix
 from questions.engine.descent.step import Descent
 from questions.engine.expressions import Scope, name_to_latex, parse, simplify, substitute, to_latex
-from questions.engine.sheets import matrices
+from questions.engine.expressions.printing.latex import matrix_to_latex
 from questions.engine.sheets.givens import maths
 from questions.engine.sheets.notation import equals, numeral
 from questions.engine.solutions.arithmetic import arithmetic, display, tidied
@@ -32,7 +32,7 @@ def curvature_lines(writer: SolutionWriter, descent: Descent, first: bool) -> It
     else:
         rows = [[exact(entry) for entry in row] for row in matrix(hessian(pulls(descent)), batch)[0]]
         yield f"The second derivatives{decay and f'{decay},'} make the Hessian:"
-        yield display(f"H = {matrices.matrix(map(numeral, row) for row in rows)}")
+        yield display(f"H = {matrix_to_latex(map(numeral, row) for row in rows)}")
         yield from _eigenvalues(rows, curvatures)
     if any(curvatures):
         yield from error_recurrence(writer)

@@ -6,7 +6,6 @@ from itertools import chain
 
 from questions.engine.arithmetic.collecting import collected
 from questions.engine.descent.in_letters import Formulas, run_in_letters
-from questions.engine.descent.rules.rule import AGAIN
 from questions.engine.descent.step import Descent
 from questions.engine.expressions import (
     Derivative,
@@ -19,7 +18,7 @@ from questions.engine.expressions import (
 )
 from questions.engine.sheets.givens import maths, rows_in_words
 from questions.engine.sheets.notation import numbers_in
-from questions.engine.sheets.rule_notation import line_letter
+from questions.engine.sheets.rule_notation import line_label
 from questions.engine.solutions.arithmetic import LONGEST_STAGE, display, tidied
 from questions.engine.solutions.cases import at_cases
 from questions.engine.solutions.update import the_rule
@@ -83,9 +82,5 @@ def worked_updates(writer: SolutionWriter, descent: Descent, steps: int) -> Gene
             yield the_rule(writer, descent)
         for line, formulas in row.working.items():
             for weight, formula in formulas.items():
-                if line.rstrip(AGAIN) == "w":
-                    label = notation.at_step(line_letter(weight + line[1:]), number)
-                else:
-                    label = notation.of_weight(line_letter(line), weight, number - (line == "g"))
-                yield worked(writer, label, formula)
+                yield worked(writer, line_label(notation, line, weight, number - (line == "g")), formula)
     return rows[-1].weights

@@ -13,11 +13,9 @@ from questions.engine.descent.optimizers import BACKTRACK
 from questions.engine.descent.rules.line_search import RATE, LineSearch, along
 from questions.engine.descent.step import Descent, State, Update
 from questions.engine.expressions import (
-    Add,
     Expression,
     Multiply,
     Name,
-    Negate,
     Number,
     differentiate,
     map_children,
@@ -27,13 +25,14 @@ from questions.engine.expressions import (
     substitute,
     to_latex,
 )
+from questions.engine.expressions.tree import minus
 from questions.engine.sheets.notation import equals, numeral
 from questions.engine.sheets.rule_notation import RuleNotation
 from questions.engine.solutions.arithmetic import Values, arithmetic, display
 from questions.engine.solutions.writer import SolutionWriter
 
 SHOWN_TRIES = 6  # the middle of a longer search is left out
-BOUND = Add((Name("L"), Negate(Multiply((Name("c"), Name("rate"), Name("fall"))))))
+BOUND = minus(Name("L"), Multiply((Name("c"), Name("rate"), Name("fall"))))
 
 
 def worked_search(writer: SolutionWriter, descent: Descent, before: State, update: Update) -> Iterator[str]:

@@ -6,8 +6,7 @@ from fractions import Fraction
 from questions.engine.arithmetic.batch import Batch, exact
 from questions.engine.arithmetic.numerals import for_display
 from questions.engine.arrays import Shaped
-from questions.engine.arrays.parts import parts_of, with_parts
-from questions.engine.arrays.tree import is_a
+from questions.engine.arrays.tree import is_a, parts_of, with_parts
 from questions.engine.expressions import Expression, Name, Negate, Number, number
 from questions.engine.sheets.matrices import FIGURES, array_equals
 from questions.engine.solutions.arithmetic import display

@@ -8,7 +8,8 @@ from itertools import pairwise
 from questions.engine.arithmetic.batch import Lane
 from questions.engine.arrays import Shaped
 from questions.engine.arrays.tree import Node, is_a, leaves, rewritten
-from questions.engine.expressions import Add, Call, Expression, Power, children, name_to_latex, walk
+from questions.engine.expressions import Add, Call, Expression, Power, children, name_to_latex
+from questions.engine.expressions.tree import contains
 from questions.engine.sheets.givens import maths
 from questions.engine.sheets.notation import Notation
 from questions.engine.solutions.arithmetic import display
@@ -54,10 +55,8 @@ def worked_jacobian(notation: Notation, answer: str, lane: Lane) -> Iterator[str
     yield from function_slopes(shaped)
     for above, below in pairwise(path):
         formula = shaped.defined[above]
-        link, given = (
-            formula.derivative(below, shaped.shapes[below]),
-            f"${name_to_latex(above)} = {latex(formula)}$",
-        )
+        link = formula.derivative(below, shaped.shapes[below])
+        given = f"${name_to_latex(above)} = {latex(formula)}$"
         if link.has_matrix_form:
             yield f"From {given},"
             yield display(f"{label(above, below)} = {latex(link)}")
@@ -87,7 +86,7 @@ def with_insides_named(shaped: ShapedModel) -> ShapedModel:
         has_product |= isinstance(inside, Add) and choices == RESIDUALS
         free = [letter for letter in choices if letter not in found.scope().declared]
         own = Shaped(inside)
-        is_new = inside not in letters and not any(isinstance(leaf, Call) for leaf in walk(inside))
+        is_new = inside not in letters and not contains(inside, Call)
         if is_new and free and has_product and own.shape and own.names & moving:
             found = found.with_definition(free[0], own)
             moving.add(free[0])

@@ -25,7 +25,7 @@ from questions.engine.expressions import (
     substitute,
 )
 from questions.engine.expressions.tree import ONE, ZERO
-from questions.engine.solutions.arithmetic import Values, display, tidied, value_of
+from questions.engine.solutions.arithmetic import Values, display, known_values, tidied, value_of
 from questions.engine.solutions.cases import at_cases
 from questions.engine.solutions.factorising import factorised, shortest
 from questions.engine.solutions.writer import SolutionWriter
@@ -58,7 +58,7 @@ def solved(writer: SolutionWriter, gradients: Formulas, near: Values | None = No
 
 def _piece(formula: Expression, point: Values) -> Expression:
     """The formula that holds around the point."""
-    known = {name: value for name, value in point.items() if value is not None}
+    known = known_values(point)
 
     def with_signs(node: Expression) -> Expression:
         if isinstance(node, Call) and node.function == "sign" and names(node) <= known.keys():

@@ -9,14 +9,15 @@ from questions.engine.arrays import Shaped, entry_names
 from questions.engine.arrays.tree import Node
 from questions.engine.descent.hessian import hessian
 from questions.engine.descent.method import UPDATES_MADE
-from questions.engine.descent.rules.rule import AGAIN, Rule
+from questions.engine.descent.rules.rule import Rule
 from questions.engine.descent.rules.running import entries_of
 from questions.engine.descent.step import Descent, State, Update
 from questions.engine.expressions import Expression, Name, Number, name_to_latex, names
+from questions.engine.expressions.printing.latex import matrix_to_latex
 from questions.engine.sheets.givens import maths, rows_in_words
-from questions.engine.sheets.matrices import array_equals, matrix
+from questions.engine.sheets.matrices import array_equals
 from questions.engine.sheets.notation import equals, numeral
-from questions.engine.sheets.rule_notation import RuleNotation, line_letter
+from questions.engine.sheets.rule_notation import RuleNotation, line_label
 from questions.engine.solutions.arithmetic import Values, arithmetic, display
 from questions.engine.solutions.line_search import worked_search
 from questions.engine.solutions.matrix_arithmetic import matrix_arithmetic
@@ -111,10 +112,7 @@ def _lines(
             yield from worked_search(writer, descent, before, update)
         results = only(state.line(line.name))
         for weight, entries in by_array(results).items():
-            if line.name.rstrip(AGAIN) == "w":
-                label = notation.at_step(line_letter(weight + line.name[1:]), state.number)
-            else:
-                label = notation.of_weight(line_letter(line.name), weight, state.number)
+            label = line_label(notation, line.name, weight, state.number)
             shape = shape_up_to(entries[-1])
             if shape and not moving:
                 yield _array_line(label, line.formula, letters, state, entries)
@@ -143,7 +141,9 @@ def _array_line(label: str, formula: Expression, letters: Arrays, state: State, 
 
 def _array(values: Array) -> str:
     """A vector or a matrix, of one variant."""
-    return matrix([numeral(exact(entry)) for entry in row] for row in values.reshape(len(values), -1))
+    return matrix_to_latex(
+        [numeral(exact(entry)) for entry in row] for row in values.reshape(len(values), -1)
+    )
 
 
 def _hessian(
@@ -161,7 +161,7 @@ def _hessian(
     stages = [_array(values)]
     if not before.number:
         yield "The Hessian holds each partial derivative's own partial derivatives:"
-        stages.insert(0, matrix(map(writer.latex, row) for row in formulas))
+        stages.insert(0, matrix_to_latex(map(writer.latex, row) for row in formulas))
     yield display(" = ".join([label, *dict.fromkeys(stages)]))
 
 
@@ -181,7 +181,7 @@ def _term(label: str, term: Shaped, rule: Rule, letters: Arrays, result: Array) 
     match term.tree:
         case Node(operands=(Node(operation="inverse", operands=(Name("H"),), size=(2, 2)), vector)):
             (a, b), (c, d) = ([exact(entry) or Fraction(0) for entry in row] for row in letters["H"][..., 0])
-            swapped = matrix(map(numeral, row) for row in ((d, -b), (-c, a)))
+            swapped = matrix_to_latex(map(numeral, row) for row in ((d, -b), (-c, a)))
             if isinstance(vector, Name) and vector.name in numbers:
                 column = numbers[vector.name].latex()
                 size = numeral(a * d - b * c)

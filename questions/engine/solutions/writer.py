@@ -31,10 +31,18 @@ from questions.engine.expressions import (
 )
 from questions.engine.expressions.functions import step
 from questions.engine.expressions.syntax.wording import listed
-from questions.engine.expressions.tree import ROW_COUNT
+from questions.engine.expressions.tree import ROW_COUNT, replace_parts
 from questions.engine.sheets.givens import maths
 from questions.engine.sheets.notation import Notation, equals, numbers_in
-from questions.engine.solutions.arithmetic import Values, arithmetic, breakable, display, tidied, value_of
+from questions.engine.solutions.arithmetic import (
+    Values,
+    arithmetic,
+    breakable,
+    display,
+    known_values,
+    tidied,
+    value_of,
+)
 from questions.engine.solutions.cases import at_cases
 from questions.engine.solutions.factorising import shortest
 from questions.engine.solutions.switches import EXPLANATION, with_switches
@@ -107,11 +115,7 @@ class SolutionWriter:
 
     def named(self, formula: Expression) -> Expression:
         """With each definition's name wherever its formula appears."""
-        return (
-            self._definitions.get(formula) or map_children(formula, self.named)
-            if self._definitions
-            else formula
-        )
+        return replace_parts(formula, self._definitions) if self._definitions else formula
 
     def latex(self, formula: Expression) -> str:
         symbols: dict[str, str] = {}
@@ -230,7 +234,7 @@ class SolutionWriter:
     def _at(self, weights: Values) -> Values:
         """The value of every letter, and of each definition that has just one."""
         values = {**self.values, **weights}
-        known = {name: value for name, value in values.items() if value is not None}
+        known = known_values(values)
         for name, formula in self.model.definitions.items():
             if name not in self.model.per_row:
                 filled = substitute(self.with_numbers(formula), known)
@@ -256,7 +260,7 @@ class SolutionWriter:
     ) -> str:
         """A formula of the model, worked out at these weights."""
         values = self._at(weights)
-        known = {name: value for name, value in values.items() if value is not None}
+        known = known_values(values)
 
         switches: dict[str, None] = {}
 
@@ -273,18 +277,13 @@ class SolutionWriter:
         reasons = [f"Here {listed(list(switches))}:" if switches else "", reason]
         return "\n\n".join(filter(None, [*reasons, arithmetic(label, formula, values, result)]))
 
-    def gradient_at(
-        self, name: str, label: str, weights: Values, result: Fraction | None, rows: Sequence[int] | None
-    ) -> str:
-        short = self.short_gradients.get(name) if rows is None else None
-        return self.worked(label, short or self.gradient(name), weights, result, rows)
-
     def gradients_at(
         self, label: Callable[[str], str], weights: Values, results: Values, rows: Sequence[int] | None
     ) -> Iterator[str]:
         """For each weight in `results`. `label` gives the left side of its line."""
         for name, result in results.items():
-            yield self.gradient_at(name, label(name), weights, result, rows)
+            short = self.short_gradients.get(name) if rows is None else None
+            yield self.worked(label(name), short or self.gradient(name), weights, result, rows)
 
     def loss_at(self, label: str, weights: Values, result: Fraction | None) -> str:
         return self.worked(label, self.loss, weights, result)

@@ -40,10 +40,6 @@ class Survey:
     warnings: tuple[str, ...]
 
 
-def survey(question: CheckedQuestion, count: int, seed: int | str | None) -> Survey:
-    return next(filter(None, survey_steps(question, count, seed)))
-
-
 def survey_steps(question: CheckedQuestion, count: int, seed: int | str | None) -> Iterator[Survey | None]:
     """None after each piece of the work, so that a worker can do something else in between; and last, the survey."""
     if not 0 <= count <= MAX_VARIANTS:

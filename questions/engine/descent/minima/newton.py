@@ -21,7 +21,7 @@ def named(gradients: Gradients, points: Array) -> Arrays:
 
 def newton_step(gradients: Gradients, batch: Batch, points: Array, downhill: bool = False) -> Array:
     """As floats. The gradient is taken in the batch's own precision, so each step gains about 15 figures."""
-    slope = floats(vector(gradients, batch, named(gradients, points)))
+    slope = _slopes(gradients, batch, points)
     curvatures, directions = eigen(matrix(hessian(gradients), batch.rough, named(gradients, floats(points))))
     along = (slope[:, :, None] * directions).sum(axis=1)
     if downhill:

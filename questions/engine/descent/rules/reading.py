@@ -149,10 +149,10 @@ def _own(stated: _Stated, model: Model) -> Optimizer:
     except QuestionError as error:
         raise QuestionError(f"{key}.{error.key}", error.cause) from None
     if "w" not in assigned:
-        several = " In a rule, `w` stands for all the weights, whatever their names." * (
-            model.weights != ("w",)
-        )
-        raise QuestionError(key, f"needs a line that sets `w`, as in `w = w - lr*g`.{several}")
+        cause = "needs a line that sets `w`, as in `w = w - lr*g`."
+        if model.weights != ("w",):
+            cause += " In a rule, `w` stands for all the weights, whatever their names."
+        raise QuestionError(key, cause)
     for name, (_, place) in stated.state.items():
         if name == "w" or name not in assigned:
             raise QuestionError(place, "must be the name of one of the rule's lines, other than `w`")

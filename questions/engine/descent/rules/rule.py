@@ -28,9 +28,8 @@ AGAIN = "'"  # ends the name of a value that a later line replaces, as the first
 class Line:
     name: str
     written: Shaped
-    losses: tuple[
-        tuple[str, Shaped], ...
-    ] = ()  # for each `L(...)`, the name that stands for it, and its point
+    # For each `L(...)`, the name that stands for it, and its point.
+    losses: tuple[tuple[str, Shaped], ...] = ()
 
     @cached_property
     def _split(self) -> tuple[Expression, dict[str, Shaped]]:

@@ -20,12 +20,11 @@ from questions.engine.expressions import (
     Number,
     Power,
     children,
-    map_children,
     names,
     product_of,
     sum_of,
 )
-from questions.engine.expressions.tree import ONE, TWO, with_children
+from questions.engine.expressions.tree import ONE, TWO, minus, replace_parts, with_children
 
 MOST_PLACES = 120  # in one set of formulas. The outermost are taken
 MOST_LETTERS = 8  # that may stand in for one another
@@ -80,31 +79,25 @@ def places(formulas: Formulas, numbers: Collection[str] = ()) -> Iterator[tuple[
     found: list[tuple[str, Path, Expression]] = [(name, (), formula) for name, formula in formulas.items()]
     for name, path, node in found:
         yield name, path, node
-        inside = () if _is_value(node, numbers) else _inside(node)
+        inside = () if _is_value(node, numbers) else arrays.parts_of(node)
         if isinstance(node, Power) and isinstance(node.exponent, Number):
             inside = inside[:1]
         found += [(name, (*path, index), child) for index, child in enumerate(inside)]
-
-
-def _inside(node: Expression) -> tuple[Expression, ...]:
-    return node.operands if isinstance(node, arrays.Node) else children(node)
 
 
 def _is_value(node: Expression, numbers: Collection[str]) -> bool:
     if isinstance(node, Divide) and all(isinstance(each, Number) for each in children(node)):
         return True
     used = names(node)
-    return not _inside(node) or (bool(used) and all(name in numbers for name in used))
+    return not arrays.parts_of(node) or (bool(used) and all(name in numbers for name in used))
 
 
 def _edited(formulas: Formulas, edits: Mapping[tuple[str, Path], Expression]) -> Formulas:
     def put(node: Expression, path: Path, changed: Expression) -> Expression:
         if not path:
             return changed
-        inside = _with(_inside(node), path[0], put(_inside(node)[path[0]], path[1:], changed))
-        if isinstance(node, arrays.Node):
-            return arrays.node(node.operation, node.size, *inside, detail=node.detail)
-        return with_children(node, inside)
+        inside = _with(arrays.parts_of(node), path[0], put(arrays.parts_of(node)[path[0]], path[1:], changed))
+        return arrays.with_parts(node, inside)
 
     found: dict[str, Expression] = {}
     # Innermost first, so that every path still leads where it did.
@@ -128,7 +121,7 @@ def _of_value(value: Expression, letters: Sequence[Expression]) -> Iterator[Edit
     if value in letters:
         yield from (("other_letter", (value, other), other) for other in letters if other != value)
     if isinstance(value, Name) and value.name.startswith("beta"):
-        yield "complement", (value,), Add((ONE, Negate(value)))
+        yield "complement", (value,), minus(ONE, value)
     if value not in (ONE, TWO) and not isinstance(value, Divide):
         yield "decimal_point", (value,), Multiply((TEN, value))
         yield "decimal_point", (value,), Divide(value, TEN)
@@ -183,14 +176,10 @@ def _of_call(node: Call) -> Iterator[Edit]:
 
 def _of_letters(total: Add, letters: Sequence[Expression]) -> Iterator[Edit]:
     for first, second in combinations([letter for letter in letters if names(letter) <= names(total)], 2):
-        yield "swapped", (first, second), swapped(total, {first: second, second: first})
+        yield "swapped", (first, second), replace_parts(total, {first: second, second: first})
     for place, term in enumerate(total.terms):
         for letter in letters:
             yield "extra_factor", (letter,), Add(_with(total.terms, place, Multiply((term, letter))))
-
-
-def swapped(node: Expression, letters: Mapping[Expression, Expression]) -> Expression:
-    return letters.get(node) or map_children(node, lambda child: swapped(child, letters))
 
 
 def _called(function: str, argument: Expression) -> Expression:
@@ -297,7 +286,7 @@ def _of_power(base: Expression, exponent: Expression) -> Iterator[Edit]:
     if exponent == TWO:
         yield "other_function", (power, Call("abs", (base,))), Call("abs", (base,))
     else:
-        yield "other_power", (power,), Power(base, Add((exponent, Negate(ONE))))
+        yield "other_power", (power,), Power(base, minus(exponent, ONE))
     if isinstance(base, Add):
         yield "no_bracket", (base,), _on_last(base, raised)
         signed = (

@@ -11,7 +11,6 @@ from questions.engine.diagnosis.slips.alterations import (
     Alteration,
     Formulas,
     places,
-    swapped,
     unsigned,
 )
 from questions.engine.expressions import (
@@ -21,24 +20,22 @@ from questions.engine.expressions import (
     Expression,
     Multiply,
     Name,
-    Negate,
     Power,
     differentiate,
     names,
     product_of,
-    substitute,
 )
 from questions.engine.expressions.derivatives import Rules, Slope
 from questions.engine.expressions.functions import FUNCTIONS
-from questions.engine.expressions.tree import ONE, TWO, ZERO
+from questions.engine.expressions.tree import ONE, TWO, ZERO, minus, replace_parts
 from questions.engine.spec.model import Model
 
 # What is written down as a node's derivative, given the true rules.
 Misrule = Callable[[Rules], Expression]
 # Each of these has its slope in terms of its own value, and gets the other's form.
 FORMS_CONFUSED: dict[str, Slope] = {
-    "tanh": lambda value: Multiply((value, Add((ONE, Negate(value))))),
-    "sigmoid": lambda value: Add((ONE, Negate(Power(value, TWO)))),
+    "tanh": lambda value: Multiply((value, minus(ONE, value))),
+    "sigmoid": lambda value: minus(ONE, Power(value, TWO)),
 }
 
 
@@ -46,14 +43,14 @@ def misapplied_rules(model: Model) -> Iterator[Alteration]:
     """Each quotes the loss as the sheet has it, and gives the gradients written out."""
     nodes = [node for _, _, node in islice(places(model.written), MOST_PLACES)]
     for written in dict.fromkeys(nodes):
-        node = substitute(written, model.definitions)
+        node = model.written_out(written)
         if not isinstance(written, Name) and not names(node).isdisjoint(model.weights):
             for kind, misrule in _misrules(node):
                 yield Alteration(kind, (written,), partial(_gradients, model, model.loss, node, misrule))
     for written in map(
         unsigned, model.written_loss.terms[:MOST_PLACES] if isinstance(model.written_loss, Add) else ()
     ):
-        node = substitute(written, model.definitions)
+        node = model.written_out(written)
         for kind, misrule in _of_term(node, model.weights):
             yield Alteration(
                 kind, (written,), partial(_gradients, model, model.loss, node, misrule, even_if_constant=True)
@@ -91,7 +88,7 @@ def _misrules(node: Expression) -> Iterator[tuple[str, Misrule]]:
             yield "slope_inside", lambda rules: FUNCTIONS[function].slope(rules.of(inside))
             yield "outer_twice", chained(Multiply((outer, outer)), inside)
             if function in FORMS_CONFUSED:
-                yield "slope_at_input", chained(swapped(outer, {node: inside}), inside)
+                yield "slope_at_input", chained(replace_parts(outer, {node: inside}), inside)
                 yield "slope_at_input", chained(FUNCTIONS[function].slope(node), inside)
                 yield "other_outer", chained(FORMS_CONFUSED[function](node), inside)
             if (other := CONFUSED.get(function)) in FUNCTIONS:
@@ -99,7 +96,7 @@ def _misrules(node: Expression) -> Iterator[tuple[str, Misrule]]:
             yield "no_outer", chained(ONE, inside)
             yield "not_differentiated", chained(node, inside)
         case Power(base, exponent):
-            lowered = Add((exponent, Negate(ONE)))
+            lowered = minus(exponent, ONE)
             yield "slope_inside", lambda rules: Multiply((exponent, Power(rules.of(base), lowered)))
             yield "power_kept", chained(Multiply((exponent, node)), base)
             yield "power_not_down", lambda rules: Divide(rules.apply(node).result, exponent)

@@ -8,9 +8,10 @@ import numpy as np
 from questions.engine.arithmetic.batch import Arrays, Batch
 from questions.engine.descent.hessian import is_quadratic
 from questions.engine.descent.step import Carry
+from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips import runs, working
 from questions.engine.diagnosis.slips.one_update import in_one_update
-from questions.engine.diagnosis.slips.slip import Outcome, Place, Slip, slip
+from questions.engine.diagnosis.slips.slip import Place, Slip, slip
 from questions.engine.diagnosis.slips.whole_arrays import in_whole_arrays
 from questions.engine.expressions import Negate
 from questions.engine.expressions.tree import ONE

@@ -11,7 +11,6 @@ from questions.engine.diagnosis.probing import same
 from questions.engine.diagnosis.slips.listing import slips
 from questions.engine.diagnosis.slips.results import NOISE, results
 from questions.engine.diagnosis.slips.slip import Slip
-from questions.engine.expressions import simplify, to_text
 from questions.engine.parts.context import key_name
 from questions.engine.parts.part import Part, Skill
 
@@ -82,7 +81,4 @@ def slipped_answers(part: Part, lane: Lane, code: str) -> Iterator[tuple[str, st
 def _as_typed(part: Part, lane: Lane, name: str, slip: Slip, value: Array) -> str:
     if not part.right_formulas:
         return part.precision(name).about(lane).show(Fraction(f"{value:.12g}"))
-    notation, outcome = part.source.notation, slip.outcome()
-    if shaped := outcome.shaped.get(name):
-        return notation.shaped_as_shown(shaped, lane).text()
-    return to_text(simplify(notation.in_letters(outcome.formulas[name], lane)))
+    return slip.outcome().formula_text(name, part.source.notation, lane)

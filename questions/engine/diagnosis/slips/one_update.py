@@ -8,8 +8,9 @@ from questions.engine.arithmetic.batch import Arrays, Batch
 from questions.engine.descent.loop import run
 from questions.engine.descent.step import Carry, Descent, Stepper
 from questions.engine.diagnosis.mistakes import MISTAKES
+from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.kinds import KINDS
-from questions.engine.diagnosis.slips.slip import Outcome, Place, Slip
+from questions.engine.diagnosis.slips.slip import Place, Slip
 from questions.engine.parts.part import Part, Skill
 
 MOST_UPDATES = 4  # that are tried one by one

@@ -11,11 +11,11 @@ import numpy as np
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, Mask, floats
 from questions.engine.arithmetic.decimals import quietly
 from questions.engine.descent.step import Carry
-from questions.engine.diagnosis.faulty_numbers import explained
+from questions.engine.diagnosis.faulty_numbers import each_row_afresh, explained
+from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.probing import probed, same
 from questions.engine.diagnosis.slips.listing import slips
-from questions.engine.diagnosis.slips.slip import Outcome, Slip
-from questions.engine.diagnosis.tables import each_row_afresh
+from questions.engine.diagnosis.slips.slip import Slip
 from questions.engine.diagnosis.wrong_methods import wrong_methods
 from questions.engine.parts.context import key_name
 from questions.engine.parts.part import Part, Skill
@@ -23,8 +23,8 @@ from questions.engine.parts.part import Part, Skill
 NOISE = 1e-7  # as a share. It also covers an optimizer's ε, which students leave out
 FEWEST_PROBES = 3  # at which a slip's formula must be defined
 
-Work = Callable[[Outcome], Arrays]
-Telling = Callable[[Array, Array], Mask]  # where a slip's values differ from the right ones
+Evaluator = Callable[[Outcome], Arrays]
+Differs = Callable[[Array, Array], Mask]  # where a slip's values differ from the right ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +45,10 @@ def results(part: Part, batch: Batch) -> Mapping[str, Results]:
 
 
 def _of_numbers(part: Part, batch: Batch) -> Mapping[str, Results]:
-    def work(carry: Carry | None, outcome: Outcome) -> Arrays:
+    def evaluate(carry: Carry | None, outcome: Outcome) -> Arrays:
         return outcome.values(batch.rough, carry)
 
-    def telling(values: Array, key: Array) -> Mask:
+    def differs(values: Array, key: Array) -> Mask:
         found: Mask = np.isfinite(values) & (np.abs(values - key) > NOISE * np.abs(key))
         return found
 
@@ -56,29 +56,31 @@ def _of_numbers(part: Part, batch: Batch) -> Mapping[str, Results]:
     carries = [None, each_row_afresh(part, batch)] if part.table and Skill.UPDATES in part.skills else [None]
     rows = (explained(part, batch, name).reshape(-1, batch.size) for name in keys)
     named = [dict(zip(keys, each, strict=True)) for each in zip(*rows, strict=True)]
-    ways = [partial(work, carry) for carry in carries]
-    return _collected(part, keys, ways, telling, named[: len(ways) * len(wrong_methods(part))])
+    ways = [partial(evaluate, carry) for carry in carries]
+    return _collected(part, keys, ways, differs, named[: len(ways) * len(wrong_methods(part))])
 
 
 def _of_formulas(part: Part, batch: Batch) -> Mapping[str, Results]:
-    def work(outcome: Outcome) -> Arrays:
+    def evaluate(outcome: Outcome) -> Arrays:
         changed = (each for each in outcome.formulas.items() if each[1] is not part.right_formulas[each[0]])
         return {name: probed(formula, part.model, batch) for name, formula in changed}
 
-    def telling(values: Array, right: Array) -> Mask:
+    def differs(values: Array, right: Array) -> Mask:
         # A constant is more likely a guess than a slip, unless the right answer is one too.
         varies = ~same(values[:, :1], values) | same(right[:, :1], right)
         found: Mask = varies & ~same(values, right) & (np.isfinite(values).sum(axis=1) >= FEWEST_PROBES)
         return found[:, None]
 
     rights = {name: probed(right, part.model, batch) for name, right in part.right_formulas.items()}
-    outcomes = (partial(Outcome, wrong.values, wrong.formulas) for wrong in wrong_methods(part))
-    named = (found for outcome in outcomes for found in _worked(outcome, rights, [work]))
-    return _collected(part, rights, [work], telling, named)
+    outcomes = (
+        partial(Outcome, wrong.outcome.values, wrong.outcome.formulas) for wrong in wrong_methods(part)
+    )
+    named = (found for outcome in outcomes for found in _worked(outcome, rights, [evaluate]))
+    return _collected(part, rights, [evaluate], differs, named)
 
 
 def _collected(
-    part: Part, rights: Arrays, ways: Sequence[Work], telling: Telling, of_named: Iterable[Arrays]
+    part: Part, rights: Arrays, ways: Sequence[Evaluator], differs: Differs, of_named: Iterable[Arrays]
 ) -> Mapping[str, Results]:
     """Each of `rights` has its lanes on the last axis. They are stacked, as a table has hundreds of fields."""
     names, right = list(rights), np.array(list(rights.values()))
@@ -88,7 +90,7 @@ def _collected(
         values = np.empty(right.shape)
         for place, name in enumerate(names):
             values[place] = found.get(name, np.nan)
-        tells = telling(values, right)
+        tells = differs(values, right)
         values = np.where(tells, values, np.nan)
         short, places = values.astype(np.float32), np.flatnonzero(tells.any(axis=-1)).tolist()
         return values, [(place, hash(short[place].tobytes())) for place in places]
@@ -119,7 +121,7 @@ def _collected(
     return {name: stacked(place) for place, name in enumerate(names)}
 
 
-def _worked(outcome: Callable[[], Outcome], rights: Arrays, ways: Sequence[Work]) -> list[Arrays]:
+def _worked(outcome: Callable[[], Outcome], rights: Arrays, ways: Sequence[Evaluator]) -> list[Arrays]:
     def fitted(name: str, values: Array) -> Array:
         shape = rights[name].shape
         return floats(values) if np.shape(values) == shape else np.broadcast_to(floats(values), shape)
@@ -128,7 +130,7 @@ def _worked(outcome: Callable[[], Outcome], rights: Arrays, ways: Sequence[Work]
     with suppress(Exception):
         made = outcome()
         return [
-            {name: fitted(name, values) for name, values in work(made).items() if name in rights}
-            for work in ways
+            {name: fitted(name, values) for name, values in evaluate(made).items() if name in rights}
+            for evaluate in ways
         ]
     return []

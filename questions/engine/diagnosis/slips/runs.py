@@ -16,8 +16,9 @@ from questions.engine.descent.method import UPDATES_MADE, start_setting
 from questions.engine.descent.optimizers import OPTIMIZERS
 from questions.engine.descent.rules.rule import Line
 from questions.engine.descent.step import Carry
+from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.alterations import Formulas, alterations
-from questions.engine.diagnosis.slips.slip import Outcome, Place, Slip, slip
+from questions.engine.diagnosis.slips.slip import Place, Slip, slip
 from questions.engine.diagnosis.slips.working import letters_in, outcome_of, sheet_place, slips_from
 from questions.engine.expressions import (
     Add,
@@ -25,13 +26,12 @@ from questions.engine.expressions import (
     Expression,
     Multiply,
     Name,
-    Negate,
     Number,
     map_children,
     substitute,
     walk,
 )
-from questions.engine.expressions.tree import ONE, ZERO
+from questions.engine.expressions.tree import ONE, ZERO, minus
 from questions.engine.parts.part import Part
 from questions.engine.sheets.rule_notation import RuleNotation
 
@@ -96,12 +96,12 @@ def in_rule(part: Part) -> Iterator[Slip]:
     for counter in filter(rule.uses, "kt"):
         for wrong in (ONE, *_one_out(Name(counter))):
             yield slip("miscounted", IN_RUN, partial(_with, part, rule=rule.replacing({counter: wrong})))
-    shares = [Add((ONE, Negate(Name(name)))) for name in method.settings if name.startswith("beta")]
+    shares = [minus(ONE, Name(name)) for name in method.settings if name.startswith("beta")]
     yield from slips_from(alterations(formulas, [*letters_in(lines.values()), *shares]), place, outcome)
 
 
 def _one_out(count: Expression) -> tuple[Expression, Expression]:
-    return Add((count, ONE)), Add((count, Negate(ONE)))
+    return Add((count, ONE)), minus(count, ONE)
 
 
 def in_settings(part: Part) -> Iterator[Slip]:

@@ -1,14 +1,14 @@
 """One slip on one part: its code, its words, and a way to get the answers that it leads to."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from zlib import crc32
 
-from questions.engine.arithmetic.batch import Arrays, Batch, Lane
+from questions.engine.arithmetic.batch import Lane
 from questions.engine.arrays import Shaped
 from questions.engine.arrays.tree import nodes_in
-from questions.engine.descent.step import Carry
+from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.kinds import KINDS, Kind
 from questions.engine.expressions import Expression
 
@@ -24,15 +24,6 @@ class Place:
     rarity: int = 0
     latex: Callable[[Expression, Lane], str] = lambda piece, lane: ""
     is_on_sheet: Callable[[Expression], bool] = lambda piece: False
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    values: Callable[[Batch, Carry | None], Arrays] = (
-        lambda batch, carry: {}
-    )  # of the fields that are numbers
-    formulas: Mapping[str, Expression] = field(default_factory=dict)  # of those that are formulas
-    shaped: Mapping[str, Shaped] = field(default_factory=dict)  # those formulas, where they have arrays
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from questions.engine.arithmetic.batch import Lane
 from questions.engine.arrays import Shaped
 from questions.engine.arrays.tree import is_a, leaves
+from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.alterations import Alteration, Formulas, alterations, places
-from questions.engine.diagnosis.slips.slip import Outcome, Place, Slip
+from questions.engine.diagnosis.slips.slip import Place, Slip
 from questions.engine.diagnosis.slips.working import outcome_of, slips_from
 from questions.engine.expressions import Expression, Name
 from questions.engine.parts.part import Part, Skill
@@ -60,7 +61,7 @@ def _altered(formulas: Mapping[str, Shaped]) -> Iterator[Alteration]:
 
 def _place(part: Part, code: str, words: str) -> Place:
     notation, shaped = part.source.notation, part.model.shaped
-    written = () if "loss" in part.context.spec.hide else shaped.written
+    written = () if part.context.hides_loss else shaped.written
     pieces = {node for formula in written for _, _, node in places({"": formula.tree})}
     hidden = set(part.model.parameters) - part.on_sheet
 

@@ -9,14 +9,15 @@ import numpy as np
 from questions.engine.arithmetic.batch import Arrays, Batch, Lane
 from questions.engine.descent.curvature import as_quadratic, pulls
 from questions.engine.descent.hessian import hessian, is_quadratic, matrix
-from questions.engine.descent.loop import after
+from questions.engine.descent.loop import values_after
 from questions.engine.descent.method import UPDATES_MADE
-from questions.engine.descent.minima.newton import newton_step
+from questions.engine.descent.minima.newton import named, newton_step
 from questions.engine.descent.step import Carry, Descent
+from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.alterations import Alteration, Formulas, alterations
 from questions.engine.diagnosis.slips.derivatives import misapplied_again, misapplied_rules
 from questions.engine.diagnosis.slips.kinds import KINDS
-from questions.engine.diagnosis.slips.slip import Outcome, Place, Slip, slip
+from questions.engine.diagnosis.slips.slip import Place, Slip, slip
 from questions.engine.expressions import (
     Add,
     Divide,
@@ -33,8 +34,7 @@ from questions.engine.expressions import (
     walk,
 )
 from questions.engine.expressions.tree import TWO, ZERO
-from questions.engine.parts.context import key_name
-from questions.engine.parts.lowest_point import at_minimum, to_keep
+from questions.engine.parts.lowest_point import at_minimum, with_lowest_point
 from questions.engine.parts.part import Part, Skill
 from questions.engine.spec.graph import LOSS_NODE, adjoint_node
 
@@ -72,8 +72,7 @@ def outcome_of(part: Part, descent: Descent) -> Outcome:
             if not is_quadratic(descent.gradients):
                 return {}
             level = -newton_step(descent.gradients, batch, np.zeros((batch.size, len(descent.gradients))))
-            point = to_keep(dict(zip(descent.gradients, level.T, strict=True)))
-            batch = batch.given({key_name(name): values for name, values in point.items()})
+            batch = with_lowest_point(batch, named(descent.gradients, level))
         return part.compute(descent, batch, carry)
 
     slopes = (each for each in part.fields if each.formula and each.gradient_of)
@@ -89,7 +88,7 @@ def sheet_place(part: Part, code: str, words: str, rarity: int = 0) -> Place:
     model, notation = part.model, part.source.notation
 
     def on_sheet() -> frozenset[Expression]:
-        written = () if "loss" in part.context.spec.hide else model.written.values()
+        written = () if part.context.hides_loss else model.written.values()
         pieces = [node for each in written for node in walk(_as_shown(each, notation.numbered))]
         letters = map(Name, (*model.weights, *model.symbols, *model.columns, *part.on_sheet))
         hidden = set(model.parameters) - part.on_sheet
@@ -139,7 +138,7 @@ def in_gradient(part: Part) -> Iterator[Slip]:
     model, true = part.model, part.descent
 
     def outcome(changed: Formulas) -> Outcome:
-        written_out = {weight: substitute(slope, model.definitions) for weight, slope in changed.items()}
+        written_out = {weight: model.written_out(slope) for weight, slope in changed.items()}
         return outcome_of(part, replace(true, gradients={**true.gradients, **written_out}))
 
     def from_loss(changed: Formulas) -> Descent:
@@ -234,20 +233,13 @@ def in_answer(part: Part) -> Iterator[Slip]:
 
 
 def values_of(part: Part, formulas: Formulas, batch: Batch, carry: Carry | None) -> Arrays:
-    """At the weights that the part's updates lead to."""
-
-    def read(weights: Arrays) -> Arrays:
-        return {name: batch.evaluate(formula, weights) for name, formula in formulas.items()}
-
-    return after(part.descent, batch, part.step_counts(batch), lambda _, row: read(row.weights), carry)
+    return values_after(part.descent, batch, part.step_counts(batch), formulas, carry)
 
 
 def in_curvature(part: Part) -> Iterator[Slip]:
     formula = next(found for skill, found in BY_CURVATURE.items() if skill in part.skills)
-    several, place = (
-        len(part.model.weights) > 1,
-        Place(f"curvature {part.source.code}", "in working from the curvature", latex=_curvature_latex),
-    )
+    several = len(part.model.weights) > 1
+    place = Place(f"curvature {part.source.code}", "in working from the curvature", latex=_curvature_latex)
 
     def outcome(changed: Formulas, diagonal: bool = False) -> Outcome:
         def values(batch: Batch, _: Carry | None) -> Arrays:

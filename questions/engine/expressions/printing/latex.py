@@ -1,7 +1,7 @@
 """Print an expression as it would be written on a board."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -72,6 +72,10 @@ def name_to_latex(name: str, index: str = "") -> str:
         letter, subscript = _word(name), ""
     lowered = ",".join(filter(None, (subscript if subscript.isdigit() else _word(subscript), index)))
     return f"{letter}_{{{lowered}}}" if lowered else letter
+
+
+def matrix_to_latex(rows: Iterable[Iterable[str]]) -> str:
+    return r"\begin{bmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{bmatrix}"
 
 
 def _word(word: str) -> str:
@@ -176,7 +180,7 @@ class _Printer:
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", _LOGIC
 
     def _name(self, name: str) -> str:
-        return self.symbols.get(name) or name_to_latex(name, "i" * (name in self.columns))
+        return self.symbols.get(name) or name_to_latex(name, "i" if name in self.columns else "")
 
     def _call(self, function: str, inside: str) -> tuple[str, int]:
         if function in _FENCES:
