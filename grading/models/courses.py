@@ -10,7 +10,6 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models.functions import Lower
 from django.utils.formats import date_format
 
 from gradeserver.core.database.searching import Alphabetical
@@ -123,13 +122,12 @@ class Section(InCourse):
 
 def name_order(path: str = "") -> list[models.Func]:
     """The order of every list of people. `path` leads to their memberships, as "attempt__member__" does."""
-    names = [Alphabetical(f"{path}{name}") for name in ("family_name", "given_name")]
-    return [*names, Lower(f"{path}user__folded_username")]
+    return [Alphabetical(f"{path}{name}") for name in ("family_name", "given_name")]
 
 
 class MembershipRows(CourseRows["Membership"]):
     def by_name(self) -> Self:
-        return self.order_by(*name_order())
+        return self.order_by(*name_order(), "user__folded_username")
 
     def usable(self) -> Self:
         """Memberships that let their account into the course."""

@@ -142,7 +142,7 @@ class LmsCourseAdmin(ScopedAdmin[LmsCourse]):
             attempt__member=OuterRef("pk"), state__in=[State.FAILED, State.DIFFERS, State.UNMATCHED]
         )
         students = lms_course.course.members.students().select_related("user")
-        page = page_of(request, students.order_by(Exists(problems).desc(), *name_order()), PAGE)
+        page = page_of(request, students.order_by(Exists(problems).desc(), *name_order(), "pk"), PAGE)
         found = link.deliveries.filter(attempt__member__in=list(page)).select_related("attempt")
         deliveries = {each.attempt.member_id: each for each in found}
         rows = [
@@ -168,7 +168,7 @@ class LmsCourseAdmin(ScopedAdmin[LmsCourse]):
             return redirect(request.path)
         lms_course = self.get_object(request, object_id)
         active = lms_course.participants.filter(active=True).select_related("member__user")
-        page = page_of(request, active.order_by("confirmed", *name_order()), PAGE)
+        page = page_of(request, active.order_by("confirmed", *name_order(), "pk"), PAGE)
         taken = set(lms_course.participants.matched().values_list("member", flat=True))
         waiting = [each for each in page if not each.confirmed]
         claims = Counter(lms_course.participants.waiting().values_list("member", flat=True))

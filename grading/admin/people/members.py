@@ -111,7 +111,7 @@ class MemberAdmin(WithinCourseAdmin[Membership]):
     form = MemberForm
     list_filter = [CourseFilter, WhoFilter, SectionFilter]
     search_fields = Membership.SEARCHED
-    ordering = ["dropped", *name_order()]
+    ordering = ["dropped", *name_order(), "user__folded_username"]
     change_list_template = "grading/people/members.html"
     change_form_template = "grading/people/member.html"
 

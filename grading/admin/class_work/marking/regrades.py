@@ -136,5 +136,7 @@ def _counts(regrade: Regrade) -> list[tuple[int, str]]:
 
 def _falls_first(regrade: Regrade) -> list[int]:
     """Sorted here, since the database holds exact points as text."""
-    changes = regrade.changes.order_by(*name_order("attempt__member__")).values_list("pk", "before", "after")
+    changes = regrade.changes.order_by(*name_order("attempt__member__"), "pk").values_list(
+        "pk", "before", "after"
+    )
     return [pk for pk, _, _ in sorted(changes, key=lambda change: change[2] >= change[1])]
