@@ -101,7 +101,8 @@ def publish_homework(teacher):
 def answer_homework(student):
     follow(student, "Homework 1")
     overview = student.url
-    press(student, "Start")
+    with student.expect_navigation():  # the page first checks that the server can be reached
+        press(student, "Start")
     for title, answers, verdict in [
         ("The new prediction", {"a.w": "0.7", "b": "2.8"}, "Partly right: 50%"),
         ("Why squares", {"why": "So that errors can't cancel."}, "still to mark"),
