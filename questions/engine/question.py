@@ -37,5 +37,5 @@ class Question(CheckedQuestion):
         return next(filter(None, found), "") or mistake_label(code)
 
     def _variants(self, parameters: Sequence[Mapping[str, Any]], afresh: Container[str]) -> list[Variant]:
-        batch = self.solved(self.with_data(as_given(self.parameters, parameters, afresh)))
+        batch = self.solved(self.context.model.with_data(as_given(self.parameters, parameters, afresh)))
         return [Variant(self, Lane(batch, index)) for index in range(batch.size)]

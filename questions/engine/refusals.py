@@ -43,7 +43,7 @@ def _unfounded_keys(question: Question) -> Iterator[QuestionError]:
     doubtful = joints(question.parts[0].descent) or any(part.effort > CHAOS_STEPS for part in question.parts)
     if not doubtful or not question.has_fixed_numbers:
         return
-    batch = question.solved(question.with_data(next(draws(question.parameters, seed=0))))
+    batch = question.solved(question.context.model.with_data(next(draws(question.parameters, seed=0))))
     for part in question.parts:
         for flaw in part_flaws(part, batch):
             if flaw.refused and flaw.lanes.any():

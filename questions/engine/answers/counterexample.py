@@ -11,8 +11,9 @@ from questions.engine.answers.comparison import Comparison, Difference
 from questions.engine.answers.points import COEFFICIENT, Point
 from questions.engine.answers.work import WorkLimitError
 from questions.engine.arithmetic.balls import UndefinedError, WorkingBits
-from questions.engine.expressions.printing.latex import name_to_latex
+from questions.engine.expressions.printing.latex import matrix_to_latex, name_to_latex
 from questions.engine.expressions.syntax.wording import listed
+from questions.engine.spec.shaped_model import array_of
 
 _FIGURES = 10
 
@@ -42,11 +43,9 @@ def counterexample(
     with WorkingBits(difference.bits):
         if entries and not isinstance(found, UndefinedError):
             entry = min(entries, key=lambda each: slots[each.found].overlaps(slots[each.expected]))
-            found, expected, where = (
-                slots[entry.found],
-                slots[entry.expected],
-                entry.place and f" in {entry.place}",
-            )
+            found = slots[entry.found]
+            expected = slots[entry.expected]
+            where = entry.place and f" in {entry.place}"
         right = _value(expected, _FIGURES)
         if isinstance(found, UndefinedError):
             message = f"{at} formula has no value, because {found}. The right one has a value."
@@ -70,9 +69,9 @@ def _roundest(comparison: Comparison, difference: Difference) -> Difference:
 
 def _place(point: Point, inputs: list[str], shapes: Mapping[str, tuple[int, ...]]) -> str:
     """An array is shown whole, even if only some of its entries are used."""
-    values: dict[str, list[str]] = {name.partition("[")[0]: [] for name in inputs if name[0] != COEFFICIENT}
+    values: dict[str, list[str]] = {array_of(name): [] for name in inputs if name[0] != COEFFICIENT}
     for name, value in point.items():
-        if (owner := name.partition("[")[0]) in values:
+        if (owner := array_of(name)) in values:
             values[owner].append(_coordinate(value))
     return listed(
         [
@@ -85,10 +84,7 @@ def _place(point: Point, inputs: list[str], shapes: Mapping[str, tuple[int, ...]
 def _written(cells: list[str], is_number: bool, shape: tuple[int, ...]) -> str:
     if len(shape) < 2:
         return cells[0] if is_number else f"({', '.join(cells)})"
-    rows = r" \\ ".join(
-        " & ".join(cells[start : start + shape[1]]) for start in range(0, len(cells), shape[1])
-    )
-    return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"
+    return matrix_to_latex(cells[start : start + shape[1]] for start in range(0, len(cells), shape[1]))
 
 
 def _coordinate(value: arb | float | str) -> str:

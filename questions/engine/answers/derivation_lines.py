@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import count
 
 from questions.engine.answers.array_derivations import matrices_in_one_line, plain_array_line, shaped_readings
 from questions.engine.answers.derivation_notation import (
@@ -36,6 +36,7 @@ from questions.engine.expressions.syntax.characters import check_length, plain_t
 from questions.engine.expressions.syntax.dialects import translated
 from questions.engine.expressions.syntax.parsing import parse_chain
 from questions.engine.expressions.syntax.surroundings import label_end
+from questions.engine.expressions.tree import node_count
 
 MAX_LINES = 30
 LOSS = Name("L")
@@ -47,9 +48,8 @@ _LAYOUT = re.compile(r"\\(?:begin|end)\{[a-z]+\*?\}|&")
 _CASES = re.compile(r"\\begin\{(d?cases)\}.*?\\end\{\1\}", re.DOTALL)
 _NUMBERING = re.compile(r"^\s*(?:[Ss]tep |[Ll]ine )?([0-9]{1,2})[.):]\s")
 _NAMING_WORDS = ("let", "set", "put", "define", "where", "with", "substitute")
-_BEFORE_EQUATION = (
-    r"(?![^\[=]{0,40}\])(?=[^,()=<>!]{1,40}=|\s*\w'?\(\w\)\s*=)"  # since "and" and ";" also join cases
-)
+# Since "and" and ";" also join cases.
+_BEFORE_EQUATION = r"(?![^\[=]{0,40}\])(?=[^,()=<>!]{1,40}=|\s*\w'?\(\w\)\s*=)"
 _BETWEEN_CLAUSES = re.compile(
     rf"""(?:\.\s+|\b)((?:{"|".join(_NAMING_WORDS)}|and)\b{_BEFORE_EQUATION}|(?:so|then|thus|hence|therefore|now)\b,?)
     | => | [⇒⟹→∴] | \\(?:implies|Rightarrow|therefore) | (?:;|,\s){_BEFORE_EQUATION}""",
@@ -69,13 +69,11 @@ class Line:
     typed: Expression
     expression: Expression  # with the student's own names, and the derivatives that they state, put in
     names_the_loss: bool = False  # it begins `L =`, so it may only restate the question
-    subject: Expression | None = (
-        None  # for a line that is about something else: the `u` or `du/dw` before its `=`
-    )
+    # For a line that is about something else: the `u` or `du/dw` before its `=`.
+    subject: Expression | None = None
     claim: Expression | None = None  # what such a line has to equal, where that can be checked
-    shaped: tuple[
-        Expression, ...
-    ] = ()  # each way to read `expression` with its shapes, where there are arrays
+    # Each way to read `expression` with its shapes, where there are arrays.
+    shaped: tuple[Expression, ...] = ()
 
     @property
     def formula(self) -> Expression:
@@ -306,7 +304,7 @@ class _Resolver:
             return None
         for body in self.restated if slope.body == LOSS else [self.meanings.get(slope.body, slope.body)]:
             if slope.name in names(body):
-                if any(islice(walk(body), LONGEST_DIFFERENTIATED, None)):
+                if node_count(body) > LONGEST_DIFFERENTIATED:
                     raise InputError(f"This is too long to differentiate by `{slope.name}`.")
                 if self.scope.arrays:  # it can be worked out only once it has its shapes
                     return Call("derivative at", (substitute(body, {slope.name: AT}), Name(slope.name)))

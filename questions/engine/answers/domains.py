@@ -6,8 +6,10 @@ from fractions import Fraction
 from itertools import islice, product
 
 from questions.engine.answers.points import Point
-from questions.engine.expressions import Add, Call, Expression, Name, Negate, Number, sum_of
+from questions.engine.expressions import Call, Expression, Name, Number, sum_of
+from questions.engine.expressions.tree import minus
 from questions.engine.spec.domains import Domain
+from questions.engine.spec.shaped_model import array_of
 
 MOST_CASES = 64
 
@@ -19,7 +21,7 @@ class Domains:
     of_letters: Mapping[str, Domain[Fraction]]
 
     def _of(self, inputs: Sequence[str]) -> dict[str, Domain[Fraction]]:
-        found = {name: self.of_letters.get(name.partition("[")[0]) for name in inputs}
+        found = {name: self.of_letters.get(array_of(name)) for name in inputs}
         return {name: domain for name, domain in found.items() if domain}
 
     def cases(self, inputs: Sequence[str], every: bool = True) -> list[dict[str, Fraction]]:
@@ -39,7 +41,7 @@ class Domains:
         for name, own in self._of(inputs).items():
             gaps += [] if own.above is None else [(Name(name), Number(own.above))]
             gaps += [] if own.below is None else [(Number(own.below), Name(name))]
-        terms = [Call("ln", (Add((high, Negate(low))),)) for high, low in gaps]
+        terms = [Call("ln", (minus(high, low),)) for high, low in gaps]
         return sum_of([*filter(None, [domain]), *terms]) if terms else domain
 
     def moved_inside(self, point: Point) -> Point:

@@ -22,7 +22,7 @@ from questions.engine.expressions import (
     walk,
     work_out,
 )
-from questions.engine.expressions.tree import ONE, TWO
+from questions.engine.expressions.tree import ONE, TWO, contains
 
 Form = Literal["expanded", "completed_square"]
 
@@ -33,7 +33,7 @@ class _NotExpandedError(Exception):
 
 def form_problem(answer: Expression, form: Form, letters: Collection[str]) -> str:
     """Why the answer isn't in the form, or "" if it is. The square may be completed in any one of `letters`."""
-    if any(isinstance(node, Aggregate) for node in walk(answer)):
+    if contains(answer, Aggregate):
         return "the sum over the data is still to be worked out"
     if form == "completed_square":
         if not letters or any(_is_square_in(answer, letter) for letter in letters):

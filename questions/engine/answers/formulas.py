@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import islice
 from typing import Any
 
 from questions.engine.answers.array_formulas import ArrayKey
@@ -23,19 +22,10 @@ from questions.engine.arithmetic.fractions import Data, with_cells
 from questions.engine.arithmetic.program import Program, cell_name
 from questions.engine.arrays import Shape, Shaped, check_shapes, entry_names, parse_shaped
 from questions.engine.arrays.tree import OPEN, SIZE_NOT_SHOWN, put_in
-from questions.engine.errors import InputError, QuestionError
-from questions.engine.expressions import (
-    Expression,
-    Scope,
-    name_to_latex,
-    names,
-    parse,
-    substitute,
-    to_latex,
-    walk,
-)
+from questions.engine.errors import InputError, QuestionError, at_key
+from questions.engine.expressions import Expression, Scope, name_to_latex, names, parse, substitute, to_latex
 from questions.engine.expressions.syntax.characters import is_blank
-from questions.engine.expressions.tree import ROW_COUNT
+from questions.engine.expressions.tree import ROW_COUNT, node_count
 
 # Symbolic data is tried at these lengths. Kinks are searched for only in the short ones, where regions are
 # few.
@@ -181,14 +171,13 @@ class FormulaKey:
             lengths = [len(next(iter(self.data.values())))] if self.data else _LENGTHS
         answer = self.spelt_out(answer)
         # Without rows or definitions, the limit on length already bounds the cost of flattening an answer.
-        size = sum(1 for _ in islice(walk(answer), WORK_LIMIT)) if self._columns or self.definitions else 0
+        size = node_count(answer, WORK_LIMIT - 1) if self._columns or self.definitions else 0
         for rows in lengths:
             work.spend(1.5 * size * (rows or 1))
             cases, left = self._cases(rows), work.left
             for reference in cases:
-                work.left = (
-                    left  # a list of values is the question's doing, so each case has the same allowance
-                )
+                # A list of values is the question's doing, so each case has the same allowance.
+                work.left = left
                 comparison = Comparison(reference, answer, work)
                 difference = comparison.difference(
                     regions=bool(self.data) or (rows or 0) <= _LONGEST_SEARCHED
@@ -288,15 +277,11 @@ def _key(
     declared = (*variables, *dict(parameters))
     if not all(name.isidentifier() for name in (*declared, *columns)):
         raise QuestionError("variables", "A name is a letter or a word, such as `w`, `w1` or `eta`.")
-    try:
+    with at_key("variables"):
         check_shapes(shapes)
-    except InputError as error:
-        raise QuestionError("variables", str(error)) from None
     scope = Scope(declared, columns, shapes=tuple(shapes.items()))
-    try:
+    with at_key("reference"):
         expression, scope = _reference(reference, scope)
-    except InputError as error:
-        raise QuestionError("reference", str(error)) from None
     return FormulaKey(expression, scope, values, cells)
 
 
@@ -304,10 +289,8 @@ def _parameter(name: str, value: Setting) -> tuple[Shape, list[Fraction]]:
     key = f"parameters.{name}"
     if not (isinstance(value, str) and value.startswith("[") and "," in value):
         return (), [exact_setting(key, value)]
-    try:
+    with at_key(key):
         rows = read_array(value.replace("'", ""))
-    except InputError as error:
-        raise QuestionError(key, str(error)) from None
     shape = (len(rows), len(rows[0])) if value.count("[") > 1 else (len(rows[0]),)
     return shape, [exact_setting(key, cell) for row in rows for cell in row]
 

@@ -35,6 +35,7 @@ from questions.engine.expressions.syntax.characters import (
 )
 from questions.engine.expressions.syntax.digits import read_numeral
 from questions.engine.expressions.syntax.prose import sides
+from questions.engine.expressions.syntax.rewrites import apply_rewrites, rewrite_table
 from questions.engine.expressions.syntax.surroundings import without_part_label
 from questions.engine.expressions.syntax.wording import quote
 
@@ -69,26 +70,23 @@ _SURELY_A_POINT = re.compile(r"(?<=(?<![0-9.,])0)·(?=[0-9])|(?<=[0-9])·(?=0[0-
 _RECURRING = re.compile(r"([0-9]{0,20})[.,]([0-9]{0,20})\\(?:overline|bar|dot)\s*\{?([0-9]{1,20})\}?")
 _STEPS = "(?:update|step|iteration|epoch)s?"
 # How programs and people dress one number, and what to read in its place.
-_PRINTED = tuple(
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"<?tf\.Tensor: .*numpy=([^<>]+)>$|tf\.Tensor\(([^,]+), shape=.*\)$", r"\1\2"),
-        (r", ?(?:grad_fn=<\w+>|(?:dtype|requires_grad|device|weak_type)=[\w.:']+)", ""),
-        (r"\b(?:\w+\.)?(?:Fraction|Rational)[(\[](-?[0-9]+), ?([0-9]+)[)\]]", r"\1/\2"),
-        (
-            r"\b(?:\w+\.)?(?:[Ff]loat|int|[Tt]ensor|[Aa]rray|Matrix|Decimal|mpf)[0-9]*\('?([^(),']+)'?\)",
-            r"\1",
-        ),
-        (r"^\{+\w+ ?-> ?([^{},]+)\}+$", r"\1"),
-        (r"^\(([^(),]+),\)$", r"\1"),
-        (rf"(?i)\bat least (?=[0-9]+ {_STEPS})", ""),
-        (r"(?m)^\[1\] (?=[-0-9])", ""),
-        (r"(?<![^\s=])(?<![0-9)] )\[+ ?([^\[\], ]+) ?\]+(?=\.?$)", r"\1"),
-        (r"(?<=[0-9.])(?:(?:`[0-9.]*)?\*\^|f(?=-?[0-9]+$))", "e"),
-        (r"(?<=[0-9.])(?:`[0-9.]*|f)$", ""),
-        (r"(?<=[0-9])(?:\.\.\.| ?\\l?dots)", "…"),
-        (r"(?i)(?<![0-9)] )\b(?:minus|negative) (?=[0-9.]+(?:$|,| [a-z]))", "-"),
-    )
+_PRINTED = rewrite_table(
+    (r"<?tf\.Tensor: .*numpy=([^<>]+)>$|tf\.Tensor\(([^,]+), shape=.*\)$", r"\1\2"),
+    (r", ?(?:grad_fn=<\w+>|(?:dtype|requires_grad|device|weak_type)=[\w.:']+)", ""),
+    (r"\b(?:\w+\.)?(?:Fraction|Rational)[(\[](-?[0-9]+), ?([0-9]+)[)\]]", r"\1/\2"),
+    (
+        r"\b(?:\w+\.)?(?:[Ff]loat|int|[Tt]ensor|[Aa]rray|Matrix|Decimal|mpf)[0-9]*\('?([^(),']+)'?\)",
+        r"\1",
+    ),
+    (r"^\{+\w+ ?-> ?([^{},]+)\}+$", r"\1"),
+    (r"^\(([^(),]+),\)$", r"\1"),
+    (rf"(?i)\bat least (?=[0-9]+ {_STEPS})", ""),
+    (r"(?m)^\[1\] (?=[-0-9])", ""),
+    (r"(?<![^\s=])(?<![0-9)] )\[+ ?([^\[\], ]+) ?\]+(?=\.?$)", r"\1"),
+    (r"(?<=[0-9.])(?:(?:`[0-9.]*)?\*\^|f(?=-?[0-9]+$))", "e"),
+    (r"(?<=[0-9.])(?:`[0-9.]*|f)$", ""),
+    (r"(?<=[0-9])(?:\.\.\.| ?\\l?dots)", "…"),
+    (r"(?i)(?<![0-9)] )\b(?:minus|negative) (?=[0-9.]+(?:$|,| [a-z]))", "-"),
 )
 _RATE = r"(?:\\?(?:eta|alpha|gamma)|[ηαγ]|lr|(?:the )?(?:learning[ _])?rate|step size)"
 _BELOW = (
@@ -219,8 +217,7 @@ def _read(typed: str, bound: bool, exact: bool) -> tuple[Expression, Fraction]:
         raise InputError(f"{quote(either[0])} has two readings here. Write {ways}.")
     if (found := _signed(text)) is not None:
         return found, evaluate_exact(found, {})
-    for pattern, replacement in _PRINTED:
-        text = pattern.sub(replacement, text)
+    text = apply_rewrites(_PRINTED, text)
     text = _TWO_FORMS.sub(_said_once, without_part_label(text))
     *earlier, text = sides(bound_in(text) if bound else text)
     if earlier and re.search("[<>]", earlier[0]):

@@ -6,6 +6,7 @@ from questions.engine.arrays.tree import MAX_ENTRIES
 from questions.engine.errors import InputError
 from questions.engine.expressions.syntax.characters import MAX_LENGTH, plain_text
 from questions.engine.expressions.syntax.prose import sides
+from questions.engine.expressions.syntax.rewrites import apply_rewrites, rewrite_table
 from questions.engine.expressions.syntax.surroundings import label_end
 from questions.engine.expressions.syntax.wording import listed
 
@@ -16,29 +17,24 @@ _TRANSPOSED = re.compile(r"(?<=[\])}])\s*(?:['′ᵀ]|\.T|\^\s*\{?(?:T|⊤|\\top
 _AMONG_WORDS = re.compile(r"(?:[A-Za-z]{2}|[=:*]|\\(?=\[))[\s*$]*[(\[]|[)\]][\s*$,]*(?:[a-z]{2}|\.\s*$)")
 _SCALED = re.compile(r"\*\s*\n")
 # What programs put around the entries.
-_PRINTED = tuple(
-    (re.compile(pattern, re.MULTILINE), replacement)
-    for pattern, replacement in (
-        (r"<tf\.Tensor: .*?numpy=\s*([^<>]+)>", r"\1"),
-        (r",\s*(?:grad_fn=<\w+>|(?:dtype|requires_grad|device|weak_type)=[\w.:']+|shape=\([0-9, ]*\))", ""),
-        (r"(?<![\w{])(?:[\w.]*(?:[Aa]rray|[Tt]ensor|[Mm]atrix)\s*|c)(?=\()", ""),
-        (r"^[0-9]+(?:-element|×[0-9]+) \w+\{.*:$|^ *\[1\](?= +[-0-9])|^ *\[[0-9]+,\]|\[,[0-9]+\]", ""),
-        (r"\\boxed\{((?s:.*))\}", r"\1"),
-        (r"(?:\\left[(\[]\s*)?\\begin\{\w*(?:matrix|array)\}(?:\{[lcr |]+\})?|⟨|\\langle", "["),
-        (r"\\end\{\w*(?:matrix|array)\}(?:\s*\\right[)\]])?|⟩|\\rangle", "]"),
-        (r"\\(?:left|right)\b|\s#.*", ""),
-        (r"\\\\|@", ";"),
-        (r"(?<![^\s=])<([-−0-9., ]+)>", r"[\1]"),
-        ("■", ""),  # Word's (■(1&2@3&4))
-    )
+_PRINTED = rewrite_table(
+    (r"<tf\.Tensor: .*?numpy=\s*([^<>]+)>", r"\1"),
+    (r",\s*(?:grad_fn=<\w+>|(?:dtype|requires_grad|device|weak_type)=[\w.:']+|shape=\([0-9, ]*\))", ""),
+    (r"(?<![\w{])(?:[\w.]*(?:[Aa]rray|[Tt]ensor|[Mm]atrix)\s*|c)(?=\()", ""),
+    (r"^[0-9]+(?:-element|×[0-9]+) \w+\{.*:$|^ *\[1\](?= +[-0-9])|^ *\[[0-9]+,\]|\[,[0-9]+\]", ""),
+    (r"\\boxed\{((?s:.*))\}", r"\1"),
+    (r"(?:\\left[(\[]\s*)?\\begin\{\w*(?:matrix|array)\}(?:\{[lcr |]+\})?|⟨|\\langle", "["),
+    (r"\\end\{\w*(?:matrix|array)\}(?:\s*\\right[)\]])?|⟩|\\rangle", "]"),
+    (r"\\(?:left|right)\b|\s#.*", ""),
+    (r"\\\\|@", ";"),
+    (r"(?<![^\s=])<([-−0-9., ]+)>", r"[\1]"),
+    ("■", ""),  # Word's (■(1&2@3&4))
+    flags=re.MULTILINE,
 )
 # In turn, these leave only cells, with a semicolon or a new line between rows.
-_LAYERS = tuple(
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"\]\s*,?\s*\[|\)\s*,\s*\(", ";"),
-        (r"[\[\]]", ""),
-    )
+_LAYERS = rewrite_table(
+    (r"\]\s*,?\s*\[|\)\s*,\s*\(", ";"),
+    (r"[\[\]]", ""),
 )
 
 
@@ -51,16 +47,14 @@ def read_array(text: str) -> Cells:
         raise InputError(f"This is too long to read: an array may have at most {MAX_ENTRIES} entries.")
     if _SCALED.search(text):
         raise InputError("This has a factor in front of it. Multiply that into each entry.")
-    for pattern, replacement in _PRINTED:
-        text = pattern.sub(replacement, text)
+    text = apply_rewrites(_PRINTED, text)
     text = _without_words(text).strip(" \r\n$`;")
     text, transposed = _TRANSPOSED.subn("", text[label_end(text[:200]) :].strip(" \r\n"))
     if "]" in text and ";" not in text and text.count("[") > 1:
         text = text.replace("\n", " ")  # NumPy wraps a long row
     if text.startswith("{") and "\\" not in text:
         text = text.replace("{", "[").replace("}", "]")
-    for pattern, replacement in _LAYERS:
-        text = pattern.sub(replacement, text)
+    text = apply_rewrites(_LAYERS, text)
     rows = [_cells(row) for row in re.split(r"[;\n]", text) if row.strip("() \r\t")]
     lengths = [len(row) for row in rows]
     if not rows:

@@ -71,22 +71,25 @@ class Reference:
         program.odd_roots = True
         return program
 
+    def _key_work(self) -> Work:
+        return self._work or Work(self._limit, on_key=True)
+
     @cached_property
     def first_samples(self) -> list[Sample]:
-        return self.samples(self._first_points, self._work or Work(self._limit, on_key=True))
+        return self.samples(self._first_points, self._key_work())
 
     @cached_property
     def region_samples(self) -> list[Sample]:
         if not self.guards:
             return []
-        work = self._work or Work(self._limit, on_key=True)
+        work = self._key_work()
         search = RegionSearch(self.program, self.guards, self.limits, self.inputs, work)
         search.follow([sample.point for sample in self.first_samples])
         return self.samples(search.points(), work)
 
     @cached_property
     def spread_samples(self) -> list[Sample]:
-        return self.samples(spread_points(self.inputs), self._work or Work(self._limit, on_key=True))
+        return self.samples(spread_points(self.inputs), self._key_work())
 
     def rounded_samples(self, point: Point, figures: int, work: Work, bits: int) -> list[Sample]:
         """The point rounded, if that is inside the domain. Most wrong answers fail at the same first point."""

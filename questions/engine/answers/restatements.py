@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from questions.engine.arrays import Shaped
 from questions.engine.expressions import (
@@ -21,7 +20,7 @@ from questions.engine.expressions import (
     simplify,
     walk,
 )
-from questions.engine.expressions.tree import ONE, TWO, ZERO
+from questions.engine.expressions.tree import ONE, TWO, ZERO, node_count
 
 _MINUS = "-"
 _MOST_PARTS = 100  # a larger formula is left as it is, since it could be too deep for the stack
@@ -51,7 +50,7 @@ class Padding:
 
     def without(self, formula: Expression) -> Hashable:
         """Equal for two formulas that differ only by order, brackets and padding."""
-        is_large = len(list(islice(walk(formula), _MOST_PARTS))) == _MOST_PARTS
+        is_large = node_count(formula, _MOST_PARTS) >= _MOST_PARTS
         return formula if is_large else _unordered(self._terms(formula))
 
     def _terms(self, formula: Expression) -> Iterator[tuple[Hashable, ...]]:

@@ -60,9 +60,9 @@ class Tolerance:
         if self.decimals == 0:
             return "to the nearest whole number"
         if self.decimals is not None:
-            return f"to {self.decimals} decimal place{'s' * (self.decimals > 1)}"
+            return f"to {self.decimals} decimal place{'s' if self.decimals > 1 else ''}"
         if self.figures is not None:
-            return f"to {self.figures} significant figure{'s' * (self.figures > 1)}"
+            return f"to {self.figures} significant figure{'s' if self.figures > 1 else ''}"
         if self.relative:
             return f"to within {number_text(self.relative * 100)}%"
         margin = _rounded_down(self._margin(Fraction(0))) if self.range else self.absolute

@@ -1,16 +1,14 @@
 """Bring the many spellings of matrix notation down to one each, before the text is split into tokens."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 
 from questions.engine.errors import InputError
 from questions.engine.expressions import Scope
 from questions.engine.expressions.scope import Shape
 from questions.engine.expressions.syntax.characters import check_length, plain_text
+from questions.engine.expressions.syntax.rewrites import Rewrites, apply_rewrites, rewrite_table
 from questions.engine.expressions.syntax.vocabulary import spellings_of, split_name
-
-Rewrites = list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]]
 
 # What a message shows for each mark that is put in here.
 AS_TYPED = str.maketrans({"†": "^T", "⋄": "·", "⦀": "‖₁", "⥠": "1", "⇂": "", "◰": "_i", "◱": "_j"})
@@ -27,17 +25,13 @@ _NUMBERS = re.compile(r"[-+\s0-9./eE]*")
 _GAP = re.compile(r"(?<=[\w.)}\]])\s+(?=[\w.(\\]|[-+]\S)")
 
 
-def _rewrites(*rows: tuple[str, str | Callable[[re.Match[str]], str]]) -> Rewrites:
-    return [(re.compile(pattern), replacement) for pattern, replacement in rows]
-
-
 def _latex_matrix(found: re.Match[str]) -> str:
     rows = [row.replace("&", ", ") for row in found[1].split(";") if row.strip()]
     return " [" + ", ".join(f"[{row}]" for row in rows) + "]"
 
 
 # These would not survive `plain_text`.
-_BEFORE = _rewrites(
+_BEFORE = rewrite_table(
     (r"\\\\(?:\[[0-9.]+[a-z]{2}\])?", " ; "),
     ("⁻ᵀ", "†^(-1)"),
     ("ᵀ", "†"),
@@ -47,7 +41,7 @@ _BEFORE = _rewrites(
     (r"(?:\\(?:mathbf|mathbb|boldsymbol|bm|vec)\s*(?:\{1\}|1)|[𝟏𝟙])(?!.*[<>≤≥]|.*\\[lg][et])", "⥠"),
     (r"\\math(?:sf|tt|bb)(?=\{[A-Z]\})", r"\\mathrm"),
 )
-_AFTER = _rewrites(
+_AFTER = rewrite_table(
     (r"\\odot|\\circ|∘|\.\*", "⊙"),
     (r"\^\{\s*⊙", "**{"),
     (r"\.\^", "**"),
@@ -96,14 +90,14 @@ def _matlab_matrix(inside: str) -> str:
 def _by_names(declared: tuple[str, ...], arrays: tuple[tuple[str, Shape], ...]) -> Rewrites:
     """The spellings that give way to a question's own names."""
     top = "|".join([_TOP, *(letter for letter in "Tt" if letter not in declared)])
-    rewrites = _rewrites(
+    rewrites = rewrite_table(
         (rf"\^\s*(?:[({{]\s*(?:{top})\s*[)}}]|{_TOP}|(?!t[a-z]{{2}})(?:{top}))", "†"),
         (rf"\^\s*(?:[({{]\s*-\s*(?:{top})\s*[)}}]|-(?:{top}))", "†^(-1)"),
     )
     if "I" not in declared:
-        rewrites += _rewrites((r"I_(?:(\w)|\{(\w+)\})", r" eye(\1\2)"))
+        rewrites += rewrite_table((r"I_(?:(\w)|\{(\w+)\})", r" eye(\1\2)"))
     if array := "|".join(name for name, _ in arrays):  # Wolfram's Transpose[X].y
-        rewrites += _rewrites(
+        rewrites += rewrite_table(
             (rf"Transpose\[({array})\]", r"\1†"),
             (rf"(\b(?:{array})|[†)\]])\.(?=(?:{array})\b|\()(?!T\b|t\()", r"\1@"),
         )
@@ -118,18 +112,18 @@ def _by_names(declared: tuple[str, ...], arrays: tuple[tuple[str, Shape], ...]) 
         ]
         if len(shape) == 1:
             counts += [(rf"(?:length|numel)\({name}\)|{name}\.(?:numel\(\)|size\b(?!\())", shape[0])]
-        rewrites += _rewrites(*[(count, f"({size})") for count, size in counts])
+        rewrites += rewrite_table(*[(count, f"({size})") for count, size in counts])
         stem, subscript = split_name(name)
         if subscript.isdigit():
             owner = "|".join(map(re.escape, spellings_of(stem)))
             layer = rf"\^(?:\{{[(\[]{subscript}[)\]]\}}|\(\({subscript}\)\)|\[{subscript}\])"
-            rewrites += _rewrites((rf"({owner}){layer}", rf"\1_{{{subscript}}}"))
+            rewrites += rewrite_table((rf"({owner}){layer}", rf"\1_{{{subscript}}}"))
         elif stem not in layers:
             owner = "|".join(map(re.escape, spellings_of(name)))
             if len(shape) == 1:
-                rewrites += _rewrites((rf"(?<!ex)({owner})(?:_?([0-9]+)|_\{{([0-9]+)\}})", r"\1[\2\3]"))
+                rewrites += rewrite_table((rf"(?<!ex)({owner})(?:_?([0-9]+)|_\{{([0-9]+)\}})", r"\1[\2\3]"))
             else:
-                rewrites += _rewrites(
+                rewrites += rewrite_table(
                     (rf"({owner})(?:_?([0-9])([0-9])|_\{{([0-9]+?),?([0-9]+)\}})", r"\1[\2\4,\3\5]")
                 )
     return rewrites
@@ -147,7 +141,7 @@ def _by_rows(declared: tuple[str, ...], arrays: tuple[tuple[str, Shape], ...]) -
     sizes = "|".join({str(size) for _, shape in arrays for size in shape} | {"n"})
     mark = f"[{''.join(_ROW_MARKS.values())}]"
     index = r"[ij](?:,? ?[ij]|, ?:)?"
-    return _rewrites(
+    return rewrite_table(
         (rf"_[{{(]?([ij]) ?= ?1[}})]?\s*\^(?:\{{(?:{sizes})\}}|\((?:{sizes})\)|{sizes})", r"_\1 "),
         (rf"\sfor [ij] in range\((?:{sizes}|\((?:{sizes})\))\)", ""),
         (rf"\^\{{\(([ij])\)\s*(?:T|{_TOP})\}}", r"_\1†"),
@@ -170,8 +164,7 @@ def plain_array_text(text: str) -> str:
     """As `plain_text`, but it keeps the signs that only arrays have."""
     check_length(text)
     if not text.isascii() or "\\" in text:
-        for pattern, replacement in _BEFORE:
-            text = pattern.sub(replacement, text)
+        text = apply_rewrites(_BEFORE, text)
     return plain_text(text)
 
 
@@ -185,6 +178,4 @@ def in_one_spelling(text: str, scope: Scope) -> str:
     if not scope.author:
         text = _TRANSPOSE_IN_WORDS.sub(lambda found: _transposed(found, dict(arrays)), text)
     rows = _by_rows(scope.declared, arrays) if not scope.columns and _MAY_HAVE_ROWS.search(text) else []
-    for pattern, replacement in (*_by_names(scope.declared, arrays), *rows, *_AFTER):
-        text = pattern.sub(replacement, text)
-    return text
+    return apply_rewrites((*_by_names(scope.declared, arrays), *rows, *_AFTER), text)

@@ -78,12 +78,7 @@ def minimum(part: Part) -> Part:
     sample = Batch(
         1, {name: np.array([1.3 + place / 3]) for place, name in enumerate(model.parameters)}, precise=False
     )
-    sample = replace(
-        sample,
-        data={
-            name: np.stack([sample.evaluate(cell) for cell in cells]) for name, cells in model.data.items()
-        },
-    )
+    sample = model.with_data(sample)
     points = level_points(model.gradients)
     if not points:
         cause = (

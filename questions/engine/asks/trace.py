@@ -156,9 +156,8 @@ def _values(
         if cell.line == LOSS:
             found[name] = loss(rows[row].weights)
         elif not row and cell.line not in (*LEAVING, "w", *rows[0].memory):
-            found[name] = batch.lift(
-                np.full(batch.size, np.nan)
-            )  # one update too few, before the line has a value
+            # One update too few, before the line has a value.
+            found[name] = batch.lift(np.full(batch.size, np.nan))
         else:
             found[name] = (
                 weights[row] if cell.line == "w" else rows[row + (cell.line in LEAVING)].line(cell.line)

@@ -10,7 +10,7 @@ from questions.engine.arithmetic.decimals import quietly
 from questions.engine.descent.loop import run
 from questions.engine.descent.step import Carry, Descent, Stepper, first_state
 from questions.engine.errors import QuestionError
-from questions.engine.expressions import Compare, Expression, Name, names, substitute, walk
+from questions.engine.expressions import Compare, Expression, Name, names, walk
 from questions.engine.limits import LONG_RUN
 from questions.engine.marking.number_keys import conclusion, right_value
 from questions.engine.marking.numbers import NumberMarker
@@ -44,7 +44,7 @@ def read(source: Source[PartSpec], text: str) -> Part:
     def values(descent: Descent, batch: Batch, _: Carry | None) -> Arrays:
         if descent.extra_steps:
             return {name: batch.values[key_name(name)] + descent.extra_steps}
-        written = _written_out(condition, source, descent)
+        written = descent.written_out(condition, source.model.definitions)
         counts, doubtful = _count(descent, batch.rough, written)
         if batch.precise and doubtful.any():
             counts[doubtful] = _count(descent, batch.take(np.flatnonzero(doubtful)), written)[0]
@@ -67,11 +67,6 @@ def read(source: Source[PartSpec], text: str) -> Part:
         checks=[_flaws],
         effort=max(USUAL_STEPS, effort_to_the_end(source, source.method)),
     )
-
-
-def _written_out(formula: Expression, source: Source[PartSpec], descent: Descent) -> Expression:
-    slopes = {adjoint_node(weight): slope for weight, slope in descent.gradients.items()}
-    return substitute(formula, {**source.model.definitions, **slopes, LOSS_NODE: descent.loss or Name("L")})
 
 
 def _comparisons(condition: Expression) -> list[Compare]:
@@ -125,7 +120,7 @@ def _solution(condition: Expression, part: Part, writer: SolutionWriter) -> Iter
     for row in (rows[number] for number in sorted({0, 1, 2, needed - 1, needed}) if 0 <= number <= needed):
         shown = [weights_of(writer, row)]
         for side in dict.fromkeys(side for side in sides if side not in [*map(Name, part.model.weights)]):
-            [value] = lane.alone.evaluate(_written_out(side, part.source, part.descent), row.weights)
+            [value] = lane.alone.evaluate(part.descent.written_out(side, part.model.definitions), row.weights)
             shown.append(f"{_latex(side, part.source, lane, row.number)} {equals(exact(value))}")
         verdict = "yes" if row.number == needed else "not yet"
         yield display(r",\quad ".join(shown) + rf" \quad \text{{({verdict})}}")

@@ -28,9 +28,10 @@ from questions.engine.expressions import (
     walk,
     write_out,
 )
-from questions.engine.expressions.tree import ONE, TWO, ZERO, E, minus
+from questions.engine.expressions.syntax.shorthands import root
+from questions.engine.expressions.tree import ONE, TWO, ZERO, E, minus, node_count
 from questions.engine.limits import MAX_FORMULA_SIZE
-from questions.engine.spec.model import Model, size_of
+from questions.engine.spec.model import Model
 
 Formulas = Mapping[str, Expression]  # by weight. A line that is one number goes under ""
 Matrix = Sequence[Sequence[Expression]]
@@ -52,7 +53,7 @@ class Row:
 
 
 def bounded(formula: Expression) -> Expression:
-    if size_of(formula) > MAX_FORMULA_SIZE:
+    if node_count(formula) > MAX_FORMULA_SIZE:
         raise TooLargeError
     return formula
 
@@ -185,7 +186,7 @@ def level_points(gradients: Formulas) -> list[Formulas]:
     """Points at which the gradient is 0: that of a quadratic loss or, for one weight, any that can be solved for."""
     if not is_quadratic(gradients):
         [(weight, gradient), *others] = gradients.items()
-        return [] if others else [{weight: simplify(root)} for root in _roots(gradient, weight)]
+        return [] if others else [{weight: simplify(each)} for each in _roots(gradient, weight)]
     matrix, origin = hessian(gradients), dict.fromkeys(gradients, 0)
     pulls = [simplify(Negate(substitute(gradient, origin))) for gradient in gradients.values()]
 
@@ -244,9 +245,7 @@ def _isolated(left: Expression, right: Expression, weight: str) -> Iterator[Expr
         case Power(_, Number(2)):
             values = [Call("sqrt", (right,)), Negate(Call("sqrt", (right,)))]
         case Power(_, power):
-            values = [
-                Call("cbrt", (right,)) if power == Number(Fraction(3)) else Power(right, Divide(ONE, power))
-            ]
+            values = [root(right, power)]
         case Call("exp" | "ln" as function):
             values = [Call("ln" if function == "exp" else "exp", (right,))]
         case Call("sqrt"):

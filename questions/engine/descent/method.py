@@ -17,9 +17,8 @@ from questions.engine.expressions import (
     simplify,
     substitute,
 )
-from questions.engine.expressions.tree import ZERO
+from questions.engine.expressions.tree import ZERO, node_count
 from questions.engine.limits import MAX_FORMULA_SIZE
-from questions.engine.spec.model import size_of
 
 UPDATES_MADE = "#t"  # the `t` in a rate, kept apart from any `t` of the question's own
 # Either takes the place of a formula for `lr`.
@@ -103,7 +102,7 @@ class Method:
                 return None
             if line.name == "w" or names(line.formula) & {"lr", *rated}:
                 rated[line.name] = substitute(line.formula, rated)
-            if size_of(rated.get(line.name, ZERO)) > MAX_FORMULA_SIZE:
+            if node_count(rated.get(line.name, ZERO)) > MAX_FORMULA_SIZE:
                 return None
         slope = differentiate(rated["w"], "lr")
         straight = "lr" not in names(slope) and simplify(substitute(rated["w"], {"lr": 0})) == Name("w")

@@ -14,9 +14,9 @@ from questions.engine.descent.optimizers import BACKTRACK
 from questions.engine.descent.rules.line_search import LineSearch
 from questions.engine.descent.rules.rule import Rule
 from questions.engine.descent.rules.running import LineRunner
-from questions.engine.expressions import Expression, Name
+from questions.engine.expressions import Expression, Name, substitute
 from questions.engine.expressions.tree import ZERO
-from questions.engine.spec.graph import graph_of
+from questions.engine.spec.graph import LOSS_NODE, adjoint_node, graph_of
 
 # Called with an update's number, a line's name ("g", "v", "w") and its value for each weight. The run goes on
 # with what it returns: rounded values, say, or a student's own.
@@ -39,6 +39,11 @@ class Descent:
 
     def at_rate(self, rate: Expression) -> "Descent":
         return replace(self, method=replace(self.method, settings={**self.method.settings, "lr": rate}))
+
+    def written_out(self, formula: Expression, definitions: Mapping[str, Expression]) -> Expression:
+        """A formula of the graph's nodes, with the defined names and this descent's loss and gradients put in."""
+        slopes = {adjoint_node(weight): slope for weight, slope in self.gradients.items()}
+        return substitute(formula, {**definitions, **slopes, LOSS_NODE: self.loss or Name("L")})
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,8 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from types import UnionType
 from typing import Any, Literal
+
+from questions.engine.limits import MAX_FORMULA_SIZE
 
 ROW_COUNT = "n"
 
@@ -264,6 +267,11 @@ def names_in(expressions: Iterable[Expression]) -> frozenset[str]:
 def contains(expression: Expression, kind: type | UnionType) -> bool:
     """Whether any node is of this kind."""
     return any(isinstance(node, kind) for node in walk(expression))
+
+
+def node_count(expression: Expression, limit: int = MAX_FORMULA_SIZE) -> int:
+    """Counted no further than just past the limit, since a shared part may stand for a vast tree."""
+    return sum(1 for _ in islice(walk(expression), limit + 1))
 
 
 def replace_parts(expression: Expression, parts: Mapping[Expression, Expression]) -> Expression:

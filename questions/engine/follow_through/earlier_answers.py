@@ -1,6 +1,6 @@
 """Gather what a student has given so far, and work a later field out again from it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
@@ -28,11 +28,13 @@ def follow_through(part: Part, response: Response, fits: Callable[[Reworking], b
         return None
     for reworking in response.remember((part, "reworkings"), lambda: list(_reworkings(part, response))):
         if fits(reworking):
-            used = filter(response.was_read, reworking.used)
-            return (
-                ROUNDED if all(response.results[name].status is Status.CORRECT for name in used) else FOLLOWED
-            )
+            return followed_from(response, reworking.used)
     return None
+
+
+def followed_from(response: Response, fields: Iterable[str]) -> Result:
+    """The verdict on an answer that follows from these earlier ones."""
+    return FOLLOWED if any(map(response.differs_from_key, fields)) else ROUNDED
 
 
 def _reworkings(part: Part, response: Response) -> Iterator[Reworking]:

@@ -11,6 +11,7 @@ from questions.engine.arithmetic.batch import Lane
 from questions.engine.arrays import Shaped
 from questions.engine.expressions import Add, Derivative, Expression
 from questions.engine.marking.array_formulas import NOT_EQUAL, ArrayFormulaMarker, array_scope
+from questions.engine.marking.formulas import how_to_write_working
 from questions.engine.parts.part import Part
 from questions.engine.sheets.sheet import FieldKind
 from questions.engine.solutions.matrix_calculus import with_insides_named
@@ -28,9 +29,8 @@ class ArrayDerivationMarker(ArrayFormulaMarker):
         return "lines"
 
     def instruction(self, part: Part, lane: Lane, name: str) -> str:
-        lines = f"One step on each line; any but the last may hold d/d{part.by_name[name].gradient_of}(...)"
-        marked = ". The working is marked too" if self.needs_working else ""
-        return f"{lines}{marked}. {super().instruction(part, lane, name)}"
+        working = how_to_write_working(part.by_name[name].gradient_of, self.needs_working)
+        return f"{working}. {super().instruction(part, lane, name)}"
 
     def right_answer(self, part: Part, lane: Lane, name: str) -> str:
         last, shaped = super().right_answer(part, lane, name), part.model.shaped

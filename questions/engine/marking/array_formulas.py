@@ -2,26 +2,24 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from questions.engine.answers import FormulaKey, formula_reading
 from questions.engine.answers.results import Reading, Result, Status
-from questions.engine.arithmetic.batch import Batch, Lane, only
+from questions.engine.arithmetic.batch import Batch, Lane
 from questions.engine.arrays import Shaped, parse_shaped
 from questions.engine.arrays.tree import is_a, leaves
 from questions.engine.errors import InputError
 from questions.engine.expressions import Expression, Multiply, Name, Scope, names, sum_of
 from questions.engine.expressions.syntax.wording import listed
-from questions.engine.expressions.tree import ZERO
+from questions.engine.expressions.tree import ZERO, node_count
 from questions.engine.follow_through.earlier_answers import FOLLOWED, follow_through
 from questions.engine.follow_through.reworking import AS_WRITTEN, Reworking
-from questions.engine.marking.formulas import FormulaMarker, domains_in
+from questions.engine.marking.formulas import FormulaMarker, domains_in, values_in
 from questions.engine.parts.context import LONGEST_DIFFERENTIATED
 from questions.engine.parts.fields import PartField
 from questions.engine.parts.part import Part, Response, Skill
 from questions.engine.sheets.symbol_keys import formula_keys
 from questions.engine.spec.graph import Nodes, adjoint_node
-from questions.engine.spec.model import size_of
 
 OwnFormulas = Mapping[PartField, Shaped]  # a student's wrong answers to earlier fields
 LONGEST_GUESS = 3  # numbers, letters and operations in an entry, as in 2w
@@ -32,14 +30,12 @@ def array_scope(part: Part) -> Scope:
     """The letters that an answer may use: only those that the sheet shows."""
 
     def scope() -> Scope:
-        model, shaped = part.model, part.model.shaped
-        unseen = set(model.parameters) - part.on_sheet
-        unseen |= set(model.defined if "loss" in part.context.spec.hide else ())
+        shaped, unseen = part.model.shaped, part.unseen
         shown = [name for name in shaped.shapes if unseen.isdisjoint(shaped.entries(name))]
         shapes = {name: shaped.shapes[name] for name in shown if name not in shaped.columns}
         columns = tuple(name for name in shaped.columns if name not in unseen)
         # The preview spells ŷ out, which would give a hidden loss away.
-        loss = None if "loss" in part.context.spec.hide else shaped.loss
+        loss = None if part.context.hides_loss else shaped.loss
         prediction = loss and loss.prediction(shaped.weights)
         return Scope(
             tuple(shapes),
@@ -80,7 +76,7 @@ class ArrayFormulaMarker(FormulaMarker):
     def _letters(self, part: Part, name: str) -> list[str]:
         shaped, scope = part.model.shaped, array_scope(part)
         used = frozenset().union(*(each.names for each in (*shaped.written, right_formula(part, name))))
-        hidden = "loss" in part.context.spec.hide
+        hidden = part.context.hides_loss
         return [
             each
             for each in scope.names
@@ -121,10 +117,7 @@ class ArrayFormulaMarker(FormulaMarker):
     ) -> FormulaKey:
         model, shaped = part.model, part.model.shaped
         right = self.comparable(part, Shaped(reference) if reference else right_formula(part, name))
-        wanted = {
-            each: batch.values[each] for each in (*model.parameters, *right.names) if each in batch.values
-        }
-        values = {letter: value or Fraction(0) for letter, value in only(wanted).items()}
+        values = values_in(batch, (*model.parameters, *right.names))
         is_derivative = part.by_name[name].gradient_of or part.source.code == "hessian"
         domain = self.comparable(part, shaped.loss) if shaped.loss and is_derivative else None
         scope = array_scope(part)
@@ -193,17 +186,17 @@ class ArrayFormulaMarker(FormulaMarker):
             return True
         if is_constant:
             return all(entry == ZERO for entry in entries)
-        return not response.results[name].mistakes and max(map(size_of, entries)) <= LONGEST_GUESS
+        return not response.results[name].mistakes and max(map(node_count, entries)) <= LONGEST_GUESS
 
     def own_nodes(self, part: Part, response: Response, later: Part) -> Nodes:
         own: dict[str, Expression] = {}
         for each in part.fields:
-            wrong = response.was_read(each.name) and response.results[each.name].status is not Status.CORRECT
+            wrong = response.differs_from_key(each.name)
             is_hessian = Skill.CURVATURE in part.skills and later.works_from_curvature
             if wrong and (each.gradient_of or is_hessian) and not later.right_formulas:
                 entries = self._entries(part, response, each.name)
-                longest = max(LONGEST_DIFFERENTIATED, 3 * size_of(part.right_formulas[each.name]))
-                if self.is_trivial(part, response, each.name) or sum(map(size_of, entries)) > longest:
+                longest = max(LONGEST_DIFFERENTIATED, 3 * node_count(part.right_formulas[each.name]))
+                if self.is_trivial(part, response, each.name) or sum(map(node_count, entries)) > longest:
                     return {}
                 if is_hessian:
                     return _gradients_with(entries, part.model.weights)
@@ -218,8 +211,7 @@ class ArrayFormulaMarker(FormulaMarker):
             for other in response.before(part)
             for each in other.fields
             if isinstance(other.marker, FormulaMarker)
-            and response.was_read(each.name)
-            and response.results[each.name].status is not Status.CORRECT
+            and response.differs_from_key(each.name)
             and not other.marker.is_trivial(other, response, each.name)
         }
         reference = self.following(own) if self.following and own else None

@@ -9,7 +9,7 @@ from questions.engine.arithmetic.numerals import UNDEFINED
 from questions.engine.descent.convergence import UNSETTLED, Behaviour, convergence_of
 from questions.engine.expressions.syntax.wording import listed, quote
 from questions.engine.follow_through.earlier_answers import follow_through
-from questions.engine.parts.context import key_name
+from questions.engine.parts.context import key_of
 from questions.engine.parts.part import Marker, Part, Response
 from questions.engine.sheets.sheet import Field, Option
 
@@ -24,7 +24,7 @@ CODES = (UNSETTLED, *WORDS)  # a batch holds only numbers, so it keeps a behavio
 
 
 def right_behaviour(part: Part, lane: Lane) -> str:
-    return str(CODES[lane.batch.values[key_name(part.name)][lane.index]])
+    return str(CODES[key_of(lane, part.name)])
 
 
 class BehaviourMarker(Marker):

@@ -1,6 +1,6 @@
 """Mark a formula: against its key, then by follow-through; and if it is wrong, say why."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,7 +19,7 @@ from questions.engine.answers import (
 from questions.engine.answers.derivation_lines import derivatives_in, main_lines
 from questions.engine.answers.domains import Domains
 from questions.engine.answers.results import Reading, Result, Status
-from questions.engine.arithmetic.batch import Batch, Lane, only
+from questions.engine.arithmetic.batch import Batch, Lane, exact
 from questions.engine.diagnosis.codes import is_found
 from questions.engine.diagnosis.formulas import diagnose_formula
 from questions.engine.diagnosis.probing import is_guess, probed, same
@@ -37,14 +37,14 @@ from questions.engine.expressions import (
 )
 from questions.engine.expressions.inspecting import prediction_in
 from questions.engine.expressions.syntax.wording import listed
+from questions.engine.expressions.tree import node_count
 from questions.engine.follow_through.earlier_answers import follow_through
 from questions.engine.follow_through.reworking import AS_WRITTEN, Reworking
 from questions.engine.parts.context import LONGEST_DIFFERENTIATED
 from questions.engine.parts.part import Marker, Part, Response
 from questions.engine.sheets.sheet import FieldKind
 from questions.engine.sheets.symbol_keys import formula_keys
-from questions.engine.spec.graph import LOSS_NODE, Nodes, line_node
-from questions.engine.spec.model import size_of
+from questions.engine.spec.graph import Nodes
 
 FORMS = {
     None: "",
@@ -57,14 +57,12 @@ def scope_of(part: Part) -> Scope:
     """The letters that an answer may use: only those that the sheet shows."""
 
     def scope() -> Scope:
-        model = part.model
-        unseen = set(model.parameters) - part.on_sheet
-        unseen |= set(model.definitions if "loss" in part.context.spec.hide else ())
+        model, unseen = part.model, part.unseen
         letters, columns = (
             [name for name in found if name not in unseen] for found in (model.letters, model.per_row)
         )
         # The preview spells ŷ out, which would give a hidden loss away.
-        shown = "L" in model.written and "loss" not in part.context.spec.hide
+        shown = "L" in model.written and not part.context.hides_loss
         prediction = prediction_in(model.written["L"], model.weights) if shown else None
         return Scope(
             tuple(letters),
@@ -77,30 +75,19 @@ def scope_of(part: Part) -> Scope:
     return part.remember("scope", scope)
 
 
-def formula_key(
-    part: Part, lane: Lane, batch: Batch, name: str, reference: Expression | None = None
-) -> FormulaKey:
-    """`batch` is the lane alone, perhaps with the student's earlier answers in it."""
-    model, reference = part.model, reference or part.right_formulas[name]
-    wanted = {
-        letter: batch.values[letter]
-        for letter in (*model.parameters, *names(reference))
-        if letter in batch.values
-    }
-    values = {letter: value or Fraction(0) for letter, value in only(wanted).items()}
-    definitions = {
-        letter: found for letter, found in model.definitions.items() if letter in scope_of(part).declared
-    }
-    field = part.by_name[name]
-    domain = field.where or (model.loss if field.gradient_of and not part.in_letters else None)
-    return FormulaKey(
-        reference, scope_of(part), values, lane.columns, domain, definitions, domains_in(part, lane)
-    )
+def values_in(batch: Batch, letters: Iterable[str]) -> dict[str, Fraction]:
+    """Those of the letters that have a value in a batch of one."""
+    return {each: exact(batch.values[each][0]) or Fraction(0) for each in letters if each in batch.values}
 
 
 def domains_in(part: Part, lane: Lane) -> Domains:
     stated = part.model.domains.items()
     return Domains({name: own.mapped(lambda each: lane.number(each) or Fraction(0)) for name, own in stated})
+
+
+def how_to_write_working(weight: str, is_marked: bool) -> str:
+    lines = f"One step on each line; any but the last may hold d/d{weight}(...)"
+    return f"{lines}. The working is marked too" if is_marked else lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,7 +161,17 @@ class FormulaMarker(Marker):
     def key(
         self, part: Part, lane: Lane, batch: Batch, name: str, reference: Expression | None = None
     ) -> FormulaKey:
-        return formula_key(part, lane, batch, name, reference)
+        """`batch` is the lane alone, perhaps with the student's earlier answers in it."""
+        model, reference = part.model, reference or part.right_formulas[name]
+        values = values_in(batch, (*model.parameters, *names(reference)))
+        definitions = {
+            letter: found for letter, found in model.definitions.items() if letter in scope_of(part).declared
+        }
+        field = part.by_name[name]
+        domain = field.where or (model.loss if field.gradient_of and not part.in_letters else None)
+        return FormulaKey(
+            reference, scope_of(part), values, lane.columns, domain, definitions, domains_in(part, lane)
+        )
 
     def judge(self, part: Part, name: str, text: str, key: FormulaKey) -> Result:
         return key.check(text, self.form)
@@ -202,11 +199,11 @@ class FormulaMarker(Marker):
         descent, batch = reworking.descent, reworking.batch
         if descent is part.descent and not part.uses:
             return False
-        nodes = {line_node("g", weight): slope for weight, slope in descent.gradients.items()}
-        nodes |= {**part.model.definitions, LOSS_NODE: descent.loss or Name("L")}
         in_nodes = part.by_name[name].in_nodes or part.right_formulas[name]
-        reference = substitute(part.context.resolved(in_nodes, batch.formulas), nodes)
-        key = formula_key(part, response.lane, batch.take([AS_WRITTEN]), name, reference)
+        reference = descent.written_out(
+            part.context.resolved(in_nodes, batch.formulas), part.model.definitions
+        )
+        key = self.key(part, response.lane, batch.take([AS_WRITTEN]), name, reference)
         return self.judge(part, name, response.answers[name], key).status is Status.CORRECT
 
     def as_written(self, part: Part, name: str, text: str) -> Expression:
@@ -215,9 +212,7 @@ class FormulaMarker(Marker):
 
     def own_answer(self, part: Part, response: Response, name: str) -> Expression:
         text = response.answers[name]
-        return response.remember(
-            name, lambda: substitute(self.as_written(part, name, text), part.model.definitions)
-        )
+        return response.remember(name, lambda: part.model.written_out(self.as_written(part, name, text)))
 
     def is_trivial(self, part: Part, response: Response, name: str) -> bool:
         """A constant, a guess, or a formula with a letter in it that later parts have no number for."""
@@ -238,7 +233,7 @@ class FormulaMarker(Marker):
         own = {}
         for name in part.names:
             node = part.by_name[name].in_nodes
-            wrong = response.was_read(name) and response.results[name].status is not Status.CORRECT
+            wrong = response.differs_from_key(name)
             if not wrong or not isinstance(node, Name) or not node.name.startswith("@"):
                 continue
             copied = (
@@ -247,10 +242,10 @@ class FormulaMarker(Marker):
                 and any(each.in_nodes == node for each in later.fields)
             )
             # A run works the formula out at every update, so it may not be far larger than the right one.
-            longest = max(LONGEST_DIFFERENTIATED, 2 * size_of(part.right_formulas[name]))
+            longest = max(LONGEST_DIFFERENTIATED, 2 * node_count(part.right_formulas[name]))
             if (
                 copied
-                or size_of(self.own_answer(part, response, name)) > longest
+                or node_count(self.own_answer(part, response, name)) > longest
                 or self.is_trivial(part, response, name)
             ):
                 return {}
@@ -269,9 +264,8 @@ class DerivationMarker(FormulaMarker):
         return "lines"
 
     def instruction(self, part: Part, lane: Lane, name: str) -> str:
-        lines = f"One step on each line; any but the last may hold d/d{part.model.weights[0]}(...)"
-        marked = ". The working is marked too" if self.needs_working else ""
-        return f"{lines}{marked}. {super().instruction(part, lane, name)}"
+        working = how_to_write_working(part.model.weights[0], self.needs_working)
+        return f"{working}. {super().instruction(part, lane, name)}"
 
     def right_answer(self, part: Part, lane: Lane, name: str) -> str:
         last = super().right_answer(part, lane, name)
@@ -284,9 +278,8 @@ class DerivationMarker(FormulaMarker):
         return derivation_reading(text, scope_of(part), part.by_name[name].gradient_of)
 
     def as_written(self, part: Part, name: str, text: str) -> Expression:
-        return main_lines(read_derivation(text, scope_of(part), part.by_name[name].gradient_of))[
-            -1
-        ].expression
+        lines = read_derivation(text, scope_of(part), part.by_name[name].gradient_of)
+        return main_lines(lines)[-1].expression
 
     def judge(self, part: Part, name: str, text: str, key: FormulaKey) -> Result:
         return mark_derivation(text, key, _asked(part, name), needs_working=self.needs_working)

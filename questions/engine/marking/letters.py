@@ -14,8 +14,8 @@ from questions.engine.descent.in_letters import Formulas, TooLargeError
 from questions.engine.descent.step import Descent
 from questions.engine.expressions import Expression, Number, names, to_text
 from questions.engine.expressions.syntax.wording import listed
-from questions.engine.expressions.tree import ONE, ZERO
-from questions.engine.follow_through.earlier_answers import FOLLOWED, ROUNDED, own_descents
+from questions.engine.expressions.tree import ONE, ZERO, names_in, node_count
+from questions.engine.follow_through.earlier_answers import FOLLOWED, followed_from, own_descents
 from questions.engine.marking.formulas import FormulaMarker, scope_of
 from questions.engine.parts.context import LONGEST_DIFFERENTIATED
 from questions.engine.parts.fields import Quantity
@@ -24,7 +24,6 @@ from questions.engine.parts.precision import Precision
 from questions.engine.sheets.symbol_keys import formula_keys
 from questions.engine.solutions.arithmetic import value_of
 from questions.engine.solutions.writer import SolutionWriter
-from questions.engine.spec.model import size_of
 
 NEGLIGIBLE = Fraction(1, 10**6)
 # Each field's formula, from a descent and going on from any quantities that are given.
@@ -38,7 +37,7 @@ class LettersMarker(FormulaMarker):
 
     def instruction(self, part: Part, lane: Lane, name: str) -> str:
         """Every symbol is named, since leaving one out would say something about the answer."""
-        model, used = part.model, frozenset().union(*map(names, part.right_formulas.values()))
+        model, used = part.model, names_in(part.right_formulas.values())
         letters = [] if used.isdisjoint(model.symbols) else [*model.symbols]
         if model.columns and not model.data:
             letters.append(
@@ -100,11 +99,7 @@ class LettersMarker(FormulaMarker):
             return None
         own, fields = self._earlier(part, response, name)
         if own and follows(part.descent, own):
-            return (
-                ROUNDED
-                if all(response.results[field].status is Status.CORRECT for field in fields)
-                else FOLLOWED
-            )
+            return followed_from(response, fields)
         return FOLLOWED if any(follows(descent, own) for descent in own_descents(part, response)) else None
 
     def _is_rounded_key(self, part: Part, lane: Lane, name: str, answer: Expression) -> bool:
@@ -125,7 +120,7 @@ class LettersMarker(FormulaMarker):
                 if usable and part.shares(other, quantity) and quantity != part.quantities(lane).get(name):
                     found = other.marker.own_answer(other, response, field)
                     found = Number(found) if isinstance(found, Fraction) else found
-                    if size_of(found) <= 4 * LONGEST_DIFFERENTIATED:
+                    if node_count(found) <= 4 * LONGEST_DIFFERENTIATED:
                         own[quantity] = field, found
         return {quantity: found for quantity, (_, found) in own.items()}, [field for field, _ in own.values()]
 

@@ -19,7 +19,7 @@ from questions.engine.expressions import (
 )
 from questions.engine.expressions.syntax.characters import MAX_LENGTH
 from questions.engine.expressions.syntax.wording import listed
-from questions.engine.parts.context import key_name
+from questions.engine.parts.context import key_name, key_of
 from questions.engine.parts.part import Part
 from questions.engine.parts.precision import CLOSED_FORM
 from questions.engine.sheets.matrices import laid_out
@@ -37,7 +37,7 @@ def _filled(part: Part, lane: Lane, name: str) -> Expression:
 
 def _huge(part: Part, lane: Lane, name: str) -> Fraction | None:
     """A key such as 7^100, worked out in full."""
-    key = lane.batch.values[key_name(name)][lane.index]
+    key = key_of(lane, name)
     if (
         not part.by_name[name].value_of
         or not key.is_finite()
@@ -87,7 +87,7 @@ def _complexity(formula: Expression) -> int:
 def key_text(part: Part, lane: Lane, name: str) -> str:
     if closed := closed_key(part, lane, name):
         return to_text(closed)
-    key, huge = lane.batch.values[key_name(name)][lane.index], _huge(part, lane, name)
+    key, huge = key_of(lane, name), _huge(part, lane, name)
     if not huge or (huge == exact(key) and abs(huge) > 10**LONGEST_KEY):
         return decimal_text(key) if part.precision(name).rounds else exact_text(key)
     return number_text(huge) if abs(huge) < 10**LONGEST_KEY else to_text(_filled(part, lane, name))

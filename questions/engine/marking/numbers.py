@@ -80,17 +80,12 @@ class NumberMarker(Marker):
             return ROUNDED
         if followed := self._followed(part, response, name, value):
             return followed
-        if part.precision(name) is CLOSED_FORM and is_rational(value) and abs(value - key) < abs(key) / 200:
-            mistake = MISTAKES["not_exact"]
-            return Result(
-                Status.INCORRECT,
-                mistake.message,
-                (mistake.code,),
-                f"The answer is ${rounded_key(part, lane, name)}$.",
-            )
         reveal = lane.remember(
             (part, "reveal", name), lambda: f"The answer is ${rounded_key(part, lane, name)}$."
         )
+        if part.precision(name) is CLOSED_FORM and is_rational(value) and abs(value - key) < abs(key) / 200:
+            mistake = MISTAKES["not_exact"]
+            return Result(Status.INCORRECT, mistake.message, (mistake.code,), reveal)
         wrong = Result(Status.INCORRECT, "This is not the right value.", reveal=reveal)
         return diagnose_number(part, lane, name, text, rough, wrong)
 
@@ -151,7 +146,7 @@ class NumberMarker(Marker):
             for other in (*response.before(part), part)
             if isinstance(other.marker, NumberMarker)
             for each in other.names
-            if response.was_read(each) and response.results[each].status is not Status.CORRECT
+            if response.differs_from_key(each)
         ]
         fills_table = part.table and all(
             self.own_number(part, response, each) == value for each in part.names

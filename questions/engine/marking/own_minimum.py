@@ -8,6 +8,7 @@ from fractions import Fraction
 from questions.engine.answers.results import Result
 from questions.engine.descent.minima.stationary import Kind, UnlistedError, stationary_points
 from questions.engine.expressions import Expression, Name, differentiate, names
+from questions.engine.expressions.tree import node_count
 from questions.engine.follow_through.earlier_answers import FOLLOWED, own_descents
 from questions.engine.marking.formulas import domains_in
 from questions.engine.marking.numbers import NumberMarker
@@ -16,7 +17,6 @@ from questions.engine.parts.fields import Quantity
 from questions.engine.parts.part import Part, Response
 from questions.engine.solutions.writer import SolutionWriter
 from questions.engine.spec.graph import LOSS_NODE
-from questions.engine.spec.model import size_of
 
 Slopes = Iterator[tuple[str, Expression]]  # each with the letter that it is a slope by
 
@@ -35,7 +35,7 @@ def own_slopes_by_rate(part: Part, response: Response, _: str) -> Slopes:
         for name, quantity in other.quantities(response.lane).items():
             if isinstance(rate, Name) and quantity == Quantity(LOSS_NODE, 1) and response.was_read(name):
                 loss = other.marker.own_answer(other, response, name)
-                if not isinstance(loss, Fraction) and size_of(loss) <= LONGEST_DIFFERENTIATED:
+                if not isinstance(loss, Fraction) and node_count(loss) <= LONGEST_DIFFERENTIATED:
                     yield rate.name, differentiate(loss, rate.name)
 
 

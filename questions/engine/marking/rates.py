@@ -25,7 +25,7 @@ from questions.engine.errors import InputError
 from questions.engine.expressions import kinks
 from questions.engine.marking.behaviours import WORDS
 from questions.engine.parts.amount import Amount
-from questions.engine.parts.context import key_name
+from questions.engine.parts.context import key_of
 from questions.engine.parts.lowest_point import lowest_point
 from questions.engine.parts.part import Marker, Part, Response
 from questions.engine.sheets.notation import numeral, updates
@@ -60,7 +60,7 @@ class RateMarker(Marker):
         return "Any rate that works, as a decimal or a fraction"
 
     def right_answer(self, part: Part, lane: Lane, name: str) -> str:
-        return exact_text(lane.batch.values[key_name(name)][lane.index])
+        return exact_text(key_of(lane, name))
 
     def read(self, part: Part, name: str, text: str) -> Reading:
         return number_reading(text)
@@ -85,7 +85,7 @@ class RateMarker(Marker):
             rate = read_number(text)
         except InputError as error:
             return Result(Status.INVALID, str(error))
-        example = exact(response.lane.batch.values[key_name(name)][response.lane.index])
+        example = exact(key_of(response.lane, name))
         reveal = f"One rate that works is ${numeral(example)}$." if example else ""
         if rate <= 0:
             return Result(Status.INCORRECT, "A learning rate must be more than 0.", reveal=reveal)

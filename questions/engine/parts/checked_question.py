@@ -1,11 +1,9 @@
 """A question that has been read and checked: its parts, and what they have in common."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-
-import numpy as np
 
 from questions.engine.answers.results import Result
 from questions.engine.arithmetic.batch import Batch
@@ -90,12 +88,6 @@ class CheckedQuestion:
 
     def rubric(self, field: str) -> tuple[str, ...]:
         return self.part_of[field].marker.rubric
-
-    def with_data(self, batch: Batch) -> Batch:
-        columns = self.context.model.data.items()
-        return replace(
-            batch, data={name: np.stack([batch.evaluate(cell) for cell in cells]) for name, cells in columns}
-        )
 
     def solved(self, batch: Batch) -> Batch:
         for part in self.parts:

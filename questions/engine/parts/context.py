@@ -28,7 +28,7 @@ from questions.engine.expressions import (
     walk,
 )
 from questions.engine.expressions.syntax.vocabulary import split_name
-from questions.engine.expressions.tree import ROW_COUNT, ZERO, contains, names_in
+from questions.engine.expressions.tree import ROW_COUNT, ZERO, contains, names_in, node_count
 from questions.engine.parts.amount import Amount
 from questions.engine.sheets.notation import Notation
 from questions.engine.sheets.templates import Template, read_template
@@ -36,7 +36,7 @@ from questions.engine.spec.array_model import read_any_model
 from questions.engine.spec.array_values import Value, declared_shape, read_value
 from questions.engine.spec.conventions import rate_letter, with_conventions
 from questions.engine.spec.graph import LOSS_NODE, Nodes, adjoint_node
-from questions.engine.spec.model import KEYWORDS, Model, read_formula, size_of
+from questions.engine.spec.model import KEYWORDS, Model, read_formula
 from questions.engine.spec.parameters import Parameter, undrawn
 from questions.engine.spec.schema import OptimizerSpec, QuestionSpec
 from questions.engine.spec.shaped_model import LITERAL, array_of, dotted
@@ -264,7 +264,7 @@ class Context:
             return formula
         if contains(formula, Derivative):
             most = 0 if _has_nested_derivative(formula) else LONGEST_DIFFERENTIATED
-            short = {name: found for name, found in own.items() if size_of(found) <= most}
+            short = {name: found for name, found in own.items() if node_count(found) <= most}
             return _differentiated(substitute(formula, right | short))
         return substitute(formula, {**right, **own})
 

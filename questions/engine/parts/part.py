@@ -78,6 +78,10 @@ class Response(Remembering):
         result = self.results.get(name, BLANK)
         return result.status in (Status.CORRECT, Status.FOLLOW_THROUGH, Status.INCORRECT)
 
+    def differs_from_key(self, name: str) -> bool:
+        """Whether the answer was read, and is wrong or right only by follow-through."""
+        return self.was_read(name) and self.results[name].status is not Status.CORRECT
+
     def before(self, part: Part) -> Sequence[Part]:
         return self.parts[: self.parts.index(part)]
 
@@ -251,6 +255,12 @@ class Part(Remembering):
         formulas = [*self._method_settings, *(amount.formula for amount in self.amounts if amount.shown)]
         formulas += self.model.starts.values() if self.source.spec.weights else ()
         return self.context.shown_in(formulas, (self.source.prompt, self.source.label, *self.source.hints))
+
+    @cached_property
+    def unseen(self) -> frozenset[str]:
+        """The parameters and defined names that the sheet doesn't show, so that no answer may use them."""
+        hidden = self.model.defined if self.context.hides_loss else ()
+        return (frozenset(self.model.parameters) - self.on_sheet).union(hidden)
 
     @cached_property
     def templates(self) -> tuple[Template, ...]:

@@ -17,7 +17,7 @@ from questions.engine.expressions import (
     substitute,
     sum_of,
 )
-from questions.engine.expressions.tree import ONE, ROW_COUNT
+from questions.engine.expressions.tree import ONE, ROW_COUNT, replace_parts
 
 
 def loose_names(formula: Expression) -> set[str]:
@@ -40,12 +40,13 @@ def adjoints(
     branches: dict[str, list[Expression]] = defaultdict(list)
     for name, formula in reversed(list(forward.items())):
         adjoint = ONE if name == loss else Name(node_for(name))
-        own = {} if name == loss else {simplify(formula): Name(name)}
+        # A node's slope may use the node's own value: that of p = σ(z) is p(1 − p).
+        own: dict[Expression, Expression] = {} if name == loss else {simplify(formula): Name(name)}
         for source in names(formula) & sources if name == loss or name in branches else ():
             if source in per_row:
                 branches[source] += _by_row(formula, adjoint, name in per_row, source, own)
             else:
-                slope = _reusing(own, differentiate(formula, source))
+                slope = replace_parts(differentiate(formula, source), own)
                 branches[source].append(_share(adjoint, slope, summed=name in per_row))
     return {node_for(name): simplify(sum_of(branches[name][::-1])) for name in (*defined[::-1], *weights)}
 
@@ -70,13 +71,8 @@ def _by_row(
         return substitute(differentiate(flat, name), {letter: total for total, letter in sums.items()})
 
     flat = named(formula)
-    yield Multiply((adjoint, _reusing(own, slope(source))))
+    yield Multiply((adjoint, replace_parts(slope(source), own)))
     for total, letter in sums.items():
         share = _share(adjoint, slope(letter), summed=in_rows)
         share = Divide(share, Name(ROW_COUNT)) if total.kind == "mean" else share
         yield from _by_row(total.body, share, True, source, {})
-
-
-def _reusing(own: Mapping[Expression, Expression], slope: Expression) -> Expression:
-    """A node's slope may use the node's own value: that of p = σ(z) is p(1 − p)."""
-    return own.get(slope) or map_children(slope, lambda part: _reusing(own, part))

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
 
-from questions.engine.arithmetic.batch import Remembering
+import numpy as np
+
+from questions.engine.arithmetic.batch import Batch, Remembering
 from questions.engine.arrays import Shaped
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import (
@@ -24,7 +25,7 @@ from questions.engine.expressions import (
     walk,
 )
 from questions.engine.expressions.syntax.vocabulary import split_name
-from questions.engine.expressions.tree import ROW_COUNT
+from questions.engine.expressions.tree import ROW_COUNT, contains, node_count
 from questions.engine.limits import MAX_ARRAY_FORMULA_SIZE, MAX_FORMULA_SIZE
 from questions.engine.spec.domains import Domain
 from questions.engine.spec.graph import LOSS_NODE, Graph, Nodes, adjoint_node
@@ -41,11 +42,6 @@ CALL_COST = 30  # of a function such as exp, in operations
 def read_formula(text: str, scope: Scope, key: str) -> Expression:
     with formula_at(key, text):
         return parse(text, scope)
-
-
-def size_of(formula: Expression, limit: int = MAX_FORMULA_SIZE) -> int:
-    """The number of its parts, counted no further than just past the limit."""
-    return sum(1 for _ in islice(walk(formula), limit + 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +61,8 @@ class Model(Remembering):
     lettered: frozenset[str] = frozenset()  # the parameters that the loss is shown with as letters
     arrays: ShapedModel | None = None  # if there are any
     symbols_as_starts: Mapping[str, str] = field(default_factory=dict)  # by weight, where there are arrays
-    starts_in_letters: Nodes = field(
-        default_factory=dict
-    )  # in place of `starts`, if any of them has a symbol
+    # In place of `starts`, if any of them has a symbol.
+    starts_in_letters: Nodes = field(default_factory=dict)
     domains: Mapping[str, Domain[Expression]] = field(default_factory=dict)
     loss_letter: str = "L"
     row_count: str = ROW_COUNT
@@ -166,6 +161,10 @@ class Model(Remembering):
     def written_out(self, formula: Expression) -> Expression:
         return substitute(formula, self.definitions)
 
+    def with_data(self, batch: Batch) -> Batch:
+        data = {name: np.stack([batch.evaluate(cell) for cell in cells]) for name, cells in self.data.items()}
+        return replace(batch, data=data)
+
     def as_one_number(self, formula: Shaped) -> Expression:
         """A sum of the entries, each with a factor of its own, so that comparing two such sums compares them all."""
         shaped = self.shaped
@@ -178,7 +177,7 @@ class Model(Remembering):
         """With the definitions put in."""
         formula = self.written_out(formula)
         limit = MAX_ARRAY_FORMULA_SIZE if self.arrays else MAX_FORMULA_SIZE
-        if size_of(formula, limit) > limit:
+        if node_count(formula, limit) > limit:
             raise QuestionError(key, "is too large a formula, once its definitions are put in")
         return formula
 
@@ -189,7 +188,7 @@ class Model(Remembering):
             return f"needs a number for `{array_of(min(lacking))}`: move it from `symbols` to `parameters`"
         if self.arrays and self.arrays.sizes and used.intersection(self.weights) and not self.starts:
             return "needs the weights' sizes to be numbers"
-        summed = ROW_COUNT in used or any(isinstance(node, Aggregate) for node in walk(formula))
+        summed = ROW_COUNT in used or contains(formula, Aggregate)
         if self.columns and not self.data and summed:
             return "needs numbers in `data`, as in `data: {x: [1, 2], y: [3, 5]}`"
         return ""

@@ -22,15 +22,15 @@ from questions.engine.expressions import (
     Expression,
     Multiply,
     Name,
-    Negate,
     Scope,
     names,
     parse,
     substitute,
 )
+from questions.engine.expressions.tree import minus, node_count
 from questions.engine.limits import MAX_DRAWS, MAX_FORMULA_SIZE, MAX_PARAMETER_ENTRIES, MAX_PARAMETERS
 from questions.engine.spec.array_values import array_text, read_shape, read_value
-from questions.engine.spec.model import read_formula, size_of
+from questions.engine.spec.model import read_formula
 from questions.engine.spec.schema import RangeSpec
 from questions.engine.spec.shaped_model import array_of
 from questions.engine.spec.validation import validate
@@ -123,7 +123,7 @@ def _range(name: str, spec: RangeSpec, scope: Scope) -> Parameter:
     step = read_formula(spec.step, scope, f"{key}.step")
     if not names(step) and not 0 < float(constant(step)) < math.inf:
         raise QuestionError(f"{key}.step", "must be more than 0")
-    last_index = Call("floor", (Divide(Add((end, Negate(start))), step),))
+    last_index = Call("floor", (Divide(minus(end, start), step),))
     if not names(last_index) and not 0 <= float(constant(last_index)) < MOST_VALUES:
         raise QuestionError(key, "a range must go upwards, and can't be endless")
     return Parameter(name, (Add((start, Multiply((step, Name(INDEX))))),), last_index)
@@ -136,7 +136,7 @@ def undrawn(parameters: Sequence[Parameter]) -> dict[str, Expression]:
         if not parameter.is_drawn:
             formula = substitute(parameter.choices[0], found)
             # A chain of parameters can double in size at each link.
-            if size_of(formula) <= MAX_FORMULA_SIZE:
+            if node_count(formula) <= MAX_FORMULA_SIZE:
                 found[parameter.name] = formula
     return found
 

@@ -24,8 +24,8 @@ from questions.engine.arrays.tree import (
     spread,
     transpose,
 )
-from questions.engine.expressions import Add, Divide, Expression, Name, Scope, names, simplify, substitute
-from questions.engine.expressions.tree import ONE, TWO
+from questions.engine.expressions import Add, Divide, Expression, Name, Scope, simplify, substitute
+from questions.engine.expressions.tree import ONE, TWO, names_in
 from questions.engine.spec.graph import Nodes, adjoint_node
 
 Steps = Mapping[str, Shaped]  # of a backward pass: the loss's derivative by each name, in order
@@ -64,9 +64,8 @@ class ShapedModel:
     defined: Mapping[str, Shaped] = field(default_factory=dict)
     loss: Shaped | None = None
     given: Mapping[str, Shaped] = field(default_factory=dict)  # gradients, in place of a loss
-    labels: frozenset[str] = (
-        frozenset()
-    )  # vectors, or matrices of rows, that add up to 1, such as a one-hot y
+    # Vectors, or matrices of rows, that add up to 1, such as a one-hot y.
+    labels: frozenset[str] = frozenset()
     symmetric: frozenset[str] = frozenset()
 
     @cached_property
@@ -139,7 +138,7 @@ class ShapedModel:
 
     def of_entries(self, entries: Sequence[Expression], shape: Shape) -> Shaped:
         """The reverse of lowering: `W[1,2]` is again an entry of W, so that a derivative by W sees it."""
-        used = frozenset().union(*map(names, entries))
+        used = names_in(entries)
         known = {
             name: node("entry", SCALAR, self.named(array_of(name)).tree, detail=shape_up_to(name))
             for name in used

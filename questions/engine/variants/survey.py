@@ -134,7 +134,7 @@ class _Search:
                 self.waiting.append(drawn.take(range(wanted, drawn.size)))
                 drawn = drawn.take(range(wanted))
             self.candidates += drawn.size
-            drawn = self.question.with_data(drawn)
+            drawn = self.question.context.model.with_data(drawn)
             flaws = [
                 Flaw(f"parameters.{name}", f"`{name}` has no value", _undefined(found))
                 for name, found in drawn.values.items()

@@ -6,7 +6,7 @@ from questions.engine.arithmetic.batch import Array, Batch
 from questions.engine.descent.minima.newton import Gradients, level_point, named, newton_step, scale_of
 from questions.engine.expressions import Add, Expression, Multiply, Name, differentiate, kinks
 from questions.engine.expressions.inspecting import smoothed
-from questions.engine.spec.model import size_of
+from questions.engine.expressions.tree import node_count
 
 SEARCH_STARTS = (0.3, -0.7, 1.7, -2.3, 6.1, -7.9, 23.0, -31.0)
 GRID_LINES = {1: 2000, 2: 60}  # along each weight, by the number of weights
@@ -86,7 +86,7 @@ def _along_kinks(loss: Expression, gradients: Gradients, batch: Batch, points: A
             *(Multiply((Name(tilt), Name(name))) for tilt, name in tilts.items()),
         )
     )
-    if size_of(smooth) > LARGEST_SMOOTHED:
+    if node_count(smooth) > LARGEST_SMOOTHED:
         return np.full_like(points, np.nan)
     slopes = {name: differentiate(smooth, name) for name in gradients}
     away = -points / np.abs(points).max(axis=1, keepdims=True)

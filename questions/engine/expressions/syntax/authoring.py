@@ -1,19 +1,10 @@
 """Read what only an author may write: the loss `L`, and `diff`."""
 
-from itertools import islice
-
 from questions.engine.errors import InputError
 from questions.engine.expressions.derivatives import differentiate
 from questions.engine.expressions.syntax.constructs import FormulaParser
 from questions.engine.expressions.syntax.wording import listed
-from questions.engine.expressions.tree import (
-    Derivative,
-    Expression,
-    Name,
-    names,
-    substitute,
-    walk,
-)
+from questions.engine.expressions.tree import Derivative, Expression, Name, names, node_count, substitute
 
 _MAX_NODES = 1000
 
@@ -57,6 +48,6 @@ class AuthorParser(FormulaParser):
 
 def _bounded(expression: Expression) -> Expression:
     """`L(L(L(w)))` and `diff(diff(…))` multiply in size at each level."""
-    if any(islice(walk(expression), _MAX_NODES, None)):
+    if node_count(expression, _MAX_NODES) > _MAX_NODES:
         raise InputError("This formula is too large once `L` and `diff` are written out.")
     return expression

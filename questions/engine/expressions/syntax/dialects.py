@@ -4,19 +4,13 @@ import re
 
 from questions.engine.expressions.scope import Scope
 from questions.engine.expressions.syntax.characters import plain_text
-
-Rewrites = tuple[tuple[re.Pattern[str], str], ...]
-
-
-def _table(*rows: tuple[str, str]) -> Rewrites:
-    return tuple((re.compile(pattern), replacement) for pattern, replacement in rows)
-
+from questions.engine.expressions.syntax.rewrites import apply_rewrites, rewrite_table
 
 _ROWS = r"(?:[nNmM]|len\(\w+\))"
 _CASE = r"((?:[^()<>]*[<>])+[^()<>]*|otherwise|else)"
 _IN_BRACES = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+"
 # These would not survive `plain_text`.
-_AS_TYPED = _table(
+_AS_TYPED = rewrite_table(
     (r"\\\\(?:\[[0-9.]+[a-z]{2}\])?", " ; "),  # a new row in LaTeX
     (r"\\\[([A-Z][a-z]+)\]", r" \1 "),  # Wolfram's \[Eta]
     (r"(?<=\S) ([\u0302\u0304\u0305])", r"\1"),  # Word's y ̂
@@ -33,7 +27,7 @@ _AS_TYPED = _table(
     (r"\\fbox\b", r"\\boxed"),
     (r"\\widehat", r"\\hat"),
 )
-_PLAIN = _table(
+_PLAIN = rewrite_table(
     # LaTeX
     (r"(?:\\\{\s*)?\\begin\{(?:d?cases\*?|matrix|array\}\s*\{[lcr ]+)\}", "("),
     (r"\\end\{(?:d?cases\*?|matrix|array)\}", ")"),
@@ -106,7 +100,7 @@ _PLAIN = _table(
     (r"\b(?:lambda_|lamda|lambd)(?!\w)", "lambda"),
 )
 # In a question without arrays, matrix notation is read as the same sums and products of numbers.
-_AS_NUMBERS = _table(
+_AS_NUMBERS = rewrite_table(
     (r"\\(?:left|right)?\\?\|(?<=\\\|)|\\[lr]?Vert|[‖∥]", "|"),
     (r"(?<=[a-z)])['′’]\s*\*", " @ "),
     ("[⊙∘]|\\\\odot", "*"),
@@ -119,13 +113,11 @@ _CASES_ON_LINES = re.compile(r"(?:(?<=otherwise)|[<>]=?[^\n<>]{1,40}?)[ \t\r]*(?
 
 def translated(text: str, scope: Scope) -> str:
     """The text in plain characters and in our own syntax."""
-    for pattern, replacement in _AS_TYPED if scope.arrays else _AS_TYPED + _AS_NUMBERS:
-        text = pattern.sub(replacement, text)
+    text = apply_rewrites(_AS_TYPED if scope.arrays else _AS_TYPED + _AS_NUMBERS, text)
     text = plain_text(text)
     if len(scope.declared) == 1:
         text = _THE_INPUT.sub(scope.declared[0], text)
-    for pattern, replacement in _PLAIN:
-        text = pattern.sub(replacement, text)
+    text = apply_rewrites(_PLAIN, text)
     if "\n" in text and "(" not in text[:1]:
         text = _CASES_ON_LINES.sub(r"\g<0> ;", text)
     return text if scope.arrays or "T" in scope.declared else _TRANSPOSE.sub(" ", text)

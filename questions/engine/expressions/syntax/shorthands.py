@@ -24,6 +24,7 @@ from questions.engine.expressions.tree import (
     Power,
     indicated,
     indicator,
+    minus,
 )
 
 
@@ -70,7 +71,7 @@ SHORTHANDS = {
     "rsqrt": Shorthand(lambda u: Divide(ONE, call("sqrt", u))),
     "log": Shorthand(_log, 1, 2),
     "log1p": Shorthand(lambda u: call("ln", Add((ONE, u)))),
-    "expm1": Shorthand(lambda u: Add((call("exp", u), Negate(ONE)))),
+    "expm1": Shorthand(lambda u: minus(call("exp", u), ONE)),
     "exp2": Shorthand(lambda u: Power(TWO, u)),
     "logaddexp": Shorthand(lambda u, v: call("ln", Add((call("exp", u), call("exp", v)))), 2, 2),
     "softplus": Shorthand(lambda u: call("ln", Add((ONE, call("exp", u))))),
@@ -80,7 +81,7 @@ SHORTHANDS = {
     "less": Shorthand(lambda u, v: indicator(Compare("<", u, v)), 2, 2),
     "float": Shorthand(lambda u: u),
     "add": Shorthand(lambda *values: Add(values), 2, MAX_LENGTH),
-    "subtract": Shorthand(lambda u, v: Add((u, Negate(v))), 2, 2),
+    "subtract": Shorthand(minus, 2, 2),
     "multiply": Shorthand(lambda *values: Multiply(values), 2, MAX_LENGTH),
     "divide": Shorthand(Divide, 2, 2),
     "dot": Shorthand(lambda *values: Multiply(values), 2, 2),

@@ -3,6 +3,7 @@
 import re
 
 from questions.engine.errors import InputError
+from questions.engine.expressions.syntax.rewrites import rewrite_table
 from questions.engine.expressions.syntax.wording import quote
 
 _SCRIPT = r"(?:\s?[_^](?:\{[^{}=]{1,16}\}|\(\(?[^()=]{1,8}\)?\)|\*|\w{1,12}+))"
@@ -22,50 +23,48 @@ _LABEL = re.compile(
 )
 _PART_LABEL = re.compile(r"\s*(?:\(([a-d])\)|[a-d]\))\s+(?![+*/^·×]|[-−]\s)(?=\S)")
 _DASH = re.compile(r"[A-Za-z ]*[Aa]ns(?:wer)? ?- ")  # a minus sign, or only punctuation
-_MARKUP = tuple(
-    (re.compile(pattern, re.MULTILINE), replacement)
-    for pattern, replacement in (
-        # Markdown
-        (r"```(?:[a-z]+(?=\n)|python|latex|matlab)?|`|\A(?:python|latex|matlab)\s", " "),
-        (r"^ *(?:[-*]|[0-9]\.) (?=\*\*[A-Za-z ]+(?::\*\*|\*\*:))", ""),
-        (r"(?:^ *|(?<=[A-Za-z]{2} )|(?<=[:=≈,.] ))(\*{1,3}|__?)(?!\*)(.+?)(?<![*_])\1(?=$|[.,:;!]| )", r"\2"),
-        (r"(?<!\S)[\"“](.+)[\"”]|\A'(.+)'\Z", r"\1\2"),
-        (r"[✓✔✅∎☺❤\U0001f300-\U0001faff]|\\checkmark|\s[:;]-?[)D](?!\S)", " "),
-        # A console's prompt, with what was typed at it if the result follows
-        (r"^ *(?:>>>?|julia>|In ?\[[0-9]+\]:=?|>(?= ))(?:.*\n(?=\s*[^\s>]))?", ""),
-        (r"^ *(?:#+(?= ?\w.*\Z)|•|Out ?\[[0-9]+\](?://\w+)?[:=]|(?i:ans(?:wer)?|q?[0-9]|[iv]+)\)(?= ))", ""),
-        # Code
-        (
-            r"(?:^|(?<=\s))(?:#|%(?= ?[a-z]))[^\n]*|(?<=\s)// [a-z]{3}.*|^(?:import|from \w+ import|syms) .*",
-            "",
-        ),
-        (
-            r"\blambda \w+(?:, ?\w+)*:|\bdef \w+\([\w, ]+\):|\breturn\b"
-            r"|(?:(?<![\w)] )(?<![\w)])@|\bfunction ?)\([\w, ]+\)",
-            " ",
-        ),
-        (
-            r"^ *(?:\w+\.)?(?:print|diff|expand|simplify|factor|solve)\(.+\)\n|^ *print(?:ln)? ?\((.+)\)$",
-            r"\1",
-        ),
-        # The signs in `w*=3` and `w^+=3` belong to the name.
-        (r"\b(\w+) ?((?<![_^])[-+/]|(?<= )\*)= ?([^\n;]+)", r"\1 \2 (\3)"),
-        # LaTeX, with all that is left of `\boxed{g = 2w}`
-        (r"\\(?:begin|end)\{(?:equation|align|aligned|gather)\*?\}|(?:;\s*)?&(?==)|\\sim\b|[~∼]", " "),
-        (
-            r"(?:^|(?<=[a-z:]{2} ) *)\{([^{}]*(?:\{(?:[^{}]|\{[^{}]*\})*\}[^{}=]*)*"
-            r"=(?:[^{}<>]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}(?=\s*\.?$)",
-            r"\1",
-        ),
-        # Punctuation that looks like maths
-        (
-            r"\s(?:<-+|←|-+(?= (?:this|that|it|i|I|so|which|since|because|hope|by|using|see|just)\b))"
-            r" (?=[A-Za-z]{2,} [a-z]|I )",
-            ", ",
-        ),
-        (r"(?<=[0-9])(?=(?:dp|sf|d\.p|s\.f)\b|\([0-9] ?[ds]\.?[pf])", " "),
-        (r"(?<=[0-9}]) \( ?(?:[≈=]|\\approx)[^()]{1,24}\)", ""),
-    )
+_MARKUP = rewrite_table(
+    # Markdown
+    (r"```(?:[a-z]+(?=\n)|python|latex|matlab)?|`|\A(?:python|latex|matlab)\s", " "),
+    (r"^ *(?:[-*]|[0-9]\.) (?=\*\*[A-Za-z ]+(?::\*\*|\*\*:))", ""),
+    (r"(?:^ *|(?<=[A-Za-z]{2} )|(?<=[:=≈,.] ))(\*{1,3}|__?)(?!\*)(.+?)(?<![*_])\1(?=$|[.,:;!]| )", r"\2"),
+    (r"(?<!\S)[\"“](.+)[\"”]|\A'(.+)'\Z", r"\1\2"),
+    (r"[✓✔✅∎☺❤\U0001f300-\U0001faff]|\\checkmark|\s[:;]-?[)D](?!\S)", " "),
+    # A console's prompt, with what was typed at it if the result follows
+    (r"^ *(?:>>>?|julia>|In ?\[[0-9]+\]:=?|>(?= ))(?:.*\n(?=\s*[^\s>]))?", ""),
+    (r"^ *(?:#+(?= ?\w.*\Z)|•|Out ?\[[0-9]+\](?://\w+)?[:=]|(?i:ans(?:wer)?|q?[0-9]|[iv]+)\)(?= ))", ""),
+    # Code
+    (
+        r"(?:^|(?<=\s))(?:#|%(?= ?[a-z]))[^\n]*|(?<=\s)// [a-z]{3}.*|^(?:import|from \w+ import|syms) .*",
+        "",
+    ),
+    (
+        r"\blambda \w+(?:, ?\w+)*:|\bdef \w+\([\w, ]+\):|\breturn\b"
+        r"|(?:(?<![\w)] )(?<![\w)])@|\bfunction ?)\([\w, ]+\)",
+        " ",
+    ),
+    (
+        r"^ *(?:\w+\.)?(?:print|diff|expand|simplify|factor|solve)\(.+\)\n|^ *print(?:ln)? ?\((.+)\)$",
+        r"\1",
+    ),
+    # The signs in `w*=3` and `w^+=3` belong to the name.
+    (r"\b(\w+) ?((?<![_^])[-+/]|(?<= )\*)= ?([^\n;]+)", r"\1 \2 (\3)"),
+    # LaTeX, with all that is left of `\boxed{g = 2w}`
+    (r"\\(?:begin|end)\{(?:equation|align|aligned|gather)\*?\}|(?:;\s*)?&(?==)|\\sim\b|[~∼]", " "),
+    (
+        r"(?:^|(?<=[a-z:]{2} ) *)\{([^{}]*(?:\{(?:[^{}]|\{[^{}]*\})*\}[^{}=]*)*"
+        r"=(?:[^{}<>]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}(?=\s*\.?$)",
+        r"\1",
+    ),
+    # Punctuation that looks like maths
+    (
+        r"\s(?:<-+|←|-+(?= (?:this|that|it|i|I|so|which|since|because|hope|by|using|see|just)\b))"
+        r" (?=[A-Za-z]{2,} [a-z]|I )",
+        ", ",
+    ),
+    (r"(?<=[0-9])(?=(?:dp|sf|d\.p|s\.f)\b|\([0-9] ?[ds]\.?[pf])", " "),
+    (r"(?<=[0-9}]) \( ?(?:[≈=]|\\approx)[^()]{1,24}\)", ""),
+    flags=re.MULTILINE,
 )
 
 
