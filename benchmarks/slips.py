@@ -80,7 +80,7 @@ class Case:
     def as_asked(self, variant: Variant, value: Any) -> str:
         if self.is_formula:
             return str(value)
-        tolerance = self.question.part_of[self.field].precision(self.field).of(variant.lane)
+        tolerance = self.question.part_of[self.field].precision(self.field).of(variant.in_batch)
         if tolerance.figures:
             return f"{float(value):.{tolerance.figures}g}"
         return f"{float(value):.{tolerance.decimals or 0}f}"
@@ -88,12 +88,16 @@ class Case:
     def fitting(self, variant: Variant, value: Any) -> set[str]:
         """The codes of all that gives this very value."""
         text, part = self.to_figures(10, variant, value), self.question.part_of[self.field]
-        found = [] if self.is_formula else find_in_number(part, variant.lane, self.field, text, float(value))
+        found = (
+            [] if self.is_formula else find_in_number(part, variant.in_batch, self.field, text, float(value))
+        )
         return {*self.marked(variant, text).mistakes, *(slip.code for slip in found)}
 
     def names(self, variant: Variant, result: Result, code: str) -> bool:
         found = (slip for slip in slips(self.question.part_of[self.field]) if slip.code == code)
-        return code in result.mistakes or any(slip.told(variant.lane)[0] in result.message for slip in found)
+        return code in result.mistakes or any(
+            slip.told(variant.in_batch)[0] in result.message for slip in found
+        )
 
     def to_figures(self, figures: int, _: Variant, value: Any) -> str:
         return str(value) if self.is_formula else f"{float(value):#.{figures}g}"

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.diagnosis.codes import is_found, label_on, mistake_label
 from questions.engine.parts.checked_question import CheckedQuestion
 from questions.engine.spec.parameters import as_given
@@ -38,4 +38,4 @@ class Question(CheckedQuestion):
 
     def _variants(self, parameters: Sequence[Mapping[str, Any]], afresh: Container[str]) -> list[Variant]:
         batch = self.solved(self.context.model.with_data(as_given(self.parameters, parameters, afresh)))
-        return [Variant(self, Lane(batch, index)) for index in range(batch.size)]
+        return [Variant(self, BatchVariant(batch, index)) for index in range(batch.size)]

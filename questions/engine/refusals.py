@@ -46,5 +46,5 @@ def _unfounded_keys(question: Question) -> Iterator[QuestionError]:
     batch = question.solved(question.context.model.with_data(next(draws(question.parameters, seed=0))))
     for part in question.parts:
         for flaw in part_flaws(part, batch):
-            if flaw.refused and flaw.lanes.any():
+            if flaw.refused and flaw.variants.any():
                 yield QuestionError(flaw.key, flaw.reason)

@@ -123,5 +123,5 @@ def draw_graph(graph: ComputationGraph) -> dict[str, Any]:
 @register.filter
 def graphs(variant: Variant) -> list[ComputationGraph]:
     """For a printed key, which has no worked solution."""
-    found = (computation_graph(part, variant.lane) for part in variant.question.parts)
+    found = (computation_graph(part, variant.in_batch) for part in variant.question.parts)
     return list(filter(None, found))[:1]

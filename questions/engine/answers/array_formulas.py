@@ -16,7 +16,7 @@ from questions.engine.answers.domains import Domains
 from questions.engine.answers.points import COEFFICIENT
 from questions.engine.answers.reference import EXACT_BITS, Reference
 from questions.engine.answers.results import CORRECT, Result, Status
-from questions.engine.answers.work import WORK_LIMIT, Work, WorkLimitError
+from questions.engine.answers.work import WORK_LIMIT, WorkBudget, WorkLimitError
 from questions.engine.arithmetic.fractions import Data, with_cells
 from questions.engine.arithmetic.program import Program, Slot
 from questions.engine.arrays.lowering import Lowering, entry_names
@@ -102,7 +102,7 @@ class ArrayKey:
     def _wrong_at(self, place: int, sizes: Mapping[str, int], answer: Expression) -> Result | None:
         if place not in self._prepared:
             self._prepared[place] = self._at_size(sizes, rows=2 + place)
-        work = Work(ARRAY_WORK_LIMIT, share=_SHARE_PAID)
+        work = WorkBudget(ARRAY_WORK_LIMIT, share=_SHARE_PAID)
         # Regions multiply with size, and a kink shows at any size, so they are searched only once.
         found = (self._difference(case, answer, work, regions=not place) for case in self._prepared[place])
         return next(filter(None, found), None)
@@ -149,7 +149,9 @@ class ArrayKey:
         except InputError:
             raise WorkLimitError from None
 
-    def _difference(self, at: _AtSize, answer: Expression, work: Work, *, regions: bool) -> Result | None:
+    def _difference(
+        self, at: _AtSize, answer: Expression, work: WorkBudget, *, regions: bool
+    ) -> Result | None:
         program = at.reference.for_answer()
         entries = self._entries(answer, at.sizes, program)
         comparison = Comparison(at.reference, _combined(entries), work, program)

@@ -13,15 +13,11 @@ from fractions import Fraction
 from flint import arb
 
 from questions.engine.answers.detail import finest_detail
-from questions.engine.answers.guards import (
-    find_guards,
-    steep_places,
-    without_repeats,
-)
+from questions.engine.answers.guards import find_guards, steep_places, without_repeats
 from questions.engine.answers.points import Point
 from questions.engine.answers.reference import BITS, Reference, Sample, running_cost
 from questions.engine.answers.regions import RegionSearch
-from questions.engine.answers.work import Work, WorkLimitError
+from questions.engine.answers.work import WorkBudget, WorkLimitError
 from questions.engine.arithmetic.balls import UndefinedError, WorkingBits
 from questions.engine.arithmetic.program import Program
 from questions.engine.arithmetic.running import run_balls
@@ -47,7 +43,7 @@ class Comparison:
     """One answer against one reference."""
 
     def __init__(
-        self, reference: Reference, answer: Expression, work: Work, program: Program | None = None
+        self, reference: Reference, answer: Expression, work: WorkBudget, program: Program | None = None
     ) -> None:
         """`program` comes from `reference.for_answer`, and is for an answer that already has steps in it."""
         self._reference = reference

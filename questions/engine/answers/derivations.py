@@ -11,7 +11,7 @@ from questions.engine.answers.derivation_lines import LOSS, Line, derivatives_in
 from questions.engine.answers.formulas import FormulaKey, as_read
 from questions.engine.answers.restatements import Padding
 from questions.engine.answers.results import BLANK, FOR_STAFF, Reading, Result, Status
-from questions.engine.answers.work import Work, WorkLimitError
+from questions.engine.answers.work import WorkBudget, WorkLimitError
 from questions.engine.arrays import Shaped
 from questions.engine.arrays.tree import put_in, size_of, transpose
 from questions.engine.errors import InputError
@@ -88,7 +88,7 @@ def mark_derivation(
     except InputError as error:
         return Result(Status.INVALID, str(error))
     lines = tuple(replace(line, shaped=tuple(map(arrays.comparable, line.shaped))) for line in lines)
-    work, main = Work(), main_lines(lines)
+    work, main = WorkBudget(), main_lines(lines)
     verdict = key.judge(main[-1].formula, work=work)
     if verdict.status is Status.AWAITING_STAFF:
         return verdict
@@ -127,7 +127,7 @@ def _named(lines: Sequence[Line], slip: int) -> str:
 
 
 def _false_claim(
-    lines: Sequence[Line], key: FormulaKey, asked: Derivative, work: Work, arrays: ArrayWorking
+    lines: Sequence[Line], key: FormulaKey, asked: Derivative, work: WorkBudget, arrays: ArrayWorking
 ) -> str:
     """Names a line such as `du/dw = 2` that doesn't hold."""
     for line in lines:
@@ -137,7 +137,7 @@ def _false_claim(
 
 
 def _holds(
-    claim: Expression, line: Line, key: FormulaKey, asked: Derivative, work: Work, arrays: ArrayWorking
+    claim: Expression, line: Line, key: FormulaKey, asked: Derivative, work: WorkBudget, arrays: ArrayWorking
 ) -> bool:
     if not key.scope.arrays:
         sides = [_worked_out(side, key, asked, work) for side in (claim, line.expression)]
@@ -195,7 +195,7 @@ def _wrong(
     key: FormulaKey,
     asked: Derivative,
     verdict: Result,
-    work: Work,
+    work: WorkBudget,
 ) -> Result:
     failure = verdict if slip == len(lines) - 1 else key.judge(values[slip], work=work)
     message = (
@@ -222,7 +222,7 @@ def _shows_real_work(lines: Sequence[Line], slip: int, key: FormulaKey, asked: D
 
 
 def _without_restated_loss(
-    lines: tuple[Line, ...], key: FormulaKey, asked: Derivative, work: Work
+    lines: tuple[Line, ...], key: FormulaKey, asked: Derivative, work: WorkBudget
 ) -> tuple[Line, ...]:
     if not lines[0].names_the_loss:
         return lines
@@ -232,7 +232,7 @@ def _without_restated_loss(
     return lines
 
 
-def _value(line: Line, key: FormulaKey, asked: Derivative, work: Work) -> Expression:
+def _value(line: Line, key: FormulaKey, asked: Derivative, work: WorkBudget) -> Expression:
     """Of a line that can be read in several ways, the one that is right, if any is."""
     if not key.scope.arrays:
         return _worked_out(line.expression, key, asked, work)
@@ -247,7 +247,7 @@ def _with_loss(formula: Expression, key: FormulaKey, asked: Derivative) -> Expre
     )
 
 
-def _worked_out(formula: Expression, key: FormulaKey, asked: Derivative, work: Work) -> Expression:
+def _worked_out(formula: Expression, key: FormulaKey, asked: Derivative, work: WorkBudget) -> Expression:
     if any(derivative.body == LOSS for derivative in derivatives_in(formula)):
         formula = substitute(formula, {LOSS.name: asked.body})
     expression = key.spelt_out(formula)

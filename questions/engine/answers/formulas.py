@@ -17,7 +17,7 @@ from questions.engine.answers.numbers import Setting, exact_setting
 from questions.engine.answers.pasted_arrays import read_array
 from questions.engine.answers.reference import EXACT_BITS, Reference
 from questions.engine.answers.results import BLANK, CORRECT, FOR_STAFF, Reading, Result, Status
-from questions.engine.answers.work import WORK_LIMIT, Work, WorkLimitError
+from questions.engine.answers.work import WORK_LIMIT, WorkBudget, WorkLimitError
 from questions.engine.arithmetic.fractions import Data, with_cells
 from questions.engine.arithmetic.program import Program, cell_name
 from questions.engine.arrays import Shape, Shaped, check_shapes, entry_names, parse_shaped
@@ -74,7 +74,7 @@ class FormulaKey:
         }
         self.letters = tuple(name for name in scope.declared if name not in fixed)
         self._references: dict[int | None, list[Reference]] = {}
-        self._work: Work | None = None
+        self._work: WorkBudget | None = None
 
     def spelt_out(self, formula: Expression | Shaped) -> Expression:
         """The formula with each defined name replaced."""
@@ -106,7 +106,7 @@ class FormulaKey:
         return self.judge(answer, form)
 
     def judge(
-        self, answer: Expression | Shaped, form: Form | None = None, work: Work | None = None
+        self, answer: Expression | Shaped, form: Form | None = None, work: WorkBudget | None = None
     ) -> Result:
         if self.scope.arrays or isinstance(answer, Shaped):
             try:
@@ -114,7 +114,7 @@ class FormulaKey:
             except (WorkLimitError, InputError):
                 return FOR_STAFF
         try:
-            failure = self._failure(answer, work or Work())
+            failure = self._failure(answer, work or WorkBudget())
         except WorkLimitError:
             if not self._holds_for_any_data(answer):
                 return FOR_STAFF
@@ -131,7 +131,7 @@ class FormulaKey:
     def _holds_for_any_data(self, answer: Expression) -> bool:
         """Many rows are too much work to compare, but a formula that is right for any data is right for these."""
         try:
-            return bool(self.data) and self._symbolic.equals(answer, Work())
+            return bool(self.data) and self._symbolic.equals(answer, WorkBudget())
         except WorkLimitError:
             return False
 
@@ -141,13 +141,13 @@ class FormulaKey:
             self.reference, self.scope, self.values, None, self.domain, self.definitions, self.domains
         )
 
-    def equals(self, answer: Expression, work: Work) -> bool:
+    def equals(self, answer: Expression, work: WorkBudget) -> bool:
         """Raises WorkLimitError if that can't be settled."""
         if self.scope.arrays:
             return self._arrays.judge(self.spelt_out(answer)) is CORRECT
         return self._failure(answer, work) is None
 
-    def for_line(self, line: Expression, work: Work) -> FormulaKey:
+    def for_line(self, line: Expression, work: WorkBudget) -> FormulaKey:
         """A key to a student's own line, whose preparation counts as work on that student's answer."""
         key = FormulaKey(
             line,
@@ -165,7 +165,7 @@ class FormulaKey:
         free = [name for name in self.letters if name in names(self.reference)]
         return [name for name in free if name in self.scope.weights] or free
 
-    def _failure(self, answer: Expression, work: Work) -> tuple[Comparison, Difference] | None:
+    def _failure(self, answer: Expression, work: WorkBudget) -> tuple[Comparison, Difference] | None:
         lengths: Sequence[int | None] = (None,)
         if self._columns:
             lengths = [len(next(iter(self.data.values())))] if self.data else _LENGTHS

@@ -13,7 +13,7 @@ from questions.engine.answers.domains import ANYWHERE, Domains
 from questions.engine.answers.guards import domain_limits, find_guards
 from questions.engine.answers.points import Point, first_points, rounded_point, spread_points
 from questions.engine.answers.regions import RegionSearch
-from questions.engine.answers.work import WORK_LIMIT, Work
+from questions.engine.answers.work import WORK_LIMIT, WorkBudget
 from questions.engine.arithmetic.balls import UndefinedError, WorkingBits
 from questions.engine.arithmetic.operations import COMPARISONS
 from questions.engine.arithmetic.program import LEAVES, Program
@@ -42,7 +42,7 @@ class Reference:
         expression: Expression,
         domain: Expression | None,
         inputs: tuple[str, ...],
-        work: Work | None = None,
+        work: WorkBudget | None = None,
         limit: float = WORK_LIMIT,
         domains: Domains = ANYWHERE,
         case: Mapping[str, Fraction] | None = None,
@@ -71,8 +71,8 @@ class Reference:
         program.odd_roots = True
         return program
 
-    def _key_work(self) -> Work:
-        return self._work or Work(self._limit, on_key=True)
+    def _key_work(self) -> WorkBudget:
+        return self._work or WorkBudget(self._limit, on_key=True)
 
     @cached_property
     def first_samples(self) -> list[Sample]:
@@ -91,7 +91,7 @@ class Reference:
     def spread_samples(self) -> list[Sample]:
         return self.samples(spread_points(self.inputs), self._key_work())
 
-    def rounded_samples(self, point: Point, figures: int, work: Work, bits: int) -> list[Sample]:
+    def rounded_samples(self, point: Point, figures: int, work: WorkBudget, bits: int) -> list[Sample]:
         """The point rounded, if that is inside the domain. Most wrong answers fail at the same first point."""
         if figures == 1 and bits == BITS and point is self._first_point:
             return self._whole_samples
@@ -99,9 +99,9 @@ class Reference:
 
     @cached_property
     def _whole_samples(self) -> list[Sample]:
-        return self.samples([rounded_point(self._first_point, 1)], Work(self._limit, on_key=True))
+        return self.samples([rounded_point(self._first_point, 1)], WorkBudget(self._limit, on_key=True))
 
-    def samples(self, points: Iterable[Point], work: Work, bits: int = BITS) -> list[Sample]:
+    def samples(self, points: Iterable[Point], work: WorkBudget, bits: int = BITS) -> list[Sample]:
         found = []
         cost = self._cost if bits == BITS else running_cost(self.program, 0, bits)
         with WorkingBits(bits):

@@ -11,7 +11,7 @@ import numpy as np
 from questions.engine.answers.guards import inputs_of
 from questions.engine.answers.points import Point, grid, nudged_points
 from questions.engine.answers.roots import Lines, scan, signs
-from questions.engine.answers.work import Work
+from questions.engine.answers.work import WorkBudget
 from questions.engine.arithmetic.floats import ArrayProgram, Floats
 from questions.engine.arithmetic.program import Program
 
@@ -39,7 +39,7 @@ class RegionSearch:
         guards: tuple[int, ...],
         limits: tuple[int, ...],
         inputs: Sequence[str],
-        work: Work,
+        work: WorkBudget,
     ) -> None:
         self._program = program
         self._guards = guards

@@ -14,7 +14,7 @@ class WorkLimitError(Exception):
     """The answer can't be settled within the limit."""
 
 
-class Budget:
+class SubmissionBudget:
     """A whole submission's work. A field that is begun is finished, so the budget never changes its verdict."""
 
     def __init__(self) -> None:
@@ -28,13 +28,13 @@ class Budget:
         return True
 
 
-_budget: ContextVar[Budget | None] = ContextVar("budget", default=None)
+_budget: ContextVar[SubmissionBudget | None] = ContextVar("budget", default=None)
 
 
 @contextmanager
-def submission_budget() -> Iterator[Budget]:
+def submission_budget() -> Iterator[SubmissionBudget]:
     """All work on answers inside the block counts against one budget."""
-    budget = Budget()
+    budget = SubmissionBudget()
     token = _budget.set(budget)
     try:
         yield budget
@@ -42,7 +42,9 @@ def submission_budget() -> Iterator[Budget]:
         _budget.reset(token)
 
 
-class Work:
+class WorkBudget:
+    """The operations that are left for one answer."""
+
     def __init__(self, units: float = WORK_LIMIT, *, on_key: bool = False, share: float = 1) -> None:
         """The submission pays a `share` of it. Work `on_key` is kept for later answers, so no submission pays."""
         self._share = share

@@ -1,4 +1,4 @@
-"""Many variants side by side, one lane of each array for each variant."""
+"""Many variants side by side: each array has one entry for each variant, along its last axis."""
 
 from __future__ import annotations
 
@@ -61,8 +61,8 @@ class Batch(Remembering):
         """For an optimizer's lines, whose letters have nothing to do with the question's."""
         return Batch(self.size, {}, precise=self.precise)
 
-    def take(self, lanes: Array | Sequence[int]) -> Batch:
-        return self._mapped(lambda array: array[..., lanes], size=len(lanes))
+    def take(self, variants: Array | Sequence[int]) -> Batch:
+        return self._mapped(lambda array: array[..., variants], size=len(variants))
 
     def _mapped(self, change: Callable[[Array], Array], **changes: Any) -> Batch:
         values = {name: change(array) for name, array in self.values.items()}
@@ -104,8 +104,8 @@ class Batch(Remembering):
 
 
 @dataclass(frozen=True, eq=False)
-class Lane(Remembering):
-    """One variant of a precise batch."""
+class BatchVariant(Remembering):
+    """One variant's numbers: its index in the arrays of a precise batch."""
 
     batch: Batch
     index: int
@@ -128,7 +128,7 @@ class Lane(Remembering):
         return exact(values[self.index])
 
     def shared(self, key: Hashable, formulas: Iterable[Expression], compute: Callable[[], T]) -> T:
-        """Something that depends only on `formulas`, kept for every lane that agrees on the names in them."""
+        """Something that depends only on `formulas`, kept for every variant that agrees on the names in them."""
         batch = self.batch
 
         def inputs() -> list[Array]:
@@ -171,5 +171,5 @@ def exact(value: Decimal) -> Fraction | None:
 
 
 def as_points(weights: Arrays) -> Array:
-    """As floats, shaped (lanes, weights)."""
+    """As floats, shaped (variants, weights)."""
     return floats(np.stack(list(weights.values()), axis=-1))

@@ -87,10 +87,12 @@ def read_formula(source: Source[PartSpec], text: str, label: FieldLabel) -> Part
 def _formula_solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
     if weight := part.fields[0].gradient_of:
         yield from writer.derivation(weight)
-    right, label = right_formula(part, part.name), part.label(writer.lane, part.name).latex
+    right, label = right_formula(part, part.name), part.label(writer.variant, part.name).latex
     unseen = right.names - {*part.model.shaped.shapes, *part.model.shaped.sizes}
-    latex = writer.notation.shown_latex(writer.notation.with_values(right, unseen, writer.lane), writer.lane)
-    yield from worked_jacobian(writer.notation, getattr(part.source.spec, "answer", ""), writer.lane)
+    latex = writer.notation.shown_latex(
+        writer.notation.with_values(right, unseen, writer.variant), writer.variant
+    )
+    yield from worked_jacobian(writer.notation, getattr(part.source.spec, "answer", ""), writer.variant)
     yield f"So ${label} = {latex}$." if label else f"So the answer is ${latex}$."
 
 
@@ -157,5 +159,5 @@ def _hessian_solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
     yield from writer.gradients(part.derives, collect=False)
     weights = ", ".join(map(name_to_latex, part.model.shaped.weights))
     yield f"Differentiate again. Row $i$ holds the derivatives of the gradient's entry $i$ by ${weights}$:"
-    latex = writer.notation.shown_latex(right_formula(part, part.name), writer.lane)
-    yield display(f"{part.label(writer.lane, part.name).latex} = {latex}")
+    latex = writer.notation.shown_latex(right_formula(part, part.name), writer.variant)
+    yield display(f"{part.label(writer.variant, part.name).latex} = {latex}")

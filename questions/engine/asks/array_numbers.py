@@ -54,17 +54,17 @@ def read(source: Source[StepsSpec], text: str) -> Part:
     def solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
         weights = only((yield from worked_updates(part, writer)).weights)
         right = model.shaped.explicit(context.with_answers(written))
-        yield from worked_jacobian(writer.notation, text, writer.lane)
+        yield from worked_jacobian(writer.notation, text, writer.variant)
         if right.names & model.shaped.defined.keys():
             yield from writer.definitions_at(weights)
         if part.uses:
             yield "Use the result from before:"
-        batch = MatrixWriter(writer.notation, writer.lane).at(weights, wanted=right.names)
-        in_letters = [] if part.uses else [writer.notation.shown_latex(right, writer.lane)]
+        batch = MatrixWriter(writer.notation, writer.variant).at(weights, wanted=right.names)
+        in_letters = [] if part.uses else [writer.notation.shown_latex(right, writer.variant)]
         if text.strip() not in model.shaped.defined:  # which has just been worked out
-            label = label_in_latex(source.label.fill(writer.lane) or "answer")
+            label = label_in_latex(source.label.fill(writer.variant) or "answer")
             yield matrix_arithmetic([label, *in_letters], right, batch)
-        yield conclusion(part, writer.lane)
+        yield conclusion(part, writer.variant)
 
     moves = not used.isdisjoint(model.weights)
     part = Part(

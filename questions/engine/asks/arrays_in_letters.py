@@ -49,8 +49,8 @@ def read(source: Source[Any]) -> Part:
         else:
             yield "Each update takes away the rate times the gradient:" if steps else "Put the start in:"
         for name in part.names:
-            latex = writer.notation.shown_latex(right_formula(part, name), writer.lane)
-            yield display(f"{part.label(writer.lane, name).latex} = {latex}")
+            latex = writer.notation.shown_latex(right_formula(part, name), writer.variant)
+            yield display(f"{part.label(writer.variant, name).latex} = {latex}")
 
     words = " and the ".join(label.words for label, _ in answers.values())
     return Part(

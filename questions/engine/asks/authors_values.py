@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from questions.engine.arithmetic.batch import Array, Arrays, Batch, Lane
+from questions.engine.arithmetic.batch import Array, Arrays, Batch, BatchVariant
 from questions.engine.descent.loop import values_after
 from questions.engine.descent.step import Carry, Descent
 from questions.engine.expressions import Expression, Name
@@ -35,8 +35,8 @@ class AuthorsValues:
     def values(self, descent: Descent, batch: Batch, carry: Carry | None) -> Arrays:
         return values_after(descent, batch, self.steps.of(batch), self.rights, carry)
 
-    def rework(self, part: Part, reworking: Reworking, lane: Lane, name: str) -> Array:
-        if quantity := part.quantities(lane).get(name):
+    def rework(self, part: Part, reworking: Reworking, variant: BatchVariant, name: str) -> Array:
+        if quantity := part.quantities(variant).get(name):
             return reworking.computed(quantity)
         formula = self.context.resolved(self.in_nodes[name], reworking.batch.formulas)
-        return reworking.evaluate(formula, part.step_count(lane))
+        return reworking.evaluate(formula, part.step_count(variant))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from questions.engine.arithmetic.batch import Array, Arrays, Batch, Lane, only
+from questions.engine.arithmetic.batch import Array, Arrays, Batch, BatchVariant, only
 from questions.engine.descent.step import Carry, Descent, first_state
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import name_to_latex
@@ -78,17 +78,17 @@ def _start_flaws(part: Part, batch: Batch) -> Iterator[Flaw]:
     return run_flaws(part, batch, np.zeros(batch.size, dtype=int))
 
 
-def _reworked(part: Part, reworking: Reworking, lane: Lane, name: str) -> Array:
+def _reworked(part: Part, reworking: Reworking, variant: BatchVariant, name: str) -> Array:
     """A step may take σ′ from its input or from its output, which differ once the student has slipped."""
-    quantity = part.quantities(lane)[name]
+    quantity = part.quantities(variant)[name]
     return np.concatenate(
         [reworking.through(nodes).computed(quantity) for nodes in part.model.backward_passes]
     )
 
 
 def _solution(part: Part, scalar_writer: SolutionWriter) -> Iterator[str]:
-    writer = MatrixWriter(scalar_writer.notation, scalar_writer.lane)
-    start = only(first_state(part.descent, writer.lane.alone).weights)
+    writer = MatrixWriter(scalar_writer.notation, scalar_writer.variant)
+    start = only(first_state(part.descent, writer.variant.alone).weights)
     yield "**Forward pass**"
     yield from writer.definitions_at(start)
     yield writer.loss_at("L", start, None)
@@ -99,4 +99,4 @@ def _solution(part: Part, scalar_writer: SolutionWriter) -> Iterator[str]:
     )
     yield from function_slopes(part.model.shaped)
     yield from writer.backward_pass(writer.notation.slope, start)
-    yield conclusion(part, writer.lane)
+    yield conclusion(part, writer.variant)

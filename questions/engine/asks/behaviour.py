@@ -60,10 +60,10 @@ def _unsettled(part: Part, batch: Batch) -> Iterator[Flaw]:
 
 
 def _solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
-    lane, right = writer.lane, right_behaviour(part, writer.lane)
+    variant, right = writer.variant, right_behaviour(part, writer.variant)
     if not right:
         yield "Running this does not settle what it does."
-    elif starts_at_rest(part.descent, lane.alone)[0] and part.descent.method.rests_where_level:
+    elif starts_at_rest(part.descent, variant.alone)[0] and part.descent.method.rests_where_level:
         yield from writer.gradients(part.derives)
         yield f"The first update moves nothing, and nor does any later one. So the run **{WORDS[right]}**."
     elif has_closed_form(part.descent):
@@ -72,7 +72,7 @@ def _solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
         if len(part.model.weights) > 1:
             yield "The largest ratio in size decides whether it converges; any negative one makes it overshoot."
         is_slope = (
-            right == Behaviour.DIVERGES and (abs(as_quadratic(part.descent, lane.alone).ratios) <= 1).all()
+            right == Behaviour.DIVERGES and (abs(as_quadratic(part.descent, variant.alone).ratios) <= 1).all()
         )
         yield f"{ENDLESS_SLOPE if is_slope else REASONS[right]}. So the run **{WORDS[right]}**."
     else:

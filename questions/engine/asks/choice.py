@@ -8,7 +8,7 @@ from string import ascii_lowercase
 import numpy as np
 from pydantic import Field as Key
 
-from questions.engine.arithmetic.batch import Batch, Lane, floats
+from questions.engine.arithmetic.batch import Batch, BatchVariant, floats
 from questions.engine.errors import QuestionError
 from questions.engine.expressions.tree import ONE, ZERO
 from questions.engine.limits import MAX_OPTIONS
@@ -66,7 +66,7 @@ def read(source: Source[ChoiceSpec]) -> Part:
         [PartField(name, Caption("", "choice"))],
         marker,
         lambda part, writer: marker.explained(
-            part, writer.lane, marker.offered(writer.lane.batch, writer.lane.index)
+            part, writer.variant, marker.offered(writer.variant.batch, writer.variant.index)
         ),
         lambda _, batch, __: {key: floats(batch.evaluate(truth)) > 0 for key, truth in truths.items()},
         formulas=conditions,
@@ -117,7 +117,7 @@ def _flaws(marker: ChoiceMarker, part: Part, batch: Batch) -> Iterator[Flaw]:
         yield part.flaw("more than one option is right", right > 1, fatal=True)
     if any(option.text.formulas for option in marker.options.values()):
         shown = (
-            [option.text.fill(Lane(batch, index)) for option in marker.offered(batch, index).values()]
+            [option.text.fill(BatchVariant(batch, index)) for option in marker.offered(batch, index).values()]
             for index in range(batch.size)
         )
         yield part.flaw("two options read the same", [len(set(texts)) < len(texts) for texts in shown])

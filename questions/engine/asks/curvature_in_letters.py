@@ -10,7 +10,7 @@ import numpy as np
 from questions.engine.arithmetic.batch import Batch, Mask
 from questions.engine.arithmetic.decimals import quietly
 from questions.engine.asks.in_letters import with_formulas
-from questions.engine.descent.curvature import pulls
+from questions.engine.descent.curvature import with_decay
 from questions.engine.descent.hessian import hessian, is_quadratic
 from questions.engine.descent.in_letters import Formulas, bounded, level_points, steepest, upward
 from questions.engine.descent.step import Descent
@@ -142,20 +142,20 @@ def _minimum_lines(point: Formulas, part: Part, writer: SolutionWriter) -> Itera
     found = maths([f"{name_to_latex(weight)}^* = {writer.latex(value)}" for weight, value in at.items()])
     provided = _provided(writer, _curving_up(part.model.gradients, point))
     yield f"That gives {found}. The loss curves upwards there{provided}, so this is its minimum. There,"
-    yield worked(writer, part.label(writer.lane, part.names[-1]).latex, writer.loss, at)
+    yield worked(writer, part.label(writer.variant, part.names[-1]).latex, writer.loss, at)
 
 
 def max_rate(part: Part) -> Part:
-    if not _has_letters(part, *pulls(part.descent).values()):
+    if not _has_letters(part, *with_decay(part.descent).values()):
         return part
-    if steepest(pulls(part.descent)) is None:
+    if steepest(with_decay(part.descent)) is None:
         cause = "in letters needs one or two weights, or a loss in which no term mixes two of them"
         raise QuestionError(f"{part.source.key}.ask", f"`max_rate` {cause}")
     return _from_curvature(part, lambda _, curvature: Divide(TWO, curvature), stability_bound)
 
 
 def best_rate(part: Part) -> Part:
-    if not _has_letters(part, *pulls(part.descent).values()):
+    if not _has_letters(part, *with_decay(part.descent).values()):
         return part
     _require_one_weight(part)
     return _from_curvature(
@@ -164,7 +164,7 @@ def best_rate(part: Part) -> Part:
 
 
 def ratio(part: Part) -> Part:
-    if not _has_letters(part, *pulls(part.descent).values(), part.descent.method.settings["lr"]):
+    if not _has_letters(part, *with_decay(part.descent).values(), part.descent.method.settings["lr"]):
         return part
     _require_one_weight(part)
 
@@ -181,10 +181,10 @@ def _require_one_weight(part: Part) -> None:
 
 def _from_curvature(part: Part, answer: FromCurvature, reason: Callable[[SolutionWriter], str]) -> Part:
     def working(descent: Descent, _: Mapping[Quantity, Expression]) -> Formulas:
-        curvature = steepest(pulls(descent)) if is_quadratic(descent.gradients) else None
+        curvature = steepest(with_decay(descent)) if is_quadratic(descent.gradients) else None
         return {part.name: simplify(answer(descent, curvature))} if curvature else {}
 
-    matrix = hessian(pulls(part.descent))
+    matrix = hessian(with_decay(part.descent))
     where = _where_positive([row[place] for place, row in enumerate(matrix)])
 
     def flaws(part: Part, batch: Batch) -> Iterator[Flaw]:
@@ -197,7 +197,7 @@ def _from_curvature(part: Part, answer: FromCurvature, reason: Callable[[Solutio
 def _rate_lines(
     answer: FromCurvature, reason: Callable[[SolutionWriter], str], part: Part, writer: SolutionWriter
 ) -> Iterator[str]:
-    gradients = pulls(part.descent)
+    gradients = with_decay(part.descent)
     curvature = filled(writer, steepest(gradients) or ZERO)
     yield from writer.gradients(part.derives)
     if len(gradients) == 1:
@@ -212,4 +212,4 @@ def _rate_lines(
     yield display(f"h = {writer.latex(curvature)}")
     yield from error_recurrence(writer)
     yield reason(writer)
-    yield worked(writer, part.label(writer.lane, part.name).latex, answer(part.descent, curvature))
+    yield worked(writer, part.label(writer.variant, part.name).latex, answer(part.descent, curvature))

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from pydantic import Field as Key
 
-from questions.engine.arithmetic.batch import Arrays, Batch, Lane, exact, floats, undefined_unless
+from questions.engine.arithmetic.batch import Arrays, Batch, BatchVariant, exact, floats, undefined_unless
 from questions.engine.arithmetic.decimals import NAN
 from questions.engine.arithmetic.numerals import exact_text
 from questions.engine.descent.convergence import Behaviour
@@ -18,7 +18,7 @@ from questions.engine.descent.step import Descent
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Name
 from questions.engine.marking.behaviours import WORDS
-from questions.engine.marking.rates import NEEDS, TRIED, Landing, RateMarker
+from questions.engine.marking.rates import NEEDS, TRIED, DistanceGoal, RateMarker
 from questions.engine.parts.context import key_name, key_of
 from questions.engine.parts.fields import Caption, PartField
 from questions.engine.parts.flaws import Flaw
@@ -58,7 +58,7 @@ def read(source: Source[FindRateSpec]) -> Part:
     method = replace(stated, settings=settings)
     descent, goal = descent_of(source.model, method), _goal(source)
     marker = RateMarker(goal, descent.at_rate(Name(TRIED)), has_closed_form(descent))
-    amounts = {"within": goal.within, "steps": goal.steps} if isinstance(goal, Landing) else {}
+    amounts = {"within": goal.within, "steps": goal.steps} if isinstance(goal, DistanceGoal) else {}
     return Part(
         source,
         [PartField(source.name, Caption(source.notation.rate, "learning rate"))],
@@ -78,11 +78,13 @@ def read(source: Source[FindRateSpec]) -> Part:
         settings=tuple(amounts.values()),
         checks=[partial(_flaws, marker)],
         outcomes=lambda batch: [f"about {rate:.0e}" for rate in batch.rough.values[key_name(source.name)]],
-        effort=usual_count(goal.steps) if isinstance(goal, Landing) else effort_to_the_end(source, method),
+        effort=usual_count(goal.steps)
+        if isinstance(goal, DistanceGoal)
+        else effort_to_the_end(source, method),
     )
 
 
-def _goal(source: Source[FindRateSpec]) -> Behaviour | Landing:
+def _goal(source: Source[FindRateSpec]) -> Behaviour | DistanceGoal:
     goal, within, steps = source.spec.goal, source.spec.within, source.spec.steps
     if goal and within is None and steps is None:
         return goal
@@ -92,34 +94,32 @@ def _goal(source: Source[FindRateSpec]) -> Behaviour | Landing:
         )
     source.require("start")
     needs_minimum(source)
-    return Landing(source.amount(within, "within", positive=True), read_steps(source, steps, least=1))
+    return DistanceGoal(source.amount(within, "within", positive=True), read_steps(source, steps, least=1))
 
 
-def _in_words(model: Model, goal: Behaviour | Landing, lane: Lane) -> str:
-    if isinstance(goal, Landing):
-        return (
-            f"To be {nearness(model, goal.within, lane)} after {updates(int(goal.steps.of(lane.alone)[0]))}"
-        )
+def _in_words(model: Model, goal: Behaviour | DistanceGoal, variant: BatchVariant) -> str:
+    if isinstance(goal, DistanceGoal):
+        return f"To be {nearness(model, goal.within, variant)} after {updates(int(goal.steps.of(variant.alone)[0]))}"
     return f"A run that {'converges, with or without overshooting' if goal is Behaviour.CONVERGES else WORDS[goal]}"
 
 
 def _rates(name: str, marker: RateMarker, descent: Descent, batch: Batch) -> Arrays:
-    """For each lane, one rate that meets the goal."""
+    """For each variant, one rate that meets the goal."""
     goal = marker.goal if isinstance(marker.goal, Behaviour) else None
     point = {} if goal else lowest_point(descent, batch)
     batch = with_lowest_point(batch, point)
     rates = np.full(batch.size, NAN)
     for guesses in rate_guesses(descent, batch, goal):
-        lanes = np.flatnonzero(np.isnan(floats(rates)))
-        if not len(lanes):
+        variants = np.flatnonzero(np.isnan(floats(rates)))
+        if not len(variants):
             break
-        tried = guesses[:, lanes]
-        some = (batch if marker.closed_form and goal else batch.rough).take(np.tile(lanes, len(tried)))
+        tried = guesses[:, variants]
+        some = (batch if marker.closed_form and goal else batch.rough).take(np.tile(variants, len(tried)))
         met, _ = marker.attempt(some, tried.ravel() if some.precise else floats(tried.ravel()))
         met = met.reshape(tried.shape) & (floats(tried) > 0) & np.isfinite(floats(tried))
         # The middle of those that work is the least likely to be a fluke.
         middle = (2 * met.cumsum(axis=0) >= met.sum(axis=0)).argmax(axis=0)
-        rates[lanes] = undefined_unless(np.any(met, axis=0), tried[middle, np.arange(len(lanes))])
+        rates[variants] = undefined_unless(np.any(met, axis=0), tried[middle, np.arange(len(variants))])
     return {**to_keep(point), name: rates}
 
 
@@ -133,15 +133,15 @@ def _flaws(marker: RateMarker, part: Part, batch: Batch) -> Iterator[Flaw]:
         fatal=True,
     )
     yield from never_moves(part, batch)
-    if isinstance(marker.goal, Landing):
+    if isinstance(marker.goal, DistanceGoal):
         yield part.flaw(
             "the start is already that close", marker.attempt(batch.rough, np.zeros(batch.size))[0]
         )
 
 
 def _solution(marker: RateMarker, part: Part, writer: SolutionWriter) -> Iterator[str]:
-    lane, rate, goal = writer.lane, writer.notation.rate, marker.goal
-    example = exact(key_of(lane, part.name))
+    variant, rate, goal = writer.variant, writer.notation.rate, marker.goal
+    example = exact(key_of(variant, part.name))
     descent = part.descent.at_rate(Name(key_name(part.name)))
     yield from (
         curvature_lines(writer, descent, part.derives)
@@ -151,7 +151,7 @@ def _solution(marker: RateMarker, part: Part, writer: SolutionWriter) -> Iterato
     if example is None:
         yield "No rate that meets the goal was found."
         return
-    if isinstance(goal, Behaviour) and (rates := marker.exact_range(part, lane)):
+    if isinstance(goal, Behaviour) and (rates := marker.exact_range(part, variant)):
         which = " The largest curvature decides." if len(part.model.weights) > 1 else ""
         in_letters = NEEDS[goal][1].format(rate=rate, one="1/h", two="2/h")
         yield f"The goal needs ${NEEDS[goal][0]}$. Solving that for the rate gives ${in_letters}$.{which}"
@@ -163,22 +163,22 @@ def _solution(marker: RateMarker, part: Part, writer: SolutionWriter) -> Iterato
         if marker.closed_form:
             yield from ratio_lines(writer, descent)
         yield from (
-            _landing(marker, goal, part, writer, descent)
-            if isinstance(goal, Landing)
+            _distance_lines(marker, goal, part, writer, descent)
+            if isinstance(goal, DistanceGoal)
             else long_run(writer, descent)
         )
     yield f"So one answer is ${rate} {equals(example)}$."
 
 
-def _landing(
-    marker: RateMarker, goal: Landing, part: Part, writer: SolutionWriter, descent: Descent
+def _distance_lines(
+    marker: RateMarker, goal: DistanceGoal, part: Part, writer: SolutionWriter, descent: Descent
 ) -> Iterator[str]:
-    batch = writer.lane.alone
+    batch = writer.variant.alone
     rows = run(descent, batch, int(goal.steps.of(batch)[0]))
     yield from one_update(writer, descent, rows[0], rows[1])
     if len(rows) > 2:
         yield "Carry on in the same way:"
         yield display(weights_of(writer, rows[-1]))
     _, [distance] = marker.attempt(batch, batch.values[key_name(part.name)])
-    ending = marker.ending(writer.lane, distance)
+    ending = marker.ending(writer.variant, distance)
     yield f"The minimiser is {starred(lowest_point(descent, batch))}, so the run {ending}."

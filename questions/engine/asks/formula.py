@@ -6,7 +6,7 @@ from functools import partial
 from pydantic import Field as Key
 
 from questions.engine.answers import Form, expand
-from questions.engine.arithmetic.batch import Batch, Lane
+from questions.engine.arithmetic.batch import Batch, BatchVariant
 from questions.engine.asks import array_formulas
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import (
@@ -77,7 +77,7 @@ def read(source: Source[FormulaSpec]) -> Part:
 
 def _check_form(marker: FormulaMarker, part: Part, batch: Batch) -> Iterable[Flaw]:
     if marker.form and not any(
-        marker.in_form(part, Lane(batch, index)) for index in range(min(batch.size, 20))
+        marker.in_form(part, BatchVariant(batch, index)) for index in range(min(batch.size, 20))
     ):
         what = "a polynomial" if marker.form == "expanded" else "a quadratic"
         cause = f"`{marker.form}` needs an `answer` that is {what}, and numbers in any `data`"
@@ -86,14 +86,14 @@ def _check_form(marker: FormulaMarker, part: Part, batch: Batch) -> Iterable[Fla
 
 
 def _solution(marker: FormulaMarker, text: str, part: Part, writer: SolutionWriter) -> Iterator[str]:
-    lane, label = writer.lane, part.label(writer.lane, part.name).latex
+    variant, label = writer.variant, part.label(writer.variant, part.name).latex
     if weight := part.fields[0].gradient_of:
         yield from writer.derivation(weight)
         if not marker.form:
             return
     numbered = writer.values.keys() - (set() if marker.form else part.model.lettered)
     formula = part.right_formulas[part.name]
-    written = numbers_in(formula, numbered, lane)
+    written = numbers_in(formula, numbered, variant)
     stages: list[tuple[str, Expression | None]] = [("Start from", written)]
     if "diff" in text and not weight:
         asked = part.context.with_derivatives(text, part.source.key)
@@ -112,7 +112,7 @@ def _solution(marker: FormulaMarker, text: str, part: Part, writer: SolutionWrit
         words = "Multiply out and collect like terms:"
     stages.append((words, writer.collected(formula) if marker.form else _shorter(part, written)))
     if marker.form == "completed_square":
-        stages += _completing(marker.in_form(part, lane))
+        stages += _completing(marker.in_form(part, variant))
     last = ""
     for words, stage in stages:
         if stage and (latex := writer.latex(stage)) != last:

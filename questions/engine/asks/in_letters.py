@@ -47,7 +47,8 @@ def with_formulas(
     def solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
         yield from (worked_lines := list(lines(part, writer)))
         found = [
-            (part.label(writer.lane, name).latex, tidy_key(part, writer.lane, name)) for name in part.names
+            (part.label(writer.variant, name).latex, tidy_key(part, writer.variant, name))
+            for name in part.names
         ]
         is_as_worked = all(any(writer.latex(key) in line for line in worked_lines) for _, key in found)
         equations = listed([f"${label} = {writer.latex(key)}$" for label, key in found])
@@ -109,10 +110,10 @@ def _count(part: Part) -> int:
 
 
 def _after_updates(part: Part, steps: int, descent: Descent, own: Mapping[Quantity, Expression]) -> Formulas:
-    def going(update: int, line: str, weight: str, formula: Expression) -> Expression:
+    def carry(update: int, line: str, weight: str, formula: Expression) -> Expression:
         return own.get(line_quantity(descent, line, weight, update - (line == "g"))) or simplify(formula)
 
-    rows, source = run_in_letters(descent, part.model, steps, going), part.source
+    rows, source = run_in_letters(descent, part.model, steps, carry), part.source
     if source.code == "update":
         weights = written_down(descent, rows)
         return {name: weights[weight] for name, weight in source.weight_of.items()}
@@ -146,4 +147,4 @@ def _run_lines(steps: int, part: Part, writer: SolutionWriter) -> Iterator[str]:
 
 def _exact_solution(lines: Lines, part: Part, writer: SolutionWriter) -> Iterator[str]:
     yield from lines(part, writer)
-    yield conclusion(part, writer.lane)
+    yield conclusion(part, writer.variant)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from questions.engine.arithmetic.batch import Arrays, Batch, only
-from questions.engine.descent.curvature import has_closed_form, pulls
+from questions.engine.descent.curvature import has_closed_form, with_decay
 from questions.engine.descent.loop import run
 from questions.engine.descent.minima.minimiser import limit
 from questions.engine.descent.step import Descent, first_state
@@ -73,25 +73,27 @@ def _starts_there(part: Part, batch: Batch) -> Iterator[Flaw]:
 
 
 def _solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
-    descent, batch = part.descent, writer.lane.alone
+    descent, batch = part.descent, writer.variant.alone
     end = {weight: batch.values[key_name(name)] for name, weight in part.source.weight_of.items()}
-    is_level = all(abs(float(batch.evaluate(slope, end)[0])) < LEVEL for slope in pulls(descent).values())
+    is_level = all(
+        abs(float(batch.evaluate(slope, end)[0])) < LEVEL for slope in with_decay(descent).values()
+    )
     if has_closed_form(descent) and is_level:
         yield from curvature_lines(writer, descent, part.derives)
         yield from ratio_lines(writer, descent)
         yield "Where $|r| < 1$ the error dies away, so the run ends where the gradient is 0:"
-        yield from solved(writer, pulls(descent))
+        yield from solved(writer, with_decay(descent))
     else:
         yield from writer.gradients(part.derives)
         if is_level:
             yield "The run comes to rest at a point where the gradient is 0:"
-            yield from solved(writer, pulls(descent))
+            yield from solved(writer, with_decay(descent))
             yield _heading(descent, batch)
         yield from long_run(writer, descent)
         yield "The steps die away as the run comes to rest."
         if not is_level and descent.method.is_own:
             yield from _at_rest(writer, descent, end)
-    yield conclusion(part, writer.lane)
+    yield conclusion(part, writer.variant)
 
 
 def _heading(descent: Descent, batch: Batch) -> str:
@@ -111,7 +113,7 @@ def _at_rest(writer: SolutionWriter, descent: Descent, end: Arrays) -> Iterator[
     point = {weight: Number(value) for weight, value in only(end).items() if value is not None}
     if len(point) == len(end) and not descent.method.optimizer.state and not descent.method.rate_varies:
         resting = replace(descent, starts=point)
-        _, _, *lines = one_update(writer, resting, *run(resting, writer.lane.alone, 1))
+        _, _, *lines = one_update(writer, resting, *run(resting, writer.variant.alone, 1))
         at = maths(equations(only(end), name_to_latex))
         yield f"The gradient is not 0 there. But start again from {at}, and an update changes nothing:"
         yield from lines

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from questions.engine.arithmetic.batch import Array, Arrays, Batch, Lane, exact, only
+from questions.engine.arithmetic.batch import Array, Arrays, Batch, BatchVariant, exact, only
 from questions.engine.arithmetic.decimals import quietly
 from questions.engine.descent.hessian import is_quadratic
 from questions.engine.descent.kinks import NUDGE, on_kink
@@ -104,7 +104,7 @@ def squares(loss: Expression | None, weights: Collection[str]) -> list[Expressio
     return []
 
 
-def _reworked(part: Part, reworking: Reworking, lane: Lane, name: str) -> Array:
+def _reworked(part: Part, reworking: Reworking, variant: BatchVariant, name: str) -> Array:
     """Each weight is solved for with the student's earlier ones put in, and the loss is taken at them all."""
     descent, batch = reworking.descent, reworking.batch
     held: dict[str, Array] = {}
@@ -119,7 +119,7 @@ def _reworked(part: Part, reworking: Reworking, lane: Lane, name: str) -> Array:
 
 
 def _solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
-    lane, point = writer.lane, lowest_point(part.descent, writer.lane.alone)
+    variant, point = writer.variant, lowest_point(part.descent, writer.variant.alone)
     if not part.uses_gradient:
         zeros = [f"{writer.latex(base)} = 0" for base in squares(writer.loss, part.model.weights)]
         yield f"A square is never negative, so the loss is least when {maths(zeros)}."
@@ -128,15 +128,15 @@ def _solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
         yield from _by_gradient(part, writer, point)
     if part.precision(part.names[0]) is CLOSED_FORM and not part.model.arrays:
         at = {
-            weight: closed_key(part, lane, name) or Name(weight)
+            weight: closed_key(part, variant, name) or Name(weight)
             for name, weight in part.source.weight_of.items()
         }
-        yield worked(writer, part.label(lane, part.names[-1]).latex, writer.loss, at)
+        yield worked(writer, part.label(variant, part.names[-1]).latex, writer.loss, at)
     else:
         yield writer.loss_at(
-            part.label(lane, part.names[-1]).latex, only(point), right_value(part, lane, part.names[-1])
+            part.label(variant, part.names[-1]).latex, only(point), right_value(part, variant, part.names[-1])
         )
-    yield conclusion(part, lane)
+    yield conclusion(part, variant)
 
 
 def _at_corner(part: Part, writer: SolutionWriter, point: Arrays) -> Iterator[str]:
@@ -146,7 +146,7 @@ def _at_corner(part: Part, writer: SolutionWriter, point: Arrays) -> Iterator[st
         return
     [(weight, place)], [slope] = point.items(), part.model.gradients.values()
     with quietly():
-        beside = [writer.lane.alone.evaluate(slope, {weight: place + side * NUDGE}) for side in (-1, 1)]
+        beside = [writer.variant.alone.evaluate(slope, {weight: place + side * NUDGE}) for side in (-1, 1)]
     left, right = (numeral(exact(values[0])) for values in beside)
     yield f"Just before it the slope is ${left}$, and just after it ${right}$."
     yield "So the loss falls to this corner and then rises, and no other point has a lower loss. There,"
@@ -155,7 +155,7 @@ def _at_corner(part: Part, writer: SolutionWriter, point: Arrays) -> Iterator[st
 def _by_gradient(part: Part, writer: SolutionWriter, point: Arrays) -> Iterator[str]:
     yield from writer.gradients(part.derives)
     quadratic = is_quadratic(part.model.gradients)
-    if on_kink(part.descent, writer.lane.alone, point, None, cases=True)[0]:
+    if on_kink(part.descent, writer.variant.alone, point, None, cases=True)[0]:
         yield from _at_corner(part, writer, point)
         return
     yield (
@@ -165,7 +165,7 @@ def _by_gradient(part: Part, writer: SolutionWriter, point: Arrays) -> Iterator[
     )
     for weight, whole in part.model.arrays.gradients.items() if part.model.arrays else ():
         yield display(
-            f"{writer.notation.slope(weight)} = {writer.notation.shown_latex(whole, writer.lane)} = 0"
+            f"{writer.notation.slope(weight)} = {writer.notation.shown_latex(whole, writer.variant)} = 0"
         )
     if quadratic or not part.model.arrays:
         yield from solved(writer, part.model.gradients, only(point))

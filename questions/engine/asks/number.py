@@ -7,7 +7,7 @@ from functools import partial
 from pydantic import Field as Key
 
 from questions.engine.answers import number_reading
-from questions.engine.arithmetic.batch import Batch, Lane, only
+from questions.engine.arithmetic.batch import Batch, BatchVariant, only
 from questions.engine.asks import array_numbers
 from questions.engine.asks.authors_values import HINT, AuthorsValues
 from questions.engine.asks.updates import after_updates, worked_updates
@@ -57,10 +57,10 @@ def read(source: Source[NumberSpec]) -> Part:
             yield from writer.definitions_at(weights)
         # A parameter has no working, and a defined name has just had its own.
         if not isinstance(in_nodes, Name) or in_nodes.name not in (*model.parameters, *model.defined):
-            value = right_value(part, writer.lane, spec.name)
-            label = label_in_latex(source.label.fill(writer.lane) or "answer")
+            value = right_value(part, writer.variant, spec.name)
+            label = label_in_latex(source.label.fill(writer.variant) or "answer")
             yield writer.worked(label, right, weights, value)
-        yield conclusion(part, writer.lane)
+        yield conclusion(part, writer.variant)
 
     label = AuthorsLabel(lambda text: Caption(label_in_latex(text), label_in_words(text) or "answer"))
     part = Part(
@@ -83,9 +83,9 @@ def read(source: Source[NumberSpec]) -> Part:
 
 
 def _untypable(part: Part, batch: Batch) -> Iterator[Flaw]:
-    lanes = [
+    variants = [
         abs(key.adjusted()) > LONGEST_KEY
-        and bool(number_reading(key_text(part, Lane(batch, index), part.name)).problem)
+        and bool(number_reading(key_text(part, BatchVariant(batch, index), part.name)).problem)
         for index, key in enumerate(batch.values[key_name(part.name)])
     ]
-    yield part.flaw("the answer has too many digits to type", lanes, fatal=True)
+    yield part.flaw("the answer has too many digits to type", variants, fatal=True)

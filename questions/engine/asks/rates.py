@@ -65,7 +65,7 @@ def _part(
     def solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
         yield from curvature_lines(writer, part.descent, part.derives)
         yield from working(part, writer)
-        yield conclusion(part, writer.lane)
+        yield conclusion(part, writer.variant)
 
     return Part(
         source,
@@ -135,11 +135,13 @@ def _ratio_solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
 
 
 def _max_rate_solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
-    lane = writer.lane
-    steepest = {"h": exact(as_quadratic(part.descent, lane.alone).curvatures[0, -1])}
+    variant = writer.variant
+    steepest = {"h": exact(as_quadratic(part.descent, variant.alone).curvatures[0, -1])}
     yield stability_bound(writer)
-    yield arithmetic(part.label(lane, part.name).latex, BOUND, steepest, right_value(part, lane, part.name))
+    yield arithmetic(
+        part.label(variant, part.name).latex, BOUND, steepest, right_value(part, variant, part.name)
+    )
 
 
 def _best_rate_solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
-    return fastest_rate(writer, part.descent, part.label(writer.lane, part.name).latex)
+    return fastest_rate(writer, part.descent, part.label(writer.variant, part.name).latex)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations
 
-from questions.engine.arithmetic.batch import Batch, Lane
+from questions.engine.arithmetic.batch import Batch, BatchVariant
 from questions.engine.arithmetic.closed_forms import closed_form
 from questions.engine.arithmetic.collecting import collected
 from questions.engine.arithmetic.polynomials import written
@@ -64,9 +64,9 @@ def read(source: Source[ToleranceSpec]) -> Part:
 
 
 def _flaws(precision: Precision, part: Part, batch: Batch) -> Iterator[Flaw]:
-    def fault(lane: Lane) -> tuple[str, bool]:
+    def fault(variant: BatchVariant) -> tuple[str, bool]:
         """Why the variant is unfair, and whether it can't even be marked."""
-        points, tolerance = points_of(part, lane, part.descent), precision.of(lane)
+        points, tolerance = points_of(part, variant, part.descent), precision.of(variant)
         if isinstance(points, str):
             return points, True
         if precision is CLOSED_FORM and not all(
@@ -78,7 +78,7 @@ def _flaws(precision: Precision, part: Part, batch: Batch) -> Iterator[Flaw]:
             return "two stationary points round to the same place", False
         return "" if points else "the loss has no stationary point", False
 
-    faults = [fault(Lane(batch, index)) for index in range(batch.size)]
+    faults = [fault(BatchVariant(batch, index)) for index in range(batch.size)]
     for reason, fatal in dict.fromkeys(faults):
         if reason:
             yield part.flaw(reason, [found == reason for found, _ in faults], fatal)
@@ -86,7 +86,7 @@ def _flaws(precision: Precision, part: Part, batch: Batch) -> Iterator[Flaw]:
 
 def _solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
     yield from writer.gradients(part.derives)
-    points = points_of(part, writer.lane, part.descent)
+    points = points_of(part, writer.variant, part.descent)
     if isinstance(points, str):
         yield f"With these numbers, {points}."
         return

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from pydantic import Field as Key
 
-from questions.engine.arithmetic.batch import Array, Arrays, Batch, Lane, as_points, exact, only
+from questions.engine.arithmetic.batch import Array, Arrays, Batch, BatchVariant, as_points, exact, only
 from questions.engine.arithmetic.numerals import significant
 from questions.engine.asks import until
 from questions.engine.descent.convergence import updates_needed
@@ -94,7 +94,7 @@ def read(source: Source[StepsNeededSpec]) -> Part:
             f"Find {aim}, and how far from it the start is.",
             "See what one update does to that distance. The count is a whole number, so round it up.",
         ),
-        goal=lambda lane: f"To come {nearness(source.model, within, lane, aim)}",
+        goal=lambda variant: f"To come {nearness(source.model, within, variant, aim)}",
         seen={"within": within.formula},
         settings=[within],
         checks=[_flaws],
@@ -113,7 +113,7 @@ def _target(descent: Descent, batch: Batch) -> Arrays:
     return lowest_point(descent, batch)
 
 
-def _reworked(part: Part, reworking: Reworking, lane: Lane, name: str) -> Array:
+def _reworked(part: Part, reworking: Reworking, variant: BatchVariant, name: str) -> Array:
     batch = reworking.batch
     if part.descent.method.is_own:
         return part.compute(reworking.descent, batch)[name]
@@ -131,28 +131,28 @@ def _flaws(part: Part, batch: Batch) -> Iterator[Flaw]:
 
 
 def _solution(within: Amount, part: Part, writer: SolutionWriter) -> Iterator[str]:
-    lane, point = writer.lane, _target(part.descent, writer.lane.alone)
+    variant, point = writer.variant, _target(part.descent, writer.variant.alone)
     closed = has_closed_form(part.descent) and "weight_decay" not in part.descent.method.settings
     yield from (
         curvature_lines(writer, part.descent, part.derives) if closed else writer.gradients(part.derives)
     )
-    needed = right_value(part, lane, part.name)
+    needed = right_value(part, variant, part.name)
     if closed:
         yield from ratio_lines(writer, part.descent)
     yield f"{_aim(part.descent.method).capitalize()} is {starred(point)}."
     if needed and closed and len(point) == 1:
-        yield from _by_logarithms(part, lane, lane.number(within.formula))
+        yield from _by_logarithms(part, variant, variant.number(within.formula))
     elif needed:
         if not closed:
-            yield from one_update(writer, part.descent, *run(part.descent, lane.alone, 1))
-        yield from _by_counting(part, lane, int(needed))
-    yield conclusion(part, lane)
+            yield from one_update(writer, part.descent, *run(part.descent, variant.alone, 1))
+        yield from _by_counting(part, variant, int(needed))
+    yield conclusion(part, variant)
 
 
-def _by_logarithms(part: Part, lane: Lane, within: Fraction | None) -> Iterator[str]:
-    [(weight, target)] = only(lowest_point(part.descent, lane.alone)).items()
-    start = lane.number(part.model.starts[weight])
-    ratio = exact(as_quadratic(part.descent, lane.alone).ratios[0, 0])
+def _by_logarithms(part: Part, variant: BatchVariant, within: Fraction | None) -> Iterator[str]:
+    [(weight, target)] = only(lowest_point(part.descent, variant.alone)).items()
+    start = variant.number(part.model.starts[weight])
+    ratio = exact(as_quadratic(part.descent, variant.alone).ratios[0, 0])
     if not ratio or not within or start is None or target is None:
         yield "The ratio is 0, so one update lands on the minimiser."
         return
@@ -171,11 +171,11 @@ def _by_logarithms(part: Part, lane: Lane, within: Fraction | None) -> Iterator[
     yield "A count of updates is a whole number, so round up."
 
 
-def _by_counting(part: Part, lane: Lane, needed: int) -> Iterator[str]:
+def _by_counting(part: Part, variant: BatchVariant, needed: int) -> Iterator[str]:
     if needed > LONG_RUN:
         return
-    rows = run(part.descent, lane.alone.rough, needed)
-    target = as_points(_target(part.descent, lane.alone))
+    rows = run(part.descent, variant.alone.rough, needed)
+    target = as_points(_target(part.descent, variant.alone))
     yield f"Follow the distance $d$ from {_aim(part.descent.method)}, update by update, until it is first small enough:"
     for row in (rows[number] for number in sorted({0, 1, needed - 1, needed})):
         distance = Fraction(float(np.linalg.norm(as_points(row.weights) - target)))

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import BeforeValidator
 from pydantic import Field as Key
 
-from questions.engine.arithmetic.batch import Arrays, Batch, Lane, only
+from questions.engine.arithmetic.batch import Arrays, Batch, BatchVariant, only
 from questions.engine.asks.updates import after_updates, moment
 from questions.engine.descent.loop import as_written, run
 from questions.engine.descent.step import Carry, Descent
@@ -169,7 +169,7 @@ def _table(
     source: Source[TraceSpec],
     columns: list[tuple[str, str]],
     cells: Mapping[str, Cell],
-    lane: Lane,
+    variant: BatchVariant,
     inputs: tuple[Field, ...],
 ) -> Table:
     fields = {cells[field.name]: field for field in inputs}
@@ -188,7 +188,7 @@ def _table(
         if first.update or line not in ("w", *source.method.optimizer.state):
             return ""
         start = source.model.starts.__getitem__ if line == "w" else partial(source.method.start, line)
-        numerals = [numeral(lane.number(start(weight))) for weight in weights]
+        numerals = [numeral(variant.number(start(weight))) for weight in weights]
         return f"${laid_out(numerals, shape_up_to(weights[-1]))}$"
 
     headings = (
@@ -203,18 +203,18 @@ def _table(
 
 
 def _solution(cells: Mapping[str, Cell], part: Part, writer: SolutionWriter) -> Iterator[str]:
-    lane, losses = writer.lane, {cell.row: name for name, cell in cells.items() if cell.line == LOSS}
-    rows = run(part.descent, lane.alone, part.step_count(lane))
+    variant, losses = writer.variant, {cell.row: name for name, cell in cells.items() if cell.line == LOSS}
+    rows = run(part.descent, variant.alone, part.step_count(variant))
     yield from writer.gradients(part.derives, collect=not part.descent.method.batches)
     for before, row in pairwise(rows):
         loss = ""
         if name := losses.get(before.number):
             label = writer.notation.loss(before.number)
-            loss = writer.loss_at(label, only(before.weights), right_value(part, lane, name))
+            loss = writer.loss_at(label, only(before.weights), right_value(part, variant, name))
         yield from one_update(writer, part.descent, before, row, loss=loss)
     yield "Rounded as asked, the table holds:"
     for number in sorted({cell.row for cell in cells.values()}):
         entries = (
-            equation(part, lane, name) for name, *_ in part.arrays.values() if cells[name].row == number
+            equation(part, variant, name) for name, *_ in part.arrays.values() if cells[name].row == number
         )
         yield ", ".join(f"${entry}$" for entry in entries)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from questions.engine.arithmetic.batch import Array, Arrays, Batch, Lane, exact, floats
+from questions.engine.arithmetic.batch import Array, Arrays, Batch, BatchVariant, exact, floats
 from questions.engine.arithmetic.decimals import quietly
 from questions.engine.descent.loop import run
 from questions.engine.descent.step import Carry, Descent, Stepper, first_state
@@ -62,7 +62,7 @@ def read(source: Source[PartSpec], text: str) -> Part:
         formulas=[stated],
         task="Find the fewest updates, $k$, that reach the goal.",
         hints=("Test the condition after each update, and stop as soon as it holds. The start is step 0.",),
-        goal=lambda lane: f"To reach ${_latex(condition, source, lane, 'k')}$",
+        goal=lambda variant: f"To reach ${_latex(condition, source, variant, 'k')}$",
         seen={"until": stated},
         checks=[_flaws],
         effort=max(USUAL_STEPS, effort_to_the_end(source, source.method)),
@@ -97,22 +97,22 @@ def _flaws(part: Part, batch: Batch) -> Iterator[Flaw]:
     yield part.flaw("the condition already holds at the start", counts == 0)
 
 
-def _latex(formula: Expression, source: Source[PartSpec], lane: Lane, step: int | str) -> str:
+def _latex(formula: Expression, source: Source[PartSpec], variant: BatchVariant, step: int | str) -> str:
     notation, weights = source.notation, source.model.weights
     symbols = {weight: notation.weight(weight, step) for weight in weights} | {LOSS_NODE: notation.loss(step)}
     for weight in weights:
         one = notation.loss(step).replace("(", "'(", 1)
         symbols[adjoint_node(weight)] = notation.slope(weight) if weights[1:] else one
     symbols |= {key_name(name): r"\text{(your earlier answer)}" for name in source.context.earlier}
-    return notation.latex(numbers_in(formula, source.model.parameters, lane), symbols)
+    return notation.latex(numbers_in(formula, source.model.parameters, variant), symbols)
 
 
 def _solution(condition: Expression, part: Part, writer: SolutionWriter) -> Iterator[str]:
-    lane, needed = writer.lane, int(right_value(part, writer.lane, part.name) or 0)
+    variant, needed = writer.variant, int(right_value(part, writer.variant, part.name) or 0)
     yield from writer.gradients(part.derives)
-    rows = run(part.descent, lane.alone, max(needed, 1))
+    rows = run(part.descent, variant.alone, max(needed, 1))
     yield from one_update(writer, part.descent, *rows[:2])
-    yield f"Carry on in the same way, and stop as soon as ${_latex(condition, part.source, lane, 'k')}$:"
+    yield f"Carry on in the same way, and stop as soon as ${_latex(condition, part.source, variant, 'k')}$:"
     moving = {LOSS_NODE, *part.context.graph, *part.model.weights}
     sides = [
         side for each in _comparisons(condition) for side in (each.left, each.right) if names(side) & moving
@@ -120,8 +120,10 @@ def _solution(condition: Expression, part: Part, writer: SolutionWriter) -> Iter
     for row in (rows[number] for number in sorted({0, 1, 2, needed - 1, needed}) if 0 <= number <= needed):
         shown = [weights_of(writer, row)]
         for side in dict.fromkeys(side for side in sides if side not in [*map(Name, part.model.weights)]):
-            [value] = lane.alone.evaluate(part.descent.written_out(side, part.model.definitions), row.weights)
-            shown.append(f"{_latex(side, part.source, lane, row.number)} {equals(exact(value))}")
+            [value] = variant.alone.evaluate(
+                part.descent.written_out(side, part.model.definitions), row.weights
+            )
+            shown.append(f"{_latex(side, part.source, variant, row.number)} {equals(exact(value))}")
         verdict = "yes" if row.number == needed else "not yet"
         yield display(r",\quad ".join(shown) + rf" \quad \text{{({verdict})}}")
-    yield conclusion(part, lane)
+    yield conclusion(part, variant)

@@ -50,7 +50,7 @@ def after_updates(part: Part, steps: Amount, then_gradient: bool = False) -> Par
 
 def worked_updates(part: Part, writer: SolutionWriter) -> Generator[str, None, State]:
     """The gradient and each update. It returns the row at which they end."""
-    rows = run(part.descent, writer.lane.alone, part.step_count(writer.lane))
+    rows = run(part.descent, writer.variant.alone, part.step_count(writer.variant))
     collect = not part.descent.method.batches
     if part.derives and part.source.code == "slope":
         yield from writer.derivations(collect)
@@ -94,7 +94,7 @@ def read_update(source: Source[StepsSpec]) -> Part:
 
 def _update_solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
     yield from worked_updates(part, writer)
-    yield conclusion(part, writer.lane)
+    yield conclusion(part, writer.variant)
 
 
 def read_slope(source: Source[StepsSpec]) -> Part:
@@ -150,9 +150,11 @@ def _slope_solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
     rows, point = part.descent.method.rows(last.number), only(last.weights)
     yield f"Put in ${weights_of(writer, last)}${_on(rows)}:"
     yield from writer.definitions_at(point)
-    results = {weight: right_value(part, writer.lane, name) for name, weight in part.source.weight_of.items()}
+    results = {
+        weight: right_value(part, writer.variant, name) for name, weight in part.source.weight_of.items()
+    }
     yield from writer.gradients_at(writer.notation.slope, point, results, rows)
-    yield conclusion(part, writer.lane)
+    yield conclusion(part, writer.variant)
 
 
 def read_loss(source: Source[StepsSpec]) -> Part:
@@ -184,8 +186,8 @@ def read_loss(source: Source[StepsSpec]) -> Part:
 
 def _loss_solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
     last = yield from worked_updates(part, writer)
-    point, lane = only(last.weights), writer.lane
+    point, variant = only(last.weights), writer.variant
     yield f"Put ${weights_of(writer, last)}$ into the loss:" if part.model.weights else "Put the numbers in:"
     yield from writer.definitions_at(point)
-    yield writer.loss_at(writer.notation.loss(last.number), point, right_value(part, lane, part.name))
-    yield conclusion(part, lane)
+    yield writer.loss_at(writer.notation.loss(last.number), point, right_value(part, variant, part.name))
+    yield conclusion(part, variant)

@@ -50,7 +50,7 @@ def read(source: Source[WhichRunSpec]) -> Part:
         [PartField(name, Caption("", "choice"))],
         marker,
         lambda part, writer: marker.explained(
-            part, writer.lane, [marker.right_answer(part, writer.lane, name)]
+            part, writer.variant, [marker.right_answer(part, writer.variant, name)]
         ),
         values,
         hints=("Compare the runs' first updates, and then where each one ends.",),

@@ -8,7 +8,7 @@ import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Batch, Mask, as_points, floats
 from questions.engine.arithmetic.decimals import quietly
-from questions.engine.descent.curvature import Quadratic, as_quadratic, has_closed_form, pulls
+from questions.engine.descent.curvature import Quadratic, as_quadratic, has_closed_form, with_decay
 from questions.engine.descent.hessian import vector
 from questions.engine.descent.loop import descend
 from questions.engine.descent.step import Descent, first_state
@@ -32,7 +32,7 @@ MOST_STEPS = 10**9
 @dataclass(frozen=True, slots=True)
 class Convergence:
     behaviours: Array  # UNSETTLED where running doesn't tell
-    ends: Array  # (lanes, weights): where the run had got to
+    ends: Array  # (variants, weights): where the run had got to
     reach: Array  # how much further it could still go, if it converges
 
 
@@ -46,7 +46,7 @@ def convergence_of(descent: Descent, batch: Batch) -> Convergence:
 def starts_at_rest(descent: Descent, batch: Batch) -> Mask:
     if not descent.starts:
         return np.zeros(batch.size, dtype=bool)
-    found: Mask = (vector(pulls(descent), batch, first_state(descent, batch).weights) == 0).all(axis=1)
+    found: Mask = (vector(with_decay(descent), batch, first_state(descent, batch).weights) == 0).all(axis=1)
     return found
 
 
@@ -83,20 +83,20 @@ def _by_running(descent: Descent, batch: Batch, at_rest: Mask) -> Convergence:
     behaviours = np.full(batch.size, UNSETTLED, dtype=object)
     ends, reach = starts.copy(), np.zeros(batch.size)
     judge = _RunJudge(starts)
-    lanes = np.arange(batch.size)
+    variants = np.arange(batch.size)
     # Where each update moves one weight, a round of them all is judged as one step.
     stride = len(state.names) if descent.method.optimizer.one_at_a_time else 1
     for length in STRETCHES:
         states = list(islice(descend(descent, batch, state=state), 0, length * stride + 1, stride))
         verdicts, finished = judge.verdicts(
-            lanes, np.stack([as_points(state.weights) for state in states]), states[-1].number // stride
+            variants, np.stack([as_points(state.weights) for state in states]), states[-1].number // stride
         )
-        behaviours[lanes], ends[lanes] = verdicts, as_points(states[-1].weights)
-        reach[lanes] = 8 * LONG_RUN * judge.pace[lanes]
+        behaviours[variants], ends[variants] = verdicts, as_points(states[-1].weights)
+        reach[variants] = 8 * LONG_RUN * judge.pace[variants]
         if finished.all():
             break
         going = np.flatnonzero(~finished)
-        lanes, batch, state = lanes[going], batch.take(going), states[-1].take(going)
+        variants, batch, state = variants[going], batch.take(going), states[-1].take(going)
     # On a summit, rounding error alone could set the run moving.
     still = at_rest & descent.method.rests_where_level
     behaviours[still], ends[still] = Behaviour.CONVERGES, starts[still]
@@ -104,7 +104,7 @@ def _by_running(descent: Descent, batch: Batch, at_rest: Mask) -> Convergence:
 
 
 class _RunJudge:
-    """Judges each lane from one stretch of its path at a time."""
+    """Judges each variant from one stretch of its path at a time."""
 
     def __init__(self, starts: Array) -> None:
         self.scale = 1 + np.abs(starts).max(axis=1)
@@ -113,33 +113,33 @@ class _RunJudge:
         self.turns = np.zeros(starts.shape, dtype=int)
         self.reversed = np.zeros(len(starts), dtype=bool)
 
-    def verdicts(self, lanes: Array, path: Array, number: int) -> tuple[Array, Mask]:
-        """The verdict so far, and whether it is final. `path` is (states, lanes, weights)."""
+    def verdicts(self, variants: Array, path: Array, number: int) -> tuple[Array, Mask]:
+        """The verdict so far, and whether it is final. `path` is (states, variants, weights)."""
         steps = np.diff(path, axis=0)
         sizes = np.abs(steps).max(axis=2)
-        longest = self.longest[lanes] = np.maximum(self.longest[lanes], sizes.max(axis=0))
-        pace = self.pace[lanes] = sizes[len(sizes) // 2 :].max(axis=0)
+        longest = self.longest[variants] = np.maximum(self.longest[variants], sizes.max(axis=0))
+        pace = self.pace[variants] = sizes[len(sizes) // 2 :].max(axis=0)
         if number <= LONG_RUN // 2:
-            self.halfway[lanes] = pace
+            self.halfway[variants] = pace
 
-        blown = (np.abs(path).max(axis=2) > 1e12 * self.scale[lanes]).any(axis=0)
+        blown = (np.abs(path).max(axis=2) > 1e12 * self.scale[variants]).any(axis=0)
         lost = np.isnan(pace)
         noise = 1e-14 * np.abs(path[-1]).max(axis=1)
         still = (pace <= 1e-11 * longest + noise) & (longest > 1e4 * noise) & (number > STRETCHES[0])
         # Steps that shrink faster than 1/t add up to a finite distance, however slowly.
-        slowing = (number == LONG_RUN) & (pace < 0.45 * self.halfway[lanes]) & (pace < 0.01 * longest)
+        slowing = (number == LONG_RUN) & (pace < 0.45 * self.halfway[variants]) & (pace < 0.01 * longest)
         growing = (
             (number == LONG_RUN)
             & (pace >= longest)
-            & (pace > 1.5 * self.halfway[lanes])
-            & (pace > self.scale[lanes])
+            & (pace > 1.5 * self.halfway[variants])
+            & (pace > self.scale[variants])
         )
         apart = np.maximum(
             np.abs(path[1:-2] - path[-1]).max(axis=2), np.abs(path[:-3] - path[-2]).max(axis=2)
         )
         repeats = (apart.min(axis=0) <= 1e-9 * pace) & (pace > 1e-6 * longest) & (pace > 1e4 * noise)
 
-        converging = np.where(self._swings(lanes, steps, 1e-9 * longest + noise), *CONVERGING[::-1])
+        converging = np.where(self._swings(variants, steps, 1e-9 * longest + noise), *CONVERGING[::-1])
         verdicts = np.select(
             [blown | growing, lost, still, repeats, slowing],
             [Behaviour.DIVERGES, UNSETTLED, converging, Behaviour.CYCLES, converging],
@@ -147,16 +147,16 @@ class _RunJudge:
         )
         return verdicts, blown | lost | still | repeats | (longest == 0)
 
-    def _swings(self, lanes: Array, steps: Array, noise: Array) -> Mask:
+    def _swings(self, variants: Array, steps: Array, noise: Array) -> Mask:
         """One weight may turn once on a curved path. Turning back, or turning again and again, is overshooting."""
         steps = np.concatenate(
-            [self.last_step[None, lanes], np.where(np.abs(steps) > noise[:, None], steps, 0)]
+            [self.last_step[None, variants], np.where(np.abs(steps) > noise[:, None], steps, 0)]
         )
-        self.last_step[lanes] = steps[-1]
+        self.last_step[variants] = steps[-1]
         agreement = steps[1:] * steps[:-1]
-        self.turns[lanes] += (agreement < 0).sum(axis=0)
-        self.reversed[lanes] |= (agreement.sum(axis=2) < 0).any(axis=0)
-        found: Mask = self.reversed[lanes] | (self.turns[lanes] >= 3).any(axis=1)
+        self.turns[variants] += (agreement < 0).sum(axis=0)
+        self.reversed[variants] |= (agreement.sum(axis=2) < 0).any(axis=0)
+        found: Mask = self.reversed[variants] | (self.turns[variants] >= 3).any(axis=1)
         return found
 
 
@@ -173,12 +173,12 @@ def updates_needed(descent: Descent, batch: Batch, target: Array, within: Array)
     with quietly():
         if has_closed_form(descent) and "weight_decay" not in descent.method.settings:
             needed = _bisected(as_quadratic(descent, batch), target, within)
-        lanes = np.flatnonzero(np.isnan(needed) & np.isfinite(target).all(axis=1))
-        for state in islice(descend(descent, batch.take(lanes)), LONG_RUN + 1 if len(lanes) else 0):
-            distances = np.linalg.norm(as_points(state.weights) - target[lanes], axis=1)
-            arrived = np.isnan(needed[lanes]) & _close(distances, within[lanes], target[lanes])
-            needed[lanes[arrived]] = state.number
-            if not (np.isnan(needed[lanes]) & (distances < 1e30)).any():
+        variants = np.flatnonzero(np.isnan(needed) & np.isfinite(target).all(axis=1))
+        for state in islice(descend(descent, batch.take(variants)), LONG_RUN + 1 if len(variants) else 0):
+            distances = np.linalg.norm(as_points(state.weights) - target[variants], axis=1)
+            arrived = np.isnan(needed[variants]) & _close(distances, within[variants], target[variants])
+            needed[variants[arrived]] = state.number
+            if not (np.isnan(needed[variants]) & (distances < 1e30)).any():
                 break
     return np.where(np.isfinite(needed), needed, np.nan)
 

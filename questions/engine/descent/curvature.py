@@ -19,7 +19,7 @@ def has_closed_form(descent: Descent) -> bool:
     return descent.method.is_plain and is_quadratic(descent.gradients)
 
 
-def pulls(descent: Descent) -> Mapping[str, Expression]:
+def with_decay(descent: Descent) -> Mapping[str, Expression]:
     """The gradients, with any weight decay added."""
     decay = descent.method.settings.get("weight_decay")
     if decay is None:
@@ -31,7 +31,7 @@ def pulls(descent: Descent) -> Mapping[str, Expression]:
 
 @dataclass(frozen=True, eq=False)
 class Quadratic:
-    """A quadratic loss along its principal directions. Arrays are (lanes, directions), flattest first."""
+    """A quadratic loss along its principal directions. Arrays are (variants, directions), flattest first."""
 
     descent: Descent
     batch: Batch
@@ -44,7 +44,7 @@ class Quadratic:
         if not self.descent.starts:
             return np.ones(self.curvatures.shape)
         gradient = floats(
-            vector(pulls(self.descent), self.batch, first_state(self.descent, self.batch).weights)
+            vector(with_decay(self.descent), self.batch, first_state(self.descent, self.batch).weights)
         )
         with quietly():
             along = (gradient[:, :, None] * self.directions).sum(axis=1)
@@ -85,7 +85,7 @@ class Quadratic:
 
 
 def as_quadratic(descent: Descent, batch: Batch) -> Quadratic:
-    matrices = matrix(hessian(pulls(descent)), batch)
+    matrices = matrix(hessian(with_decay(descent)), batch)
     curvatures, directions = eigen(floats(matrices))
     flat = np.abs(curvatures) <= 1e-13 * np.abs(curvatures).max(axis=1, keepdims=True)
     if batch.precise:

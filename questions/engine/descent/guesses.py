@@ -27,7 +27,7 @@ def _shortened(rates: Array, figures: int) -> Array:
 
 
 def rate_guesses(descent: Descent, batch: Batch, goal: Behaviour | None) -> Iterator[Array]:
-    """Rounds of rates, each shaped (guesses, lanes). Without a behaviour, the goal is to get close quickly."""
+    """Rounds of rates, each shaped (guesses, variants). Without a behaviour, the goal is to get close quickly."""
     certain = has_closed_form(descent)
     if certain:
         shape = as_quadratic(descent, batch)

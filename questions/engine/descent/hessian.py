@@ -33,12 +33,12 @@ def is_quadratic(gradients: Mapping[str, Expression]) -> bool:
 
 
 def vector(formulas: Mapping[str, Expression], batch: Batch, at: Arrays) -> Array:
-    """Shaped (lanes, weights)."""
+    """Shaped (variants, weights)."""
     return np.stack([batch.evaluate(formula, at) for formula in formulas.values()], axis=-1)
 
 
 def matrix(formulas: Hessian, batch: Batch, at: Arrays | None = None) -> Array:
-    """Shaped (lanes, weights, weights)."""
+    """Shaped (variants, weights, weights)."""
     return np.stack(
         [np.stack([batch.evaluate(entry, at) for entry in row], axis=-1) for row in formulas], axis=1
     )

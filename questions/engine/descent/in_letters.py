@@ -36,7 +36,7 @@ from questions.engine.spec.model import Model
 Formulas = Mapping[str, Expression]  # by weight. A line that is one number goes under ""
 Matrix = Sequence[Sequence[Expression]]
 # As `Carry`: called with an update's number, a line's name, a weight and the formula. The run goes on with its result.
-Going = Callable[[int, str, str, Expression], Expression]
+CarryInLetters = Callable[[int, str, str, Expression], Expression]
 
 
 class TooLargeError(Exception):
@@ -65,7 +65,7 @@ def on_rows(formula: Expression, model: Model, rows: Sequence[int] | None) -> Ex
     return write_out(formula, {name: [cells[row] for row in rows] for name, cells in model.data.items()})
 
 
-def run_in_letters(descent: Descent, model: Model, steps: int, going: Going) -> list[Row]:
+def run_in_letters(descent: Descent, model: Model, steps: int, carry: CarryInLetters) -> list[Row]:
     method, weights = descent.method, tuple(descent.starts)
     state = {
         name: {
@@ -77,7 +77,7 @@ def run_in_letters(descent: Descent, model: Model, steps: int, going: Going) -> 
     for number in range(max(steps + descent.extra_steps, 0)):
         row = rows[-1]
         for moving in descent.one_by_one or (method.moving(number),):
-            row = _Update(descent, model, number, going, dict(row.lines), {}).made(moving)
+            row = _Update(descent, model, number, carry, dict(row.lines), {}).made(moving)
         rows.append(row)
     return rows
 
@@ -99,7 +99,7 @@ class _Update:
     descent: Descent
     model: Model
     made_so_far: int
-    going: Going
+    carry: CarryInLetters
     lines: dict[str, Formulas]
     working: dict[str, Formulas]
 
@@ -127,7 +127,7 @@ class _Update:
     def _keep(self, line: str, found: Formulas) -> None:
         self.working[line] = found
         self.lines[line] = {
-            weight: self.going(self.made_so_far + 1, line, weight, bounded(formula))
+            weight: self.carry(self.made_so_far + 1, line, weight, bounded(formula))
             for weight, formula in found.items()
         }
 
@@ -188,10 +188,12 @@ def level_points(gradients: Formulas) -> list[Formulas]:
         [(weight, gradient), *others] = gradients.items()
         return [] if others else [{weight: simplify(each)} for each in _roots(gradient, weight)]
     matrix, origin = hessian(gradients), dict.fromkeys(gradients, 0)
-    pulls = [simplify(Negate(substitute(gradient, origin))) for gradient in gradients.values()]
+    right_sides = [simplify(Negate(substitute(gradient, origin))) for gradient in gradients.values()]
 
     def by_cramers_rule(place: int) -> Expression:
-        rows = [[*row[:place], pull, *row[place + 1 :]] for row, pull in zip(matrix, pulls, strict=True)]
+        rows = [
+            [*row[:place], side, *row[place + 1 :]] for row, side in zip(matrix, right_sides, strict=True)
+        ]
         return simplify(Divide(determinant(rows), determinant(matrix)))
 
     return [{weight: by_cramers_rule(place) for place, weight in enumerate(gradients)}]

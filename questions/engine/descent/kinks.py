@@ -29,16 +29,16 @@ def joints(descent: Descent, cases: bool = False) -> set[Expression]:
 def on_kink(
     descent: Descent, batch: Batch, point: Arrays, rows: Sequence[int] | None, cases: bool = False
 ) -> Mask:
-    """The lanes of a precise batch in which some gradient, on these rows of the data, jumps at `point`."""
+    """The variants of a precise batch in which some gradient, on these rows of the data, jumps at `point`."""
     found = np.zeros(batch.size, dtype=bool)
     at_joint = [
         np.atleast_2d(np.abs(floats(batch.evaluate(joint, point))) < 1e-40).any(axis=0)
         for joint in joints(descent, cases)
     ]
-    lanes = np.flatnonzero(np.any(at_joint, axis=0))
-    if not len(lanes):
+    variants = np.flatnonzero(np.any(at_joint, axis=0))
+    if not len(variants):
         return found
-    batch, point = batch.take(lanes), {name: values[lanes] for name, values in point.items()}
+    batch, point = batch.take(variants), {name: values[variants] for name, values in point.items()}
     gradient = graph_of(descent.gradients).gradient_function(batch)
     # No joint lies along a direction whose entries are in such ratios, so one nudge each way crosses them all.
     with quietly():
@@ -48,7 +48,7 @@ def on_kink(
                 name: values + side * Decimal(place + 2).ln() ** 2 * (1 + abs(values))
                 for place, (name, values) in enumerate(point.items())
             }
-            found[lanes] |= (np.abs(floats(gradient(near, rows)) - here) > JUMP * (1 + np.abs(here))).any(
+            found[variants] |= (np.abs(floats(gradient(near, rows)) - here) > JUMP * (1 + np.abs(here))).any(
                 axis=0
             )
     return found

@@ -20,7 +20,7 @@ def rounded(values: Array, unit: Array, ties_up: Array | bool) -> Array:
 
 
 class _Rounder:
-    """A `Carry`. Bit k of a lane's `choices` says which way its k-th tie goes."""
+    """A `Carry`. Bit k of a variant's `choices` says which way its k-th tie goes."""
 
     def __init__(self, descent: Descent, batch: Batch, units: Mapping[str, Unit], choices: Array) -> None:
         self.batch, self.units, self.choices = batch, units, choices
@@ -54,15 +54,15 @@ class _Rounder:
 def rounded_runs(
     descent: Descent, batch: Batch, units: Mapping[str, Unit], read: Callable[[Batch, Carry], Arrays]
 ) -> list[tuple[Array, Arrays]]:
-    """What `read` gives for every way of rounding the lines in `units`, as pairs of lanes and their values."""
+    """What `read` gives for every way of rounding the lines in `units`, as pairs of variants and their values."""
     found = []
-    lanes, choices = np.arange(batch.size), np.zeros(batch.size, dtype=int)
-    while len(lanes):
-        taken = batch.take(lanes)
+    variants, choices = np.arange(batch.size), np.zeros(batch.size, dtype=int)
+    while len(variants):
+        taken = batch.take(variants)
         rounder = _Rounder(descent, taken, units, choices)
-        found.append((lanes, read(taken, rounder)))
+        found.append((variants, read(taken, rounder)))
         # Branch at each tie that comes after the last one already turned.
         bits = 1 << np.arange(FREE_TIES)
         runs, ties = np.nonzero((bits > choices[:, None]) & (np.arange(FREE_TIES) < rounder.ties[:, None]))
-        lanes, choices = lanes[runs], choices[runs] | bits[ties]
+        variants, choices = variants[runs], choices[runs] | bits[ties]
     return found

@@ -20,7 +20,7 @@ def faulty_values(part: Part, batch: Batch) -> Arrays:
 
 
 def explained(part: Part, batch: Batch, name: str) -> Array:
-    """Shaped (wrong methods, lanes). A table has two such: each mistake made throughout, and made once."""
+    """Shaped (wrong methods, variants). A table has two such: each mistake made throughout, and made once."""
     throughout = faulty_values(part, batch)[name]
     if not part.table:
         return throughout

@@ -19,7 +19,7 @@ TO_COEFFICIENTS = np.linalg.inv(np.vander(STEPS[:, 0], increasing=True))
 
 
 def probed(formula: Expression, model: Model, batch: Batch) -> Array:
-    """Its values at fixed points, shaped (probes, lanes)."""
+    """Its values at fixed points, shaped (probes, variants)."""
     return np.broadcast_to(evaluate(formula, *_inputs(model, batch)), (len(PROBES), batch.size))
 
 
@@ -52,7 +52,7 @@ def _probes_of_letter(place: int) -> Array:
 
 
 def _in_domain(values: Array, name: str, model: Model, batch: Batch) -> Array:
-    """Shaped (values, lanes)."""
+    """Shaped (values, variants)."""
     if (stated := model.domains.get(array_of(name))) is None:
         return np.broadcast_to(values, (len(values), batch.size))
     domain = stated.mapped(batch.evaluate)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from questions.engine.answers.results import Result
-from questions.engine.arithmetic.batch import Lane
-from questions.engine.diagnosis.slips.slip import Slip
+from questions.engine.arithmetic.batch import BatchVariant
+from questions.engine.diagnosis.slips.slip import FoundSlip
 from questions.engine.diagnosis.wrong_methods import WrongMethod, diagnosis
 from questions.engine.parts.part import Part
 
@@ -14,11 +14,11 @@ MOST_RARER = 2  # than the commonest slip that fits, for another to be worth men
 
 def diagnosed(
     part: Part,
-    lane: Lane,
+    variant: BatchVariant,
     name: str,
     wrong: Result,
     matches: Sequence[WrongMethod],
-    find: Callable[[], Sequence[Slip]],
+    find: Callable[[], Sequence[FoundSlip]],
 ) -> Result:
     """`wrong`, with its cause put first: the author's, or else a named one, or else a found slip.
 
@@ -29,7 +29,7 @@ def diagnosed(
     found = () if any(each.by_author for each in matches) else find()[: MOST_SLIPS_TOLD - bool(named)]
     if not (named or found):
         return wrong
-    told = [slip.told(lane) for slip in found if slip.rarity <= found[0].rarity + MOST_RARER]
+    told = [slip.told(variant) for slip in found if slip.rarity <= found[0].rarity + MOST_RARER]
     first, *others = dict.fromkeys([*(each.label for each in named), *(now for now, _ in told)])
     reveal, credit = "", wrong.part_credit
     if named:
@@ -41,7 +41,7 @@ def diagnosed(
     if others:
         message += f" You would also get this answer if you {', or '.join(others)}."
     if entries := [each for each in part.wrong if each.code in codes]:
-        message = next(filter(None, (each.say.fill(lane) for each in entries)), message)
+        message = next(filter(None, (each.say.fill(variant) for each in entries)), message)
         credit = max(credit, *(each.credit for each in entries))
     # A formula keeps its own message too, which gives a point at which it fails.
     message = f"{message} {wrong.message}".strip() if part.right_formulas else message or wrong.message

@@ -87,7 +87,7 @@ def own_descents(part: Part, response: Response) -> Iterator[Descent]:
 
 def _with_named_fields(response: Response, named: dict[str, Part]) -> Batch:
     """With the student's answers to the fields that a part's own formulas name, as `next.w*x` does."""
-    batch = in_every_way(response.lane.alone)
+    batch = in_every_way(response.variant.alone)
     values: dict[str, Array] = {}
     formulas: dict[str, Expression] = {}
     for name, other in named.items():

@@ -19,7 +19,7 @@ AS_WRITTEN, STEP_FROM_MEMORY, FROM_MEMORY = WAYS = range(3)
 
 
 def in_every_way(batch: Batch) -> Batch:
-    """All the lanes, once for each of WAYS."""
+    """All the variants, once for each of WAYS."""
     return batch.take(np.tile(np.arange(batch.size), len(WAYS)))
 
 

@@ -7,7 +7,7 @@ from questions.engine.answers import FormulaKey, derivation_reading, mark_deriva
 from questions.engine.answers.array_derivations import ArrayWorking
 from questions.engine.answers.derivation_lines import LOSS, main_lines
 from questions.engine.answers.results import Reading, Result
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arrays import Shaped
 from questions.engine.expressions import Add, Derivative, Expression
 from questions.engine.marking.array_formulas import NOT_EQUAL, ArrayFormulaMarker, array_scope
@@ -28,18 +28,18 @@ class ArrayDerivationMarker(ArrayFormulaMarker):
     def kind(self) -> FieldKind:
         return "lines"
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
         working = how_to_write_working(part.by_name[name].gradient_of, self.needs_working)
-        return f"{working}. {super().instruction(part, lane, name)}"
+        return f"{working}. {super().instruction(part, variant, name)}"
 
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str:
-        last, shaped = super().right_answer(part, lane, name), part.model.shaped
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:
+        last, shaped = super().right_answer(part, variant, name), part.model.shaped
         if not self.needs_working or not shaped.loss:
             return last
         weight = part.by_name[name].gradient_of
 
         def typed(formula: Shaped) -> str:
-            return self.as_text(part, lane, formula)
+            return self.as_text(part, variant, formula)
 
         first = [f"d/d{weight}({typed(shaped.loss)})"]
         if isinstance(shaped.loss.tree, Add):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from questions.engine.answers import FormulaKey, formula_reading
 from questions.engine.answers.results import Reading, Result, Status
-from questions.engine.arithmetic.batch import Batch, Lane
+from questions.engine.arithmetic.batch import Batch, BatchVariant
 from questions.engine.arrays import Shaped, parse_shaped
 from questions.engine.arrays.tree import is_a, leaves
 from questions.engine.errors import InputError
@@ -84,7 +84,7 @@ class ArrayFormulaMarker(FormulaMarker):
             or (each not in part.source.notation.numbered and (hidden or each in used))
         ]
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
         shaped, letters = part.model.shaped, self._letters(part, name)
         text = f"A formula in {listed(letters)}" if letters else "A formula"
         if not part.model.arrays:
@@ -99,21 +99,21 @@ class ArrayFormulaMarker(FormulaMarker):
         scope = array_scope(part)
         return formula_keys(scope, without=set(scope.names).difference(self._letters(part, name)))
 
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str:
-        return self.as_text(part, lane, right_formula(part, name))
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:
+        return self.as_text(part, variant, right_formula(part, name))
 
-    def as_text(self, part: Part, lane: Lane, formula: Shaped) -> str:
+    def as_text(self, part: Part, variant: BatchVariant, formula: Shaped) -> str:
         """As a student could type it."""
         known = set(array_scope(part).declared) - part.source.notation.numbered
         if not formula.names.intersection(part.model.shaped.defined) <= known:
             formula = part.model.shaped.spelt_out(formula)
-        return part.source.notation.with_values(formula, formula.names - known, lane).text()
+        return part.source.notation.with_values(formula, formula.names - known, variant).text()
 
     def read(self, part: Part, name: str, text: str) -> Reading:
         return formula_reading(text, array_scope(part))
 
     def key(
-        self, part: Part, lane: Lane, batch: Batch, name: str, reference: Expression | None = None
+        self, part: Part, variant: BatchVariant, batch: Batch, name: str, reference: Expression | None = None
     ) -> FormulaKey:
         model, shaped = part.model, part.model.shaped
         right = self.comparable(part, Shaped(reference) if reference else right_formula(part, name))
@@ -124,7 +124,9 @@ class ArrayFormulaMarker(FormulaMarker):
         definitions = {
             each: shaped.spelt_out(found) for each, found in shaped.defined.items() if each in scope.declared
         }
-        return FormulaKey(right, scope, values, lane.columns, domain, definitions, domains_in(part, lane))
+        return FormulaKey(
+            right, scope, values, variant.columns, domain, definitions, domains_in(part, variant)
+        )
 
     def comparable(self, part: Part, formula: Shaped) -> Shaped:
         shaped = part.model.shaped
@@ -217,12 +219,12 @@ class ArrayFormulaMarker(FormulaMarker):
         reference = self.following(own) if self.following and own else None
 
         def passes(batch: Batch) -> bool:
-            key = self.key(part, response.lane, batch, name, reference.tree if reference else None)
+            key = self.key(part, response.variant, batch, name, reference.tree if reference else None)
             return self.judge(part, name, response.answers[name], key).status is Status.CORRECT
 
         def fits(reworking: Reworking) -> bool:
             return passes(reworking.batch.take([AS_WRITTEN]))
 
-        if reference and passes(response.lane.alone):
+        if reference and passes(response.variant.alone):
             return FOLLOWED
         return follow_through(part, response, fits) if part.uses else None

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from questions.engine.arithmetic.batch import Array, Arrays, Batch, Lane, exact
+from questions.engine.arithmetic.batch import Array, Arrays, Batch, BatchVariant, exact
 from questions.engine.arithmetic.decimals import quietly
 from questions.engine.descent.rounding import Unit, rounded_runs
 from questions.engine.parts.context import key_name
@@ -37,15 +37,15 @@ def rounded_values(part: Part, batch: Batch) -> Iterator[tuple[Array, Arrays]]:
         yield from rounded_runs(part.descent, batch, units, partial(part.compute, part.descent))
 
 
-def carried_values(part: Part, lane: Lane) -> Mapping[str, set[Fraction]]:
+def carried_values(part: Part, variant: BatchVariant) -> Mapping[str, set[Fraction]]:
     """What each field comes to, in each way of rounding."""
 
     def compute() -> Mapping[str, set[Fraction]]:
-        runs = [values for _, values in rounded_values(part, lane.alone)]
+        runs = [values for _, values in rounded_values(part, variant.alone)]
         found = {name: {exact(value) for run in runs for value in run[name]} for name in part.names}
         return {name: {value for value in values if value is not None} for name, values in found.items()}
 
-    return lane.remember((part, "carried"), compute)
+    return variant.remember((part, "carried"), compute)
 
 
 def bands(part: Part, batch: Batch) -> Mapping[str, Band]:
@@ -60,9 +60,9 @@ def _bands(part: Part, batch: Batch) -> Mapping[str, Band]:
         precision, key = part.precision(name), batch.values[key_name(name)]
         low, high = key.copy(), key.copy()
         with quietly():
-            for lanes, values in runs:
-                np.fmin.at(low, lanes, values[name])
-                np.fmax.at(high, lanes, values[name])
+            for variants, values in runs:
+                np.fmin.at(low, variants, values[name])
+                np.fmax.at(high, variants, values[name])
             if precision.kind == "range":
                 low = high = np.mean([amount.of(batch) for amount in precision.amounts], axis=0)
             found[name] = low - precision.reach(batch, low), high + precision.reach(batch, high)

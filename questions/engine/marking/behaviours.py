@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from questions.engine.answers.results import CORRECT, FOR_STAFF, Reading, Result, Status
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.numerals import UNDEFINED
 from questions.engine.descent.convergence import UNSETTLED, Behaviour, convergence_of
 from questions.engine.expressions.syntax.wording import listed, quote
@@ -23,21 +23,21 @@ OPTIONS = tuple(Option(str(behaviour), f"It {words}") for behaviour, words in WO
 CODES = (UNSETTLED, *WORDS)  # a batch holds only numbers, so it keeps a behaviour's place in this list
 
 
-def right_behaviour(part: Part, lane: Lane) -> str:
-    return str(CODES[key_of(lane, part.name)])
+def right_behaviour(part: Part, variant: BatchVariant) -> str:
+    return str(CODES[key_of(variant, part.name)])
 
 
 class BehaviourMarker(Marker):
     kind = "choice"
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
         return "Choose one"
 
-    def input(self, part: Part, lane: Lane, name: str) -> Field:
-        return replace(super().input(part, lane, name), options=OPTIONS)
+    def input(self, part: Part, variant: BatchVariant, name: str) -> Field:
+        return replace(super().input(part, variant, name), options=OPTIONS)
 
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str:
-        return right_behaviour(part, lane) or UNDEFINED
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:
+        return right_behaviour(part, variant) or UNDEFINED
 
     def read(self, part: Part, name: str, text: str) -> Reading:
         if text.strip().lower() in WORDS:
@@ -49,7 +49,7 @@ class BehaviourMarker(Marker):
     def mark(self, part: Part, response: Response, name: str, text: str) -> Result:
         if problem := self.read(part, name, text).problem:
             return Result(Status.INVALID, problem)
-        right, chosen = right_behaviour(part, response.lane), text.strip().lower()
+        right, chosen = right_behaviour(part, response.variant), text.strip().lower()
         if not right:
             return FOR_STAFF
         if chosen == right:

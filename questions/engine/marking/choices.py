@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from questions.engine.answers.results import CORRECT, FOR_STAFF, Reading, Result, Status
-from questions.engine.arithmetic.batch import Batch, Lane, floats
+from questions.engine.arithmetic.batch import Batch, BatchVariant, floats
 from questions.engine.expressions import Expression
 from questions.engine.expressions.syntax.wording import quote
 from questions.engine.follow_through.earlier_answers import follow_through
@@ -55,7 +55,7 @@ class ChoiceMarker(Marker):
     def shuffled_options(self) -> tuple[str, ...]:
         return tuple(self.options) if self.shuffle else ()
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
         return "Choose all that are right" if self.multiple else "Choose one"
 
     def offered(self, batch: Batch, index: int) -> Mapping[str, AuthorsOption]:
@@ -64,17 +64,17 @@ class ChoiceMarker(Marker):
         drawn = selection(self.options, self.draw.size, int(batch.values[self.draw.parameter.name][index]))
         return {option: each for option, each in self.options.items() if option in drawn}
 
-    def input(self, part: Part, lane: Lane, name: str) -> Field:
-        offered = self.offered(lane.batch, lane.index).items()
-        options = tuple(Option(option, each.text.fill(lane)) for option, each in offered)
-        return replace(super().input(part, lane, name), options=options, shuffle=self.shuffle)
+    def input(self, part: Part, variant: BatchVariant, name: str) -> Field:
+        offered = self.offered(variant.batch, variant.index).items()
+        options = tuple(Option(option, each.text.fill(variant)) for option, each in offered)
+        return replace(super().input(part, variant, name), options=options, shuffle=self.shuffle)
 
     def right(self, name: str, batch: Batch, index: int) -> list[str]:
         offered = self.offered(batch, index)
         return [option for option in offered if batch.values[key_name(f"{name}:{option}")][index]]
 
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str:
-        return ",".join(self.right(name, lane.batch, lane.index))
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:
+        return ",".join(self.right(name, variant.batch, variant.index))
 
     def read(self, part: Part, name: str, text: str) -> Reading:
         return self._read(_chosen(text), self.options)
@@ -89,15 +89,15 @@ class ChoiceMarker(Marker):
         return Reading()
 
     def mark(self, part: Part, response: Response, name: str, text: str) -> Result:
-        lane, chosen = response.lane, _chosen(text)
-        offered = self.offered(lane.batch, lane.index)
+        variant, chosen = response.variant, _chosen(text)
+        offered = self.offered(variant.batch, variant.index)
         if problem := self._read(chosen, offered).problem:
             return Result(Status.INVALID, problem)
 
         def fits(right: list[str]) -> bool:
             return chosen == set(right) if self.multiple else chosen <= set(right)
 
-        right = self.right(name, lane.batch, lane.index)
+        right = self.right(name, variant.batch, variant.index)
         if not right:
             return FOR_STAFF
         if fits(right):
@@ -115,12 +115,12 @@ class ChoiceMarker(Marker):
             "That is not the right set of options." if self.multiple else "That is not the right option."
         )
         explained = [option for option in offered if option in chosen or option in right]
-        return Result(Status.INCORRECT, message, reveal="\n\n".join(self.explained(part, lane, explained)))
+        return Result(Status.INCORRECT, message, reveal="\n\n".join(self.explained(part, variant, explained)))
 
-    def explained(self, part: Part, lane: Lane, options: Iterable[str]) -> Iterator[str]:
-        right = self.right(part.name, lane.batch, lane.index)
+    def explained(self, part: Part, variant: BatchVariant, options: Iterable[str]) -> Iterator[str]:
+        right = self.right(part.name, variant.batch, variant.index)
         for name in sorted(options, key=lambda name: name not in right):
-            text, why = self.options[name].text.fill(lane), self.options[name].why.fill(lane)
+            text, why = self.options[name].text.fill(variant), self.options[name].why.fill(variant)
             gap = "\n\n" if "\n" in text else " " if text.endswith((".", "?", "!")) else ". "
             start = "\n\n" if "\n" in text else " "
             yield f"**{'Right' if name in right else 'Wrong'}:**{start}{text}{gap if why else ''}{why}"

@@ -19,7 +19,7 @@ from questions.engine.answers import (
 from questions.engine.answers.derivation_lines import derivatives_in, main_lines
 from questions.engine.answers.domains import Domains
 from questions.engine.answers.results import Reading, Result, Status
-from questions.engine.arithmetic.batch import Batch, Lane, exact
+from questions.engine.arithmetic.batch import Batch, BatchVariant, exact
 from questions.engine.diagnosis.codes import is_found
 from questions.engine.diagnosis.formulas import diagnose_formula
 from questions.engine.diagnosis.probing import is_guess, probed, same
@@ -80,9 +80,11 @@ def values_in(batch: Batch, letters: Iterable[str]) -> dict[str, Fraction]:
     return {each: exact(batch.values[each][0]) or Fraction(0) for each in letters if each in batch.values}
 
 
-def domains_in(part: Part, lane: Lane) -> Domains:
+def domains_in(part: Part, variant: BatchVariant) -> Domains:
     stated = part.model.domains.items()
-    return Domains({name: own.mapped(lambda each: lane.number(each) or Fraction(0)) for name, own in stated})
+    return Domains(
+        {name: own.mapped(lambda each: variant.number(each) or Fraction(0)) for name, own in stated}
+    )
 
 
 def how_to_write_working(weight: str, is_marked: bool) -> str:
@@ -101,7 +103,7 @@ class FormulaMarker(Marker):
     def kind(self) -> FieldKind:
         return "formula"
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
         """Every weight is named, since leaving one out would say something about the answer."""
         model, used = part.model, names(self.about or part.right_formulas[name])
         free = [*model.weights, *(name for name in model.symbols if name in used)]
@@ -121,24 +123,26 @@ class FormulaMarker(Marker):
     def symbols(self, part: Part, name: str) -> tuple[str, ...]:
         return formula_keys(scope_of(part), without=part.source.notation.numbered)
 
-    def in_form(self, part: Part, lane: Lane) -> Expression | None:
+    def in_form(self, part: Part, variant: BatchVariant) -> Expression | None:
         """The right answer in the required form, if it can be put in it."""
-        return lane.shared(
-            (part, "in form"), part.right_formulas.values(), lambda: self._put_in_form(part, lane)
+        return variant.shared(
+            (part, "in form"), part.right_formulas.values(), lambda: self._put_in_form(part, variant)
         )
 
-    def _put_in_form(self, part: Part, lane: Lane) -> Expression | None:
+    def _put_in_form(self, part: Part, variant: BatchVariant) -> Expression | None:
         formula = part.right_formulas[part.name]
         letters = [name for name in (*part.model.weights, *part.model.symbols) if name in names(formula)]
-        known = {name: lane.number(Name(name)) or 0 for name in names(formula) & lane.batch.values.keys()}
-        formula = substitute(write_out(formula, lane.columns) if part.model.data else formula, known)
+        known = {
+            name: variant.number(Name(name)) or 0 for name in names(formula) & variant.batch.values.keys()
+        }
+        formula = substitute(write_out(formula, variant.columns) if part.model.data else formula, known)
         with suppress(ValueError, ZeroDivisionError):
             if self.form == "completed_square" and letters:
                 return complete_square(formula, letters[0])
             return expand(formula, letters)
         return None
 
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str:
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:
         formula, notation = part.right_formulas[name], part.source.notation
 
         def in_every_variant() -> str:
@@ -148,10 +152,10 @@ class FormulaMarker(Marker):
         def in_this_one() -> str:
             # Numbers given by hand can leave no square to complete.
             return to_text(
-                (self.in_form(part, lane) if self.form else None) or notation.in_letters(formula, lane)
+                (self.in_form(part, variant) if self.form else None) or notation.in_letters(formula, variant)
             )
 
-        return part.remember(("key", name), in_every_variant) or lane.shared(
+        return part.remember(("key", name), in_every_variant) or variant.shared(
             (part, "key", name), [formula], in_this_one
         )
 
@@ -159,9 +163,9 @@ class FormulaMarker(Marker):
         return formula_reading(text, scope_of(part))
 
     def key(
-        self, part: Part, lane: Lane, batch: Batch, name: str, reference: Expression | None = None
+        self, part: Part, variant: BatchVariant, batch: Batch, name: str, reference: Expression | None = None
     ) -> FormulaKey:
-        """`batch` is the lane alone, perhaps with the student's earlier answers in it."""
+        """`batch` is this variant alone, perhaps with the student's earlier answers in it."""
         model, reference = part.model, reference or part.right_formulas[name]
         values = values_in(batch, (*model.parameters, *names(reference)))
         definitions = {
@@ -170,21 +174,21 @@ class FormulaMarker(Marker):
         field = part.by_name[name]
         domain = field.where or (model.loss if field.gradient_of and not part.in_letters else None)
         return FormulaKey(
-            reference, scope_of(part), values, lane.columns, domain, definitions, domains_in(part, lane)
+            reference, scope_of(part), values, variant.columns, domain, definitions, domains_in(part, variant)
         )
 
     def judge(self, part: Part, name: str, text: str, key: FormulaKey) -> Result:
         return key.check(text, self.form)
 
     def mark(self, part: Part, response: Response, name: str, text: str) -> Result:
-        lane = response.lane
-        key = lane.remember((part, name), lambda: self.key(part, lane, lane.alone, name))
+        variant = response.variant
+        key = variant.remember((part, name), lambda: self.key(part, variant, variant.alone, name))
         result = self.judge(part, name, text, key)
         if result.status is not Status.INCORRECT:
             return result
         if followed := self.followed(part, response, name):
             return followed
-        return diagnose_formula(part, lane, name, self.for_probing(part, response, name), result)
+        return diagnose_formula(part, variant, name, self.for_probing(part, response, name), result)
 
     def followed(self, part: Part, response: Response, name: str) -> Result | None:
         return follow_through(part, response, partial(self._follows, part, response, name))
@@ -203,7 +207,7 @@ class FormulaMarker(Marker):
         reference = descent.written_out(
             part.context.resolved(in_nodes, batch.formulas), part.model.definitions
         )
-        key = self.key(part, response.lane, batch.take([AS_WRITTEN]), name, reference)
+        key = self.key(part, response.variant, batch.take([AS_WRITTEN]), name, reference)
         return self.judge(part, name, response.answers[name], key).status is Status.CORRECT
 
     def as_written(self, part: Part, name: str, text: str) -> Expression:
@@ -216,7 +220,7 @@ class FormulaMarker(Marker):
 
     def is_trivial(self, part: Part, response: Response, name: str) -> bool:
         """A constant, a guess, or a formula with a letter in it that later parts have no number for."""
-        result, batch, model = response.results[name], response.lane.alone, part.model
+        result, batch, model = response.results[name], response.variant.alone, part.model
         if result.status is Status.CORRECT:
             return False
         formulas = self.own_answer(part, response, name), part.right_formulas[name]
@@ -263,16 +267,16 @@ class DerivationMarker(FormulaMarker):
     def kind(self) -> FieldKind:
         return "lines"
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
         working = how_to_write_working(part.model.weights[0], self.needs_working)
-        return f"{working}. {super().instruction(part, lane, name)}"
+        return f"{working}. {super().instruction(part, variant, name)}"
 
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str:
-        last = super().right_answer(part, lane, name)
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:
+        last = super().right_answer(part, variant, name)
         if not self.needs_working:
             return last
         step = part.remember(("step", name), lambda: _last_with_derivative(_asked(part, name)))
-        return f"{to_text(part.source.notation.in_letters(step, lane))}\n{last}"
+        return f"{to_text(part.source.notation.in_letters(step, variant))}\n{last}"
 
     def read(self, part: Part, name: str, text: str) -> Reading:
         return derivation_reading(text, scope_of(part), part.by_name[name].gradient_of)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from questions.engine.answers import FormulaKey
 from questions.engine.answers.numbers import bound_in
 from questions.engine.answers.results import CORRECT, Reading, Result, Status
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.collecting import collected
 from questions.engine.descent.in_letters import Formulas, TooLargeError
 from questions.engine.descent.step import Descent
@@ -35,7 +35,7 @@ class LettersMarker(FormulaMarker):
     working: Working
     precision: Precision  # for a field in which every letter cancels, so that its answer is a number
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
         """Every symbol is named, since leaving one out would say something about the answer."""
         model, used = part.model, names_in(part.right_formulas.values())
         letters = [] if used.isdisjoint(model.symbols) else [*model.symbols]
@@ -44,15 +44,15 @@ class LettersMarker(FormulaMarker):
                 f"sums over the data, such as sum({model.columns[0]}^2) or mean({model.columns[0]}^2)"
             )
         if not letters:
-            return f"A number, {self.precision.of(lane).instruction}"
+            return f"A number, {self.precision.of(variant).instruction}"
         return f"A formula in {listed(letters)}, with no rounding"
 
     def symbols(self, part: Part, name: str) -> tuple[str, ...]:
         unusable = {*part.source.notation.numbered, *part.model.weights, *part.model.definitions}
         return formula_keys(scope_of(part), without=unusable)
 
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str:
-        return to_text(tidy_key(part, lane, name))
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:
+        return to_text(tidy_key(part, variant, name))
 
     def _bare(self, part: Part, text: str) -> str:
         return bound_in(text) if Skill.BOUND in part.skills else text
@@ -78,46 +78,46 @@ class LettersMarker(FormulaMarker):
         return Result(Status.INVALID, problem) if problem else key.check(self._bare(part, text))
 
     def followed(self, part: Part, response: Response, name: str) -> Result | None:
-        lane, answer = response.lane, self.own_answer(part, response, name)
+        variant, answer = response.variant, self.own_answer(part, response, name)
 
         def follows(descent: Descent, own: Mapping[Quantity, Expression]) -> bool:
             with suppress(TooLargeError):
                 if reference := self.working(descent, own).get(name):
-                    return self.key(part, lane, lane.alone, name, reference).judge(answer) is CORRECT
+                    return self.key(part, variant, variant.alone, name, reference).judge(answer) is CORRECT
             return False
 
-        if self._is_rounded_key(part, lane, name, answer):
+        if self._is_rounded_key(part, variant, name, answer):
             return CORRECT
         # An ε such as 1e-8 changes no number that a student writes down, so a formula may do without it too.
         method = part.descent.method
         eps = method.settings.get("eps", ONE)
-        if not part.model.lacks_values(eps) and (lane.number(eps) or 0) <= NEGLIGIBLE:
+        if not part.model.lacks_values(eps) and (variant.number(eps) or 0) <= NEGLIGIBLE:
             without = replace(method, settings={**method.settings, "eps": ZERO})
             if follows(replace(part.descent, method=without), {}):
                 return CORRECT
-        if not names(answer) and (answer == ZERO or names(tidy_key(part, lane, name))):
+        if not names(answer) and (answer == ZERO or names(tidy_key(part, variant, name))):
             return None
         own, fields = self._earlier(part, response, name)
         if own and follows(part.descent, own):
             return followed_from(response, fields)
         return FOLLOWED if any(follows(descent, own) for descent in own_descents(part, response)) else None
 
-    def _is_rounded_key(self, part: Part, lane: Lane, name: str, answer: Expression) -> bool:
-        right = tidy_key(part, lane, name)
+    def _is_rounded_key(self, part: Part, variant: BatchVariant, name: str, answer: Expression) -> bool:
+        right = tidy_key(part, variant, name)
         if names(answer) or names(right):
             return False
         typed, key = value_of(answer), value_of(right)
-        return typed is not None and key is not None and self.precision.of(lane).accepts(typed, key)
+        return typed is not None and key is not None and self.precision.of(variant).accepts(typed, key)
 
     def _earlier(
         self, part: Part, response: Response, name: str
     ) -> tuple[dict[Quantity, Expression], list[str]]:
         """The student's values and formulas for other quantities of the same run, and the fields that hold them."""
-        own, lane = {}, response.lane
+        own, variant = {}, response.variant
         for other in (*response.before(part), part):
-            for field, quantity in other.quantities(lane).items():
+            for field, quantity in other.quantities(variant).items():
                 usable = response.was_read(field) and not other.marker.is_trivial(other, response, field)
-                if usable and part.shares(other, quantity) and quantity != part.quantities(lane).get(name):
+                if usable and part.shares(other, quantity) and quantity != part.quantities(variant).get(name):
                     found = other.marker.own_answer(other, response, field)
                     found = Number(found) if isinstance(found, Fraction) else found
                     if node_count(found) <= 4 * LONGEST_DIFFERENTIATED:
@@ -125,6 +125,6 @@ class LettersMarker(FormulaMarker):
         return {quantity: found for quantity, (_, found) in own.items()}, [field for field, _ in own.values()]
 
 
-def tidy_key(part: Part, lane: Lane, name: str) -> Expression:
-    formula, writer = part.right_formulas[name], SolutionWriter(part.source.notation, lane)
-    return lane.shared((part, "key", name), [formula], lambda: collected(writer.with_numbers(formula)))
+def tidy_key(part: Part, variant: BatchVariant, name: str) -> Expression:
+    formula, writer = part.right_formulas[name], SolutionWriter(part.source.notation, variant)
+    return variant.shared((part, "key", name), [formula], lambda: collected(writer.with_numbers(formula)))

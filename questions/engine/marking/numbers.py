@@ -8,7 +8,7 @@ import numpy as np
 
 from questions.engine.answers import number_reading, read_number
 from questions.engine.answers.results import BLANK, CORRECT, FOR_STAFF, Reading, Result, Status
-from questions.engine.arithmetic.batch import Array, Lane, exact
+from questions.engine.arithmetic.batch import Array, BatchVariant, exact
 from questions.engine.arithmetic.closed_forms import is_rational
 from questions.engine.arithmetic.decimals import NAN, to_decimal
 from questions.engine.diagnosis.mistakes import MISTAKES
@@ -36,16 +36,16 @@ class NumberMarker(Marker):
     takes_bound: bool = False  # whether `η < 2/3` is read as 2/3
     is_count: bool = False
     # A field's value given the earlier answers, where neither its quantity nor the part's `values` gives that.
-    rework: Callable[[Part, Reworking, Lane, str], Array] | None = None
+    rework: Callable[[Part, Reworking, BatchVariant, str], Array] | None = None
     # The gradients that a student's value implies, for a later part: (part, value, key, later part).
     implies: Callable[[Part, Fraction, Fraction, Part], Nodes] | None = None
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
         if self.is_count:
             return "A whole number"
         if part.precision(name) is CLOSED_FORM:
             return "An exact value, with no rounding, as in 2/7, sqrt(3) or ln(5)/e"
-        how = part.precision(name).of(lane).instruction
+        how = part.precision(name).of(variant).instruction
         text = "An exact number" if how == "exactly" else f"A number, {how}"
         if isinstance(part.by_name[name].value_of, Power):
             text += "; a very large one may be written as a power, such as 10^12"
@@ -54,8 +54,8 @@ class NumberMarker(Marker):
     def symbols(self, part: Part, name: str) -> tuple[str, ...]:
         return CLOSED_FORMS if part.precision(name) is CLOSED_FORM else ()
 
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str:
-        return key_text(part, lane, name)
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:
+        return key_text(part, variant, name)
 
     def read(self, part: Part, name: str, text: str) -> Reading:
         return number_reading(text, bound=self.takes_bound, exact=part.precision(name) is CLOSED_FORM)
@@ -65,8 +65,8 @@ class NumberMarker(Marker):
             value = self.own_answer(part, response, name)
         except InputError as error:
             return Result(Status.INVALID, str(error))
-        lane = response.lane
-        key, tolerance = right_value(part, lane, name), part.precision(name).of(lane)
+        variant = response.variant
+        key, tolerance = right_value(part, variant, name), part.precision(name).of(variant)
         if key is None:
             return FOR_STAFF
         if tolerance.accepts(value, key):
@@ -74,33 +74,33 @@ class NumberMarker(Marker):
             return CORRECT
         rough = float(value) if abs(value.numerator) < value.denominator * 10**300 else np.nan
         # The batch's bands are cheap and a little generous, so few answers need the exact runs.
-        low, high = bands(part, lane.batch)[name]
-        near = low[lane.index] <= rough <= high[lane.index]
-        if near and any(tolerance.accepts(value, carried) for carried in carried_values(part, lane)[name]):
+        low, high = bands(part, variant.batch)[name]
+        near = low[variant.index] <= rough <= high[variant.index]
+        if near and any(tolerance.accepts(value, carried) for carried in carried_values(part, variant)[name]):
             return ROUNDED
         if followed := self._followed(part, response, name, value):
             return followed
-        reveal = lane.remember(
-            (part, "reveal", name), lambda: f"The answer is ${rounded_key(part, lane, name)}$."
+        reveal = variant.remember(
+            (part, "reveal", name), lambda: f"The answer is ${rounded_key(part, variant, name)}$."
         )
         if part.precision(name) is CLOSED_FORM and is_rational(value) and abs(value - key) < abs(key) / 200:
             mistake = MISTAKES["not_exact"]
             return Result(Status.INCORRECT, mistake.message, (mistake.code,), reveal)
         wrong = Result(Status.INCORRECT, "This is not the right value.", reveal=reveal)
-        return diagnose_number(part, lane, name, text, rough, wrong)
+        return diagnose_number(part, variant, name, text, rough, wrong)
 
-    def _reworked(self, part: Part, reworking: Reworking, lane: Lane, name: str) -> Array:
+    def _reworked(self, part: Part, reworking: Reworking, variant: BatchVariant, name: str) -> Array:
         if self.rework:
-            return self.rework(part, reworking, lane, name)
-        if quantity := part.quantities(lane).get(name):
+            return self.rework(part, reworking, variant, name)
+        if quantity := part.quantities(variant).get(name):
             return reworking.computed(quantity)
         return part.compute(reworking.descent, reworking.batch)[name]
 
     def _followed(self, part: Part, response: Response, name: str, value: Fraction) -> Result | None:
-        tolerance = part.precision(name).about(response.lane)
+        tolerance = part.precision(name).about(response.variant)
 
         def fits(reworking: Reworking) -> bool:
-            for expected in map(exact, self._reworked(part, reworking, response.lane, name)[::-1]):
+            for expected in map(exact, self._reworked(part, reworking, response.variant, name)[::-1]):
                 if expected is not None and tolerance.accepts(value, expected):
                     response.unrounded[name] = expected
                     return True
@@ -121,7 +121,7 @@ class NumberMarker(Marker):
 
     def _takes_no_work(self, part: Part, response: Response, name: str) -> bool:
         """Whether the answer could be written down without working: 0, or a weight left where it was."""
-        value, quantity = self.own_answer(part, response, name), part.quantities(response.lane).get(name)
+        value, quantity = self.own_answer(part, response, name), part.quantities(response.variant).get(name)
         if quantity is None or quantity.node not in part.model.weights:
             return value <= 1 if self.is_count else value == 0
         if quantity.updates and part.descent.method.moving(quantity.updates - 1) not in ("", quantity.node):
@@ -140,9 +140,9 @@ class NumberMarker(Marker):
 
     def _only_repeats(self, part: Part, response: Response, name: str) -> bool:
         """Whether a wrong 1 or −1 fills every box so far. It would follow from itself in a square or a product."""
-        value, key = self.own_answer(part, response, name), right_value(part, response.lane, name)
+        value, key = self.own_answer(part, response, name), right_value(part, response.variant, name)
         wrong = [
-            (other.marker.own_answer(other, response, each), right_value(other, response.lane, each))
+            (other.marker.own_answer(other, response, each), right_value(other, response.variant, each))
             for other in (*response.before(part), part)
             if isinstance(other.marker, NumberMarker)
             for each in other.names
@@ -169,41 +169,41 @@ class NumberMarker(Marker):
 
     def _own_weights(self, part: Part, response: Response, row: int) -> Mapping[str, Fraction | None]:
         """Empty if this part doesn't ask for that row. The right weight stands in for one that can't be read."""
-        lane = response.lane
+        variant = response.variant
         if not row:
-            return {weight: lane.number(start) for weight, start in part.model.starts.items()}
+            return {weight: variant.number(start) for weight, start in part.model.starts.items()}
         return {
-            weight: right_value(part, lane, name)
+            weight: right_value(part, variant, name)
             if (own := self.own_number(part, response, name)) is None
             else own
-            for weight, name in weight_fields(part, lane).get(row, {}).items()
+            for weight, name in weight_fields(part, variant).get(row, {}).items()
         }
 
     def is_trivial(self, part: Part, response: Response, name: str) -> bool:
         """A wrong 0; or a wrong weight that never moved, or at which every gradient is 0."""
-        lane, value = response.lane, self.own_answer(part, response, name)
-        quantity = part.quantities(lane).get(name)
+        variant, value = response.variant, self.own_answer(part, response, name)
+        quantity = part.quantities(variant).get(name)
         if value and not (quantity and quantity.node in part.model.weights):
             return False
-        key = right_value(part, lane, name)
-        if key is not None and part.precision(name).of(lane).accepts(value, key):
+        key = right_value(part, variant, name)
+        if key is not None and part.precision(name).of(variant).accepts(value, key):
             return False
         if not value or not quantity or self._takes_no_work(part, response, name):
             others = (each for each in part.alongside(name) if self.own_number(part, response, each))
             return all(self._takes_no_work(part, response, each) for each in others)
         weights = self._own_weights(part, response, quantity.updates).items()
         point = {weight: np.array([NAN if own is None else to_decimal(own)]) for weight, own in weights}
-        return bool(point) and bool((part.model.graph.gradient_function(lane.alone)(point) == 0).all())
+        return bool(point) and bool((part.model.graph.gradient_function(variant.alone)(point) == 0).all())
 
     def own_values(self, part: Part, response: Response) -> Mapping[Quantity, OwnValue]:
         def own_value(name: str) -> OwnValue:
             number = self.own_number(part, response, name)
             if number is None:
-                return OwnValue(name, response.lane.alone.values[key_name(name)], None)
+                return OwnValue(name, response.variant.alone.values[key_name(name)], None)
             written = NAN if self.is_trivial(part, response, name) else to_decimal(number)
             return OwnValue(name, np.array([written]), part.precision(name))
 
-        quantities = part.quantities(response.lane).items()
+        quantities = part.quantities(response.variant).items()
         return response.remember(
             (part, "own values"), lambda: {quantity: own_value(name) for name, quantity in quantities}
         )
@@ -211,14 +211,14 @@ class NumberMarker(Marker):
     def own_nodes(self, part: Part, response: Response, later: Part) -> Nodes:
         if not self.implies or not response.was_read(part.name) or self.is_trivial(part, response, part.name):
             return {}
-        own, key = self.own_answer(part, response, part.name), right_value(part, response.lane, part.name)
+        own, key = self.own_answer(part, response, part.name), right_value(part, response.variant, part.name)
         return {} if key is None or own == key else self.implies(part, own, key, later)
 
 
-def weight_fields(part: Part, lane: Lane) -> Mapping[int, Mapping[str, str]]:
+def weight_fields(part: Part, variant: BatchVariant) -> Mapping[int, Mapping[str, str]]:
     """After each number of updates, the field that holds each weight."""
     rows: dict[int, dict[str, str]] = {}
-    for name, quantity in part.quantities(lane).items() if Skill.WEIGHTS in part.skills else ():
+    for name, quantity in part.quantities(variant).items() if Skill.WEIGHTS in part.skills else ():
         if quantity.node in part.model.weights:
             rows.setdefault(quantity.updates, {})[quantity.node] = name
     return rows

@@ -32,7 +32,7 @@ def own_slopes_by_rate(part: Part, response: Response, _: str) -> Slopes:
     """With one weight, the fastest rate is the one that makes the loss after one update least."""
     for other in response.before(part) if len(part.model.weights) == 1 else ():
         rate = other.descent.method.settings.get("lr")
-        for name, quantity in other.quantities(response.lane).items():
+        for name, quantity in other.quantities(response.variant).items():
             if isinstance(rate, Name) and quantity == Quantity(LOSS_NODE, 1) and response.was_read(name):
                 loss = other.marker.own_answer(other, response, name)
                 if not isinstance(loss, Fraction) and node_count(loss) <= LONGEST_DIFFERENTIATED:
@@ -46,15 +46,15 @@ class OwnMinimumMarker(NumberMarker):
     def _followed(self, part: Part, response: Response, name: str, value: Fraction) -> Result | None:
         if found := super()._followed(part, response, name, value):
             return found
-        lane = response.lane
+        variant = response.variant
         for letter, slope in self.slopes(part, response, name) if value else ():
-            own = SolutionWriter(part.source.notation, lane).with_numbers(slope)
+            own = SolutionWriter(part.source.notation, variant).with_numbers(slope)
             if names(own) != {letter}:
                 continue
             with suppress(UnlistedError):
-                points = stationary_points(None, {letter: own}, domains_in(part, lane).of_letters)
+                points = stationary_points(None, {letter: own}, domains_in(part, variant).of_letters)
                 least = [each.place[0] for each in points if each.kind is Kind.MINIMUM]
-                if len(least) == 1 and part.precision(name).about(lane).accepts(value, least[0]):
+                if len(least) == 1 and part.precision(name).about(variant).accepts(value, least[0]):
                     response.unrounded[name] = least[0]
                     return FOLLOWED
         return None

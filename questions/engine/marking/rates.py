@@ -8,7 +8,7 @@ import numpy as np
 
 from questions.engine.answers import number_reading, read_number
 from questions.engine.answers.results import FOR_STAFF, Reading, Result, Status
-from questions.engine.arithmetic.batch import Array, Batch, Lane, Mask, as_points, exact, floats
+from questions.engine.arithmetic.batch import Array, Batch, BatchVariant, Mask, as_points, exact, floats
 from questions.engine.arithmetic.decimals import to_decimal
 from questions.engine.arithmetic.numerals import exact_text, significant
 from questions.engine.descent.convergence import (
@@ -40,7 +40,7 @@ NEEDS = {  # of the ratio, and so of the rate
 
 
 @dataclass(frozen=True)
-class Landing:
+class DistanceGoal:
     """The goal of being within a distance of the minimiser after some updates."""
 
     within: Amount
@@ -52,15 +52,15 @@ class RateMarker(Marker):
     kind = "number"
     is_usable = True
 
-    goal: Behaviour | Landing
+    goal: Behaviour | DistanceGoal
     trial: Descent  # at the rate TRIED
     closed_form: bool  # whether the curvature tells what the run does
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
         return "Any rate that works, as a decimal or a fraction"
 
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str:
-        return exact_text(key_of(lane, name))
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:
+        return exact_text(key_of(variant, name))
 
     def read(self, part: Part, name: str, text: str) -> Reading:
         return number_reading(text)
@@ -72,9 +72,9 @@ class RateMarker(Marker):
         return self.own_answer(part, response, name) <= 0
 
     def attempt(self, batch: Batch, rates: Array) -> tuple[Mask, Array]:
-        """Whether each lane's rate meets the goal, and what it did: a behaviour, or a distance."""
+        """Whether each variant's rate meets the goal, and what it did: a behaviour, or a distance."""
         batch, goal = batch.given({TRIED: rates}), self.goal
-        if isinstance(goal, Landing):
+        if isinstance(goal, DistanceGoal):
             target = as_points(lowest_point(self.trial, batch))
             return lands_within(self.trial, batch, target, goal.within.of(batch), goal.steps.of(batch))
         behaviours = convergence_of(self.trial, batch).behaviours
@@ -85,39 +85,39 @@ class RateMarker(Marker):
             rate = read_number(text)
         except InputError as error:
             return Result(Status.INVALID, str(error))
-        example = exact(key_of(response.lane, name))
+        example = exact(key_of(response.variant, name))
         reveal = f"One rate that works is ${numeral(example)}$." if example else ""
         if rate <= 0:
             return Result(Status.INCORRECT, "A learning rate must be more than 0.", reveal=reveal)
-        [met], [outcome] = self.attempt(response.lane.alone, np.array([to_decimal(rate)]))
+        [met], [outcome] = self.attempt(response.variant.alone, np.array([to_decimal(rate)]))
         if isinstance(self.goal, Behaviour) and outcome == UNSETTLED:
-            if not self._only_crawls(response.lane, rate):
+            if not self._only_crawls(response.variant, rate):
                 return FOR_STAFF
             met, outcome = self.goal is Behaviour.CONVERGES, Behaviour.CONVERGES
-        message = f"At this rate, the run {self.ending(response.lane, outcome)}."
+        message = f"At this rate, the run {self.ending(response.variant, outcome)}."
         return Result(Status.CORRECT, message) if met else Result(Status.INCORRECT, message, reveal=reveal)
 
-    def _only_crawls(self, lane: Lane, rate: Fraction) -> bool:
+    def _only_crawls(self, variant: BatchVariant, rate: Fraction) -> bool:
         """On a smooth loss, plain descent at a tiny rate does slowly what it does at the next rate that settles."""
         faster = floats(SWEEP[to_decimal(rate) < SWEEP])
         if not (self.trial.method.is_plain and len(faster)) or any(map(kinks, self.trial.gradients.values())):
             return False
-        _, outcomes = self.attempt(lane.alone.rough.take([0] * len(faster)), faster)
+        _, outcomes = self.attempt(variant.alone.rough.take([0] * len(faster)), faster)
         return next(filter(None, outcomes), UNSETTLED) == Behaviour.CONVERGES
 
-    def ending(self, lane: Lane, outcome: Any) -> str:
+    def ending(self, variant: BatchVariant, outcome: Any) -> str:
         """What `attempt` found, in words."""
         if isinstance(self.goal, Behaviour):
             return WORDS[outcome]
         if not outcome < 1e12:
             return "blows up, or leaves the loss's domain"
         rounded = significant(Fraction(round(outcome, 10)), 3)
-        steps = int(self.goal.steps.of(lane.alone)[0])
+        steps = int(self.goal.steps.of(variant.alone)[0])
         return f"is about ${numeral(rounded)}$ from the minimiser after {updates(steps)}"
 
-    def exact_range(self, part: Part, lane: Lane) -> str:
+    def exact_range(self, part: Part, variant: BatchVariant) -> str:
         """The rates that meet the goal, in Markdown, where the curvature decides them; or else nothing."""
-        steepest = exact(as_quadratic(self.trial, lane.alone).steepest[0]) if self.closed_form else None
+        steepest = exact(as_quadratic(self.trial, variant.alone).steepest[0]) if self.closed_form else None
         if not (isinstance(self.goal, Behaviour) and steepest and steepest > 0):
             return ""
         ends = {"one": numeral(1 / steepest), "two": numeral(2 / steepest)}

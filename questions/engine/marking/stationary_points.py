@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from questions.engine.answers import number_reading, read_number
 from questions.engine.answers.results import CORRECT, FOR_STAFF, Reading, Result, Status
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.closed_forms import closed_form
 from questions.engine.arithmetic.decimals import to_decimal
 from questions.engine.arithmetic.numerals import UNDEFINED, decimal_text
@@ -24,13 +24,13 @@ from questions.engine.sheets.symbol_keys import POINTS
 from questions.engine.solutions.writer import SolutionWriter
 
 
-def points_of(part: Part, lane: Lane, descent: Descent) -> list[Stationary] | str:
+def points_of(part: Part, variant: BatchVariant, descent: Descent) -> list[Stationary] | str:
     """Those inside the weights' domains, or why they can't be listed."""
 
     def find() -> list[Stationary] | str:
-        writer = SolutionWriter(part.source.notation, lane)
+        writer = SolutionWriter(part.source.notation, variant)
         gradients = {weight: writer.with_numbers(slope) for weight, slope in descent.gradients.items()}
-        ranges = domains_in(part, lane).of_letters
+        ranges = domains_in(part, variant).of_letters
         try:
             return stationary_points(descent.loss and writer.with_numbers(descent.loss), gradients, ranges)
         except UnlistedError as error:
@@ -39,7 +39,7 @@ def points_of(part: Part, lane: Lane, descent: Descent) -> list[Stationary] | st
     if descent is not part.descent:
         return find()
     ends = [end for own in part.model.domains.values() for end in own.stated]
-    return lane.shared((part, "points"), [*part.model.written.values(), *ends], find)
+    return variant.shared((part, "points"), [*part.model.written.values(), *ends], find)
 
 
 def place_in(coordinates: Sequence[str]) -> str:
@@ -52,10 +52,12 @@ class PointsMarker(Marker):
 
     precision: Precision
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
         weights = part.model.weights
         how = (
-            "exactly, as in sqrt(2)" if self.precision is CLOSED_FORM else self.precision.of(lane).instruction
+            "exactly, as in sqrt(2)"
+            if self.precision is CLOSED_FORM
+            else self.precision.of(variant).instruction
         )
         example, third = ("(0.5, -7)", "saddle") if weights[1:] else ("0.5", "inflection")
         return (
@@ -66,12 +68,12 @@ class PointsMarker(Marker):
     def symbols(self, part: Part, name: str) -> tuple[str, ...]:
         return POINTS
 
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str:
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:
         def text(value: Fraction) -> str:
             closed = closed_form(value)
             return to_text(closed) if closed else decimal_text(to_decimal(value))
 
-        points = points_of(part, lane, part.descent)
+        points = points_of(part, variant, part.descent)
         if isinstance(points, str):
             return UNDEFINED
         lines = (f"{place_in(list(map(text, each.place)))}: {word(part, each.kind)}" for each in points)
@@ -97,10 +99,10 @@ class PointsMarker(Marker):
         return Reading(latex=r";\quad ".join(shown) or r"\text{none}")
 
     def _pairs(
-        self, lane: Lane, typed: Sequence[Stationary], points: Sequence[Stationary]
+        self, variant: BatchVariant, typed: Sequence[Stationary], points: Sequence[Stationary]
     ) -> list[tuple[Kind, Kind]]:
         """For each of `points` that was typed, the kind that it was given and the kind that it has."""
-        tolerance, left, pairs = self.precision.of(lane), list(typed), []
+        tolerance, left, pairs = self.precision.of(variant), list(typed), []
         for point in points:
             there = [own for own in left if all(map(tolerance.accepts, own.place, point.place))]
             if there:
@@ -115,22 +117,22 @@ class PointsMarker(Marker):
             typed = list(dict.fromkeys(self._typed(part, text)))
         except InputError as error:
             return Result(Status.INVALID, str(error))
-        lane = response.lane
-        points = points_of(part, lane, part.descent)
+        variant = response.variant
+        points = points_of(part, variant, part.descent)
         if isinstance(points, str):
             return FOR_STAFF
 
         def credit(right: Sequence[Stationary]) -> Fraction:
-            halves = sum(1 + (given == kind) for given, kind in self._pairs(lane, typed, right))
+            halves = sum(1 + (given == kind) for given, kind in self._pairs(variant, typed, right))
             return Fraction(halves, 2 * max(len(typed), len(right))) if typed or right else Fraction(1)
 
         if credit(points) == 1:
             return CORRECT
         for descent in own_descents(part, response) if typed else ():
-            own = points_of(part, lane, descent)
+            own = points_of(part, variant, descent)
             if not isinstance(own, str) and credit(own) == 1:
                 return FOLLOWED
-        pairs = self._pairs(lane, typed, points)
+        pairs = self._pairs(variant, typed, points)
         wrong = [{given, kind} for given, kind in pairs if given != kind]
         found = {
             "not_stationary": len(pairs) < len(typed),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from questions.engine.answers.results import Reading, Result, Status
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.parts.part import Marker, Part, Response
 
 LONGEST = 5000
@@ -15,10 +15,10 @@ class TextMarker(Marker):
 
     rubric: tuple[str, ...] = ()
 
-    def instruction(self, part: Part, lane: Lane, name: str) -> str:
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
         return "A few sentences"
 
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str:
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:
         return "\n".join(self.rubric)[:LONGEST] or "Marked by staff"
 
     def read(self, part: Part, name: str, text: str) -> Reading:

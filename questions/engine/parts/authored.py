@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Expression, Name
 from questions.engine.parts.context import Context, key_name
@@ -101,21 +101,21 @@ def _with_solution(part: Part, context: Context, earlier: list[Part]) -> Part:
 
     def solution(_: Part, writer: SolutionWriter) -> Iterator[str]:
         pieces = (
-            _key(owners[name], writer.lane, name, piece)
+            _key(owners[name], writer.variant, name, piece)
             if isinstance(piece, Slot) and (name := field_in(piece))
             else piece
             for piece in template.pieces
         )
-        yield replace(template, pieces=tuple(pieces)).fill(writer.lane)
+        yield replace(template, pieces=tuple(pieces)).fill(writer.variant)
 
     template = read_template(part.source.spec.solution, f"{part.source.key}.solution", read)
     numbers = Template(template.key, tuple(piece for piece in template.pieces if not field_in(piece)))
     return replace(part, solution=solution, texts=(*part.texts, numbers))
 
 
-def _key(part: Part, lane: Lane, name: str, slot: Slot) -> str:
-    key = part.marker.right_answer(part, lane, name)
-    if options := part.marker.input(part, lane, name).options:
+def _key(part: Part, variant: BatchVariant, name: str, slot: Slot) -> str:
+    key = part.marker.right_answer(part, variant, name)
+    if options := part.marker.input(part, variant, name).options:
         return "; ".join(option.text for option in options if option.id in key.split(","))
     latex = part.marker.read(part, name, key.rpartition("\n")[2]).latex
     if not latex:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from questions.engine.arithmetic.batch import Lane, constant, exact
+from questions.engine.arithmetic.batch import BatchVariant, constant, exact
 from questions.engine.arrays import Shape, Shaped, parse_shaped
 from questions.engine.descent.method import UPDATES_MADE, Method
 from questions.engine.descent.optimizers import SETTINGS, Setting
@@ -62,9 +62,9 @@ def key_name(field_name: str) -> str:
     return f"#{field_name}"
 
 
-def key_of(lane: Lane, field_name: str) -> Any:
+def key_of(variant: BatchVariant, field_name: str) -> Any:
     """One variant's key, as the batch holds it."""
-    return lane.batch.values[key_name(field_name)][lane.index]
+    return variant.batch.values[key_name(field_name)][variant.index]
 
 
 @dataclass(frozen=True)

@@ -86,11 +86,11 @@ class FigurePlan:
                     (a, b): _largest(drawn[a] - drawn[b]) <= ALIKE * np.minimum(sizes[a], sizes[b])
                     for a, b in combinations(drawn, 2)
                 }
-            for (first, second), lanes in alike.items():
-                yield Flaw("figure.runs", f"the runs `{first}` and `{second}` look the same", lanes)
+            for (first, second), variants in alike.items():
+                yield Flaw("figure.runs", f"the runs `{first}` and `{second}` look the same", variants)
 
     def _drawn(self, name: str, batch: Batch) -> Array:
-        """What the figure shows of a run, shaped (steps, quantities, lanes). NaN past a variant's last step."""
+        """What the figure shows of a run, shaped (steps, quantities, variants). NaN past a variant's last step."""
         counts = self.steps.of(batch)
         states = run(self.descent(name), batch, int(counts.max()))
         shown = [

@@ -12,7 +12,7 @@ class Flaw:
 
     key: str  # the place in the file to look at
     reason: str
-    lanes: Mask
+    variants: Mask
     fatal: bool = False  # it can't be marked at all, so even a question with fixed numbers is refused
     # A file with such fixed numbers can't be saved, though a stored one is still served.
     refused: bool = False

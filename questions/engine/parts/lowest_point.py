@@ -1,6 +1,6 @@
 """The minimiser, for the parts that give it or aim at it."""
 
-from questions.engine.arithmetic.batch import Arrays, Batch, Lane, only
+from questions.engine.arithmetic.batch import Arrays, Batch, BatchVariant, only
 from questions.engine.descent.hessian import is_quadratic
 from questions.engine.descent.minima.minimiser import minimiser
 from questions.engine.descent.step import Descent
@@ -46,8 +46,8 @@ def starred(weights: Arrays, closed: bool = False) -> str:
     return maths(equations(only(weights), lambda weight: f"{name_to_latex(weight)}^*"))
 
 
-def nearness(model: Model, within: Amount, lane: Lane, aim: str = "the minimiser") -> str:
-    distance = f"${numeral(lane.number(within.formula))}$"
+def nearness(model: Model, within: Amount, variant: BatchVariant, aim: str = "the minimiser") -> str:
+    distance = f"${numeral(variant.number(within.formula))}$"
     if len(model.weights) == 1:
         return f"within {distance} of {aim}"
     return f"within a Euclidean distance of {distance} from {aim}"

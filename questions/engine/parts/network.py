@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from questions.engine.arithmetic.batch import Lane, exact
+from questions.engine.arithmetic.batch import BatchVariant, exact
 from questions.engine.arithmetic.numerals import significant
 from questions.engine.arrays import Shaped
 from questions.engine.expressions import Number, to_text
@@ -16,23 +16,23 @@ from questions.engine.spec.graph import LOSS_NODE, adjoint_node
 FIGURES = 5
 
 
-def computation_graph(part: Part, lane: Lane) -> ComputationGraph | None:
+def computation_graph(part: Part, variant: BatchVariant) -> ComputationGraph | None:
     """For a backward pass, and for the part that derives the gradients of a network of arrays."""
     shaped = part.model.shaped
     derives = part.derives and part.model.arrays and len(shaped.defined) > 1
     if not shaped.loss or not (derives or Skill.BACKPROP in part.skills):
         return None
-    nodes = tuple(_nodes(part, lane, {**shaped.defined, "L": shaped.loss}))
+    nodes = tuple(_nodes(part, variant, {**shaped.defined, "L": shaped.loss}))
     return ComputationGraph(nodes, " ".join(_sentences(nodes)))
 
 
-def _nodes(part: Part, lane: Lane, formulas: dict[str, Shaped]) -> Iterator[GraphNode]:
-    shaped, held = part.model.shaped, part.quantities(lane) if Skill.BACKPROP in part.skills else {}
+def _nodes(part: Part, variant: BatchVariant, formulas: dict[str, Shaped]) -> Iterator[GraphNode]:
+    shaped, held = part.model.shaped, part.quantities(variant) if Skill.BACKPROP in part.skills else {}
     with_greek = part.source.notation.with_greek
-    keys = {quantity.node: exact(key_of(lane, name)) for name, quantity in held.items()}
+    keys = {quantity.node: exact(key_of(variant, name)) for name, quantity in held.items()}
 
     def node(name: str, formula: Shaped | None = None, inputs: tuple[str, ...] = ()) -> GraphNode:
-        value = lane.number(part.model.starts[name]) if held and name in part.model.starts else None
+        value = variant.number(part.model.starts[name]) if held and name in part.model.starts else None
         text = with_greek(formula.text()) if formula else ""
         return GraphNode(
             with_greek(name),
@@ -46,7 +46,7 @@ def _nodes(part: Part, lane: Lane, formulas: dict[str, Shaped]) -> Iterator[Grap
 
     drawn = set(formulas)
     for name, written in formulas.items():
-        formula = part.source.notation.shaped_as_shown(written, lane)
+        formula = part.source.notation.shaped_as_shown(written, variant)
         inputs = tuple(each for each in shaped.shapes if each in formula.names and each not in shaped.sizes)
         yield from (node(each) for each in inputs if each not in drawn)
         drawn.update(inputs)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.expressions import Expression, Name
 from questions.engine.parts.network import computation_graph
 from questions.engine.parts.part import Part
@@ -15,31 +15,31 @@ from questions.engine.solutions.matrix_writer import MatrixWriter
 from questions.engine.solutions.writer import SolutionWriter
 
 
-def part_sheet(part: Part, lane: Lane, share: Fraction, stated: Sequence[Given]) -> PartSheet:
+def part_sheet(part: Part, variant: BatchVariant, share: Fraction, stated: Sequence[Given]) -> PartSheet:
     """`stated` is what the sheet already gives for the whole question."""
     source, table = part.source, part.table
 
     def task_and_inputs() -> tuple[str, tuple[Field, ...]]:
-        task = part.task(part.step_count(lane)) if callable(part.task) else part.task
-        return source.notation.with_greek(task), tuple(_input(part, lane, name) for name in part.names)
+        task = part.task(part.step_count(variant)) if callable(part.task) else part.task
+        return source.notation.with_greek(task), tuple(_input(part, variant, name) for name in part.names)
 
-    task, inputs = lane.shared(part, _varying(part), task_and_inputs)
+    task, inputs = variant.shared(part, _varying(part), task_and_inputs)
     starts = part.model.starts.values()
     return PartSheet(
         part.name,
-        source.prompt.fill(lane) or task,
+        source.prompt.fill(variant) or task,
         share,
         inputs,
-        tuple(given for given in _givens(part, lane) if given not in stated),
-        lane.shared((part, "table"), chain(_varying(part), starts), lambda: table(lane, inputs))
+        tuple(given for given in _givens(part, variant) if given not in stated),
+        variant.shared((part, "table"), chain(_varying(part), starts), lambda: table(variant, inputs))
         if table
         else None,
-        (*part.hints, *[hint.fill(lane) for hint in source.hints]),
+        (*part.hints, *[hint.fill(variant) for hint in source.hints]),
     )
 
 
-def _input(part: Part, lane: Lane, name: str) -> Field:
-    field, with_greek = part.marker.input(part, lane, name), part.source.notation.with_greek
+def _input(part: Part, variant: BatchVariant, name: str) -> Field:
+    field, with_greek = part.marker.input(part, variant, name), part.source.notation.with_greek
     return replace(
         field,
         spoken_label=with_greek(field.spoken_label),
@@ -55,18 +55,18 @@ def _varying(part: Part) -> Iterator[Expression]:
     yield from (Name(each.name) for each in part.arrangements)
 
 
-def _givens(part: Part, lane: Lane) -> Iterator[Given]:
+def _givens(part: Part, variant: BatchVariant) -> Iterator[Given]:
     context = part.context
     if part.source.spec.weights:
-        yield from start_givens(context.notation, lane)
+        yield from start_givens(context.notation, variant)
     if part.stated_method and (part.source.spec.optimizer or not context.method):
-        yield from method_givens(part.stated_method, context.notation, context.spec.hide, lane)
+        yield from method_givens(part.stated_method, context.notation, context.spec.hide, variant)
     if part.goal:
-        yield Given("Goal", part.goal(lane))
+        yield Given("Goal", part.goal(variant))
 
 
-def worked_solution(part: Part, lane: Lane) -> PartSolution:
+def worked_solution(part: Part, variant: BatchVariant) -> PartSolution:
     writer = MatrixWriter if part.model.arrays and not part.model.columns else SolutionWriter
-    graph = None if part.source.spec.solution else computation_graph(part, lane)
-    lines = part.solution(part, writer(part.source.notation, lane))
-    return PartSolution(part.name, tuple(filter(None, (part.source.why.fill(lane), *lines))), graph)
+    graph = None if part.source.spec.solution else computation_graph(part, variant)
+    lines = part.solution(part, writer(part.source.notation, variant))
+    return PartSolution(part.name, tuple(filter(None, (part.source.why.fill(variant), *lines))), graph)

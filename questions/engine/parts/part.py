@@ -14,7 +14,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from questions.engine.answers.results import BLANK, Reading, Result, Status
-from questions.engine.arithmetic.batch import Array, Arrays, Batch, Lane, Remembering, undefined_unless
+from questions.engine.arithmetic.batch import (
+    Array,
+    Arrays,
+    Batch,
+    BatchVariant,
+    Remembering,
+    undefined_unless,
+)
 from questions.engine.arrays import Shape, Shaped
 from questions.engine.descent.method import Method
 from questions.engine.descent.step import Carry, Descent
@@ -68,7 +75,7 @@ class Secret(Flag):
 class Response(Remembering):
     """One student's answers to one variant, and the results so far."""
 
-    lane: Lane
+    variant: BatchVariant
     answers: Mapping[str, str]
     parts: Sequence[Part]
     results: dict[str, Result] = field(default_factory=dict)
@@ -119,10 +126,10 @@ class Marker(ABC):
         return ()
 
     @abstractmethod
-    def instruction(self, part: Part, lane: Lane, name: str) -> str: ...
+    def instruction(self, part: Part, variant: BatchVariant, name: str) -> str: ...
 
     @abstractmethod
-    def right_answer(self, part: Part, lane: Lane, name: str) -> str: ...
+    def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str: ...
 
     @abstractmethod
     def read(self, part: Part, name: str, text: str) -> Reading: ...
@@ -135,11 +142,11 @@ class Marker(ABC):
         """What the row of keys under the box types."""
         return ()
 
-    def input(self, part: Part, lane: Lane, name: str) -> Field:
-        label = part.label(lane, name)
-        instruction, words, cell = self.instruction(part, lane, name), label.words, None
+    def input(self, part: Part, variant: BatchVariant, name: str) -> Field:
+        label = part.label(variant, name)
+        instruction, words, cell = self.instruction(part, variant, name), label.words, None
         if entry := part.by_name[name].entry:
-            whole = part.array_label(lane, name)
+            whole = part.array_label(variant, name)
             cell = ArrayCell(entry.array, whole.shown, whole.words, entry.shape, entry.index)
             place = "row {}, column {}" if entry.shape[1:] else "entry {}"
             words = f"{whole.words}, {place.format(*entry.index)}"
@@ -191,8 +198,8 @@ class Part(Remembering):
     # On the page
     task: str | Callable[[int], str] = ""  # the prompt, where the author gives none
     hints: tuple[str, ...] = ()
-    goal: Callable[[Lane], str] | None = None
-    table: Callable[[Lane, tuple[Field, ...]], Table] | None = None
+    goal: Callable[[BatchVariant], str] | None = None
+    table: Callable[[BatchVariant, tuple[Field, ...]], Table] | None = None
     texts: Sequence[Template] = ()  # further texts of the author's, such as options
     seen: Mapping[str, object] = field(default_factory=dict)  # settings that a regrade can't change
     arrangements: Sequence[Parameter] = ()  # what is drawn for it, besides the numbers
@@ -297,20 +304,20 @@ class Part(Remembering):
             (self, "steps"), lambda: steps.of(batch) if steps else np.zeros(batch.size, int)
         )
 
-    def step_count(self, lane: Lane) -> int:
-        return int(self.step_counts(lane.batch)[lane.index])
+    def step_count(self, variant: BatchVariant) -> int:
+        return int(self.step_counts(variant.batch)[variant.index])
 
-    def label(self, lane: Lane, name: str) -> Caption:
-        return self._caption(self.by_name[name].label, lane)
+    def label(self, variant: BatchVariant, name: str) -> Caption:
+        return self._caption(self.by_name[name].label, variant)
 
-    def array_label(self, lane: Lane, name: str) -> Caption:
+    def array_label(self, variant: BatchVariant, name: str) -> Caption:
         """That of the array that the field is in, or else its own."""
-        return self._caption((self.by_name[name].entry or self.by_name[name]).label, lane)
+        return self._caption((self.by_name[name].entry or self.by_name[name]).label, variant)
 
-    def _caption(self, label: FieldLabel, lane: Lane) -> Caption:
+    def _caption(self, label: FieldLabel, variant: BatchVariant) -> Caption:
         if isinstance(label, AuthorsLabel):
-            return label.caption(self.source.label.fill(lane))
-        return label(self.step_count(lane)) if callable(label) else label
+            return label.caption(self.source.label.fill(variant))
+        return label(self.step_count(variant)) if callable(label) else label
 
     @cached_property
     def arrays(self) -> Mapping[str, tuple[str, ...]]:
@@ -331,9 +338,9 @@ class Part(Remembering):
         entry = self.by_name[name].entry
         return self.arrays[entry.array] if entry else (name,)
 
-    def quantities(self, lane: Lane) -> Mapping[str, Quantity]:
+    def quantities(self, variant: BatchVariant) -> Mapping[str, Quantity]:
         """What each field holds, if later answers can follow from it."""
-        steps = self.step_count(lane)
+        steps = self.step_count(variant)
 
         def held() -> Mapping[str, Quantity]:
             found = {
@@ -356,5 +363,5 @@ class Part(Remembering):
             }
         return {key_name(name): values for name, values in found.items()}
 
-    def flaw(self, reason: str, lanes: Any, fatal: bool = False) -> Flaw:
-        return Flaw(self.source.key, f"part `{self.name}`: {reason}", np.asarray(lanes, dtype=bool), fatal)
+    def flaw(self, reason: str, variants: Any, fatal: bool = False) -> Flaw:
+        return Flaw(self.source.key, f"part `{self.name}`: {reason}", np.asarray(variants, dtype=bool), fatal)

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field as Key
 
 from questions.engine.answers import Tolerance
-from questions.engine.arithmetic.batch import Array, Batch, Lane
+from questions.engine.arithmetic.batch import Array, Batch, BatchVariant
 from questions.engine.arithmetic.decimals import quietly
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Number
@@ -48,25 +48,25 @@ class Precision:
         """Whether the student is asked to round."""
         return self.kind in ("decimals", "figures")
 
-    def of(self, lane: Lane) -> Tolerance:
-        return lane.remember(self, lambda: self._tolerance(lane))
+    def of(self, variant: BatchVariant) -> Tolerance:
+        return variant.remember(self, lambda: self._tolerance(variant))
 
-    def _tolerance(self, lane: Lane) -> Tolerance:
+    def _tolerance(self, variant: BatchVariant) -> Tolerance:
         if self.rounds:
-            digits = lane.batch.remember(self, lambda: self.amounts[0].of(lane.batch))[lane.index]
+            digits = variant.batch.remember(self, lambda: self.amounts[0].of(variant.batch))[variant.index]
             return (
                 Tolerance(decimals=int(digits)) if self.kind == "decimals" else Tolerance(figures=int(digits))
             )
         first, last = (
-            lane.number(amount.formula) or Fraction(0) for amount in (self.amounts[0], self.amounts[-1])
+            variant.number(amount.formula) or Fraction(0) for amount in (self.amounts[0], self.amounts[-1])
         )
         if self.kind == "range":
             return Tolerance(range=(min(first, last), max(first, last)))
         return Tolerance(absolute=abs(first)) if self.kind == "absolute" else Tolerance(relative=abs(first))
 
-    def about(self, lane: Lane) -> Tolerance:
+    def about(self, variant: BatchVariant) -> Tolerance:
         """The tolerance about a value other than the key. A range keeps its width."""
-        own = self.of(lane)
+        own = self.of(variant)
         return Tolerance(absolute=(own.range[1] - own.range[0]) / 2) if own.range else own
 
     def width(self, batch: Batch, values: Array) -> Array:

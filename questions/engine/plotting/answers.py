@@ -10,13 +10,13 @@ from questions.engine.descent.loop import Path
 from questions.engine.limits import MAX_WEIGHTS
 from questions.engine.parts.lowest_point import lowest_point
 from questions.engine.parts.part import Response, Secret
-from questions.engine.plotting.drawing import Landscape
+from questions.engine.plotting.drawing import LossSurface
 from questions.engine.plotting.paths import own_path, true_path
 from questions.engine.plotting.plot import Plot
 
 
 def plot_answers(response: Response, reveal: bool) -> Plot | None:
-    parts, lane = response.parts, response.lane
+    parts, variant = response.parts, response.variant
     runs = [part for part in parts if part.method and part.model.starts and not part.in_letters]
     model = runs[0].model if runs else parts[0].model
     if model.loss is None or not runs or model.lacks_values(model.loss):
@@ -38,16 +38,16 @@ def plot_answers(response: Response, reveal: bool) -> Plot | None:
             and part.descent.method.has_rate
         ):
             own |= own_path(part, response)
-            true |= true_path(part, lane) if reveal else {}
-    landscape = Landscape(model.loss, model.weights, lane.alone)
-    true_steps, own_steps = landscape.steps(true), landscape.steps(own)
+            true |= true_path(part, variant) if reveal else {}
+    surface = LossSurface(model.loss, model.weights, variant.alone)
+    true_steps, own_steps = surface.steps(true), surface.steps(own)
     if not true_steps and not own_steps:
         return None
     landmark = None
     if reveal and len(model.weights) <= MAX_WEIGHTS and is_quadratic(model.gradients):
-        [point] = as_points(lowest_point(drawn.descent, lane.alone))
+        [point] = as_points(lowest_point(drawn.descent, variant.alone))
         landmark = tuple(point.tolist()) if np.isfinite(point).all() else None
-    plot = landscape.fitted(true_steps, own_steps, landmark)
+    plot = surface.fitted(true_steps, own_steps, landmark)
     if Secret.HEIGHTS in secrets:
         # A height can't be read off a picture as closely as it is asked for, but it can from a list of the steps.
         return replace(plot, student_path=tuple(replace(step, loss=None) for step in own_steps))

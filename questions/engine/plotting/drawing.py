@@ -41,7 +41,7 @@ def _line(points: Array) -> Line:
 
 
 @dataclass(frozen=True, eq=False)
-class Landscape:
+class LossSurface:
     """A loss with every number in it but the weights."""
 
     loss: Expression

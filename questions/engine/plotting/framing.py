@@ -9,7 +9,7 @@ import numpy as np
 from questions.engine.arithmetic.batch import Array, as_points
 from questions.engine.descent.minima.minimiser import minimiser
 from questions.engine.parts.figure import FigurePlan
-from questions.engine.plotting.drawing import Landscape, Range, near, span, tidy
+from questions.engine.plotting.drawing import LossSurface, Range, near, span, tidy
 from questions.engine.plotting.layout import HEIGHT, WIDTH, round_gap
 from questions.engine.plotting.plot import Line, Point, Step
 
@@ -19,15 +19,15 @@ FAR_SIDE = 0.5  # how far past the minimum the picture goes, as a share of the w
 FURTHEST = 3  # a run is cut off once it is so many times further from the start than the minimum is
 
 
-def weight_ranges(figure: FigurePlan, landscape: Landscape, runs: Runs) -> list[Range]:
+def weight_ranges(figure: FigurePlan, surface: LossSurface, runs: Runs) -> list[Range]:
     """They hold the start, the minimum and the runs. Two weights get one scale, so that angles are true."""
-    batch, weights = landscape.batch, landscape.weights
+    batch, weights = surface.batch, surface.weights
     given = {
         weight: (float(low.of(batch)[0]), float(high.of(batch)[0]))
         for weight, (low, high) in figure.ranges.items()
     }
     if len(given) < len(weights):
-        points = _landmarks(figure, landscape, runs)
+        points = _landmarks(figure, surface, runs)
         middles, widths = (points.max(axis=0) + points.min(axis=0)) / 2, 1.3 * np.ptp(points, axis=0)
         sides = np.array([WIDTH, HEIGHT][: len(weights)])
         scale = (widths / sides).max() or 2 * USUAL_REACH / sides.min()
@@ -36,8 +36,8 @@ def weight_ranges(figure: FigurePlan, landscape: Landscape, runs: Runs) -> list[
     return [_rounded(given[weight]) for weight in weights]
 
 
-def _landmarks(figure: FigurePlan, landscape: Landscape, runs: Runs) -> Array:
-    model, batch = figure.model, landscape.batch
+def _landmarks(figure: FigurePlan, surface: LossSurface, runs: Runs) -> Array:
+    model, batch = figure.model, surface.batch
     least: Array = as_points(minimiser(figure.loss, model.gradients, batch))[0]
     starts = [[float(batch.evaluate(each)[0]) for each in model.starts.values()]] if model.starts else []
     steps = np.array([step.weights for run in runs for step in near(tuple(run))] or starts)

@@ -7,9 +7,9 @@ from itertools import compress
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Mask
-from questions.engine.plotting.layout import HEIGHT, WIDTH, Frame, Mark, Track, figures
+from questions.engine.plotting.layout import HEIGHT, WIDTH, DrawnRun, Frame, Mark, figures
 from questions.engine.plotting.plot import Line, Point
-from questions.engine.plotting.text_alternative import LABELLED_CONTOURS, Scene
+from questions.engine.plotting.text_alternative import LABELLED_CONTOURS, FigureContent
 
 MARGIN = 14  # between a label and the frame, or the line that it names
 ROOM = 30  # that a contour's label needs around it
@@ -17,7 +17,7 @@ LETTER_WIDTH, LETTER_HEIGHT = 11, 17
 
 
 def place_labels(
-    frame: Frame, scene: Scene, tracks: Sequence[Track]
+    frame: Frame, content: FigureContent, tracks: Sequence[DrawnRun]
 ) -> tuple[list[Mark], list[Mark], list[Mark]]:
     """The notes (the start, and the contours' heights), a letter for each of several runs, and one run's steps."""
     dots = [frame.place([step.point for step in track.steps if step.point]) for track in tracks]
@@ -30,13 +30,13 @@ def place_labels(
         number = _beside([(step.x, step.y)], step.text, drawn, numbers)
         if math.dist((number.x, number.y), (step.x, step.y)) < 2 * MARGIN:  # else it might be another step's
             numbers.append(number)
-    if scene.plot.kind != "history" and tracks and not numbers:
+    if content.plot.kind != "history" and tracks and not numbers:
         notes += [_beside([dot], "start", drawn, []) for dot in dots[0][:1] if _is_inside(dot, 0)]
     for track, line in zip(tracks, lines, strict=True):
         if track.name:
             others = [spot for other in lines if other is not line for spot in other]
             letters.append(_beside(line, track.name, others, [*notes, *letters], line))
-    return notes + _level_labels(frame, scene.levels, drawn, [*notes, *letters, *numbers]), letters, numbers
+    return notes + _level_labels(frame, content.levels, drawn, [*notes, *letters, *numbers]), letters, numbers
 
 
 def _places(marks: Sequence[Mark]) -> list[Point]:

@@ -48,7 +48,7 @@ class Mark:
 
 
 @dataclass(frozen=True, slots=True)
-class Track:
+class DrawnRun:
     """One run's steps."""
 
     kind: str  # "true", "student", or a figure's "run"
@@ -67,7 +67,7 @@ class Drawing:
     landscape: str
     x_ticks: Sequence[Mark]
     y_ticks: Sequence[Mark]
-    tracks: Sequence[Track]
+    tracks: Sequence[DrawnRun]
 
 
 def draw(plot: Plot, true_name: str = "The true path", most_ticks: int = MOST_TICKS) -> Drawing:
@@ -121,7 +121,7 @@ def stretches(steps: Sequence[Step]) -> list[list[Point]]:
     ]
 
 
-def track_of(frame: Frame, kind: str, name: str, steps: Sequence[Step]) -> Track:
+def track_of(frame: Frame, kind: str, name: str, steps: Sequence[Step]) -> DrawnRun:
     points = {step.number: step.point for step in steps if step.point}
     placed = [(number, *place) for number, place in zip(points, frame.place([*points.values()]), strict=True)]
     inside = [(number, x, y) for number, x, y in placed if 0 <= x <= WIDTH and 0 <= y <= HEIGHT]
@@ -129,7 +129,7 @@ def track_of(frame: Frame, kind: str, name: str, steps: Sequence[Step]) -> Track
     for number, x, y in inside if len(steps) <= MOST_NUMBERED_STEPS else ():
         if all(math.dist((x, y), (other.x, other.y)) > 14 for other in numbers):
             numbers.append(Mark(x, y, str(number)))
-    return Track(
+    return DrawnRun(
         kind,
         name,
         steps,

@@ -7,42 +7,46 @@ from fractions import Fraction
 import numpy as np
 
 from questions.engine.answers import read_number
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.decimals import to_decimal
 from questions.engine.descent.loop import Path, path_of
 from questions.engine.errors import InputError
 from questions.engine.marking.numbers import NumberMarker, weight_fields
-from questions.engine.marking.rates import TRIED, Landing, RateMarker
+from questions.engine.marking.rates import TRIED, DistanceGoal, RateMarker
 from questions.engine.parts.context import key_of
 from questions.engine.parts.part import Part, Response
 
 PLOTTED_STEPS = 20  # of a run that has no end
 
 
-def true_path(part: Part, lane: Lane) -> Path:
+def true_path(part: Part, variant: BatchVariant) -> Path:
     if isinstance(part.marker, RateMarker):
-        return _at_rate(part.marker, lane, key_of(lane, part.name))
+        return _at_rate(part.marker, variant, key_of(variant, part.name))
     if not part.descent.method.has_rate and not part.steps:
         return {}
-    return path_of(part.descent, lane.alone, part.step_count(lane) if part.steps else PLOTTED_STEPS)
+    return path_of(part.descent, variant.alone, part.step_count(variant) if part.steps else PLOTTED_STEPS)
 
 
 def own_path(part: Part, response: Response) -> Path:
     """Empty if the answers describe no run."""
-    marker, lane = part.marker, response.lane
+    marker, variant = part.marker, response.variant
     if isinstance(marker, RateMarker):
         with suppress(InputError):
-            return _at_rate(marker, lane, to_decimal(read_number(response.answers.get(part.name, ""))))
+            return _at_rate(marker, variant, to_decimal(read_number(response.answers.get(part.name, ""))))
     if not isinstance(marker, NumberMarker):
         return {}
     typed: Path = {}
-    for row, fields in weight_fields(part, lane).items():
+    for row, fields in weight_fields(part, variant).items():
         numbers = [marker.own_number(part, response, name) for name in fields.values()]
         if None not in numbers:
             typed[row] = tuple(float(to_decimal(number or Fraction(0))) for number in numbers)
-    return typed and path_of(part.descent, lane.alone, 0) | typed
+    return typed and path_of(part.descent, variant.alone, 0) | typed
 
 
-def _at_rate(marker: RateMarker, lane: Lane, rate: Decimal) -> Path:
-    steps = int(marker.goal.steps.of(lane.alone)[0]) if isinstance(marker.goal, Landing) else PLOTTED_STEPS
-    return path_of(marker.trial, lane.alone.given({TRIED: np.array([rate])}), steps)
+def _at_rate(marker: RateMarker, variant: BatchVariant, rate: Decimal) -> Path:
+    steps = (
+        int(marker.goal.steps.of(variant.alone)[0])
+        if isinstance(marker.goal, DistanceGoal)
+        else PLOTTED_STEPS
+    )
+    return path_of(marker.trial, variant.alone.given({TRIED: np.array([rate])}), steps)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from questions.engine.arithmetic.batch import Batch, Lane
+from questions.engine.arithmetic.batch import Batch, BatchVariant
 from questions.engine.descent.loop import path_of
 from questions.engine.descent.method import Method
 from questions.engine.descent.step import Descent
@@ -15,7 +15,7 @@ from questions.engine.errors import QuestionError
 from questions.engine.expressions import Name
 from questions.engine.limits import MAX_STEPS
 from questions.engine.parts.context import Context, read_context
-from questions.engine.plotting.drawing import Landscape, Range
+from questions.engine.plotting.drawing import LossSurface, Range
 from questions.engine.plotting.plot import Line, Plot
 from questions.engine.sheets.givens import method_givens
 from questions.engine.sheets.sheet import Given
@@ -47,14 +47,14 @@ def explore(
     descent = Descent(context.model.gradients, starts, method, method.rule, context.model.loss)
     batch = Batch(1, {name: np.array([float(value)]) for name, value in start.items()}, precise=False)
     ranges = (x_range[0], x_range[1]), (y_range[0], y_range[1])
-    landscape, lines = _background(loss, tuple(start), *ranges)
-    return landscape.plot(ranges, lines, landscape.steps(path_of(descent, batch, steps)))
+    surface, lines = _background(loss, tuple(start), *ranges)
+    return surface.plot(ranges, lines, surface.steps(path_of(descent, batch, steps)))
 
 
 def describe(loss: str, weights: tuple[str, ...], optimizer: Mapping[str, Any]) -> tuple[Given, ...]:
     """The update rule and its settings, as a sheet would state them."""
     context, method = _read(loss, weights, optimizer)
-    return tuple(method_givens(method, context.notation, (), Lane(Batch(1, {}), 0)))
+    return tuple(method_givens(method, context.notation, (), BatchVariant(Batch(1, {}), 0)))
 
 
 def _read(loss: str, weights: tuple[str, ...], optimizer: Mapping[str, Any]) -> tuple[Context, Method]:
@@ -75,10 +75,10 @@ def _context(loss: str, weights: tuple[str, ...]) -> Context:
 @lru_cache(maxsize=64)
 def _background(
     loss: str, weights: tuple[str, ...], x_range: Range, y_range: Range
-) -> tuple[Landscape, tuple[Line, ...]]:
-    landscape = Landscape(
+) -> tuple[LossSurface, tuple[Line, ...]]:
+    surface = LossSurface(
         _context(loss, weights).model.loss or Name("L"), weights, Batch(1, {}, precise=False)
     )
     if len(weights) > 2:
-        return landscape, ()
-    return landscape, landscape.curve(x_range) if len(weights) == 1 else landscape.contours(x_range, y_range)
+        return surface, ()
+    return surface, surface.curve(x_range) if len(weights) == 1 else surface.contours(x_range, y_range)

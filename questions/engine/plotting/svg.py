@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from questions.engine.plotting.layout import HEIGHT, WIDTH, Drawing, Mark, Track
+from questions.engine.plotting.layout import HEIGHT, WIDTH, Drawing, DrawnRun, Mark
 
 LEFT, TOP, WHOLE_WIDTH, WHOLE_HEIGHT = -58, -14, 452, 320
 LEGEND_HEIGHT, LEGEND_ENTRY = 26, 84
@@ -86,7 +86,7 @@ def _paths(drawing: Drawing) -> Iterator[str]:
     yield "</svg>"
 
 
-def _line(track: Track, index: int, outline: str) -> str:
+def _line(track: DrawnRun, index: int, outline: str) -> str:
     colour, dashes = PENS[index if track.kind == "run" else 0]
     return (
         f'<path class="track {track.kind}" d="{outline}" fill="none" stroke="{colour}" stroke-width="2" '

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from questions.engine.arithmetic.batch import Batch, Lane, Mask
+from questions.engine.arithmetic.batch import Batch, BatchVariant, Mask
 from questions.engine.arithmetic.numerals import KEPT, exact_text
 from questions.engine.diagnosis.probing import probed
 from questions.engine.expressions import Expression, Power, children, names, walk
@@ -44,7 +44,9 @@ def _number_flaws(part: Part, batch: Batch, no_answer: str) -> Iterator[Flaw]:
         if part.precision(name).kind == "range":
             yield part.flaw("the answer is outside `range`", (key < low) | (key > high), fatal=True)
         if part.precision(name) is CLOSED_FORM:
-            lacking = [closed_key(part, Lane(batch, index), name) is None for index in range(batch.size)]
+            lacking = [
+                closed_key(part, BatchVariant(batch, index), name) is None for index in range(batch.size)
+            ]
             yield part.flaw(
                 "no closed form was found for the answer, so it can't be `exact`", lacking, fatal=True
             )
@@ -56,13 +58,15 @@ def _number_flaws(part: Part, batch: Batch, no_answer: str) -> Iterator[Flaw]:
 def _unwieldy(part: Part, batch: Batch, name: str) -> Mask:
     size = np.abs(batch.rough.values[key_name(name)])
     if part.precision(name) is CLOSED_FORM:
-        lengths = [len(key_text(part, Lane(batch, index), name)) for index in range(batch.size)]
+        lengths = [len(key_text(part, BatchVariant(batch, index), name)) for index in range(batch.size)]
         return (size > LARGEST) | (np.array(lengths) > LONGEST_CLOSED_FORM)
     width = part.precision(name).width(batch.rough, size)
     too_long = (width > 0) & (size / 10**MOST_FIGURES > width)
     found: Mask = (size > LARGEST) | ((size < SMALLEST) & (size > 0)) | too_long
-    for lane in np.flatnonzero((width == 0) & ~found):
-        found[lane] = len(exact_text(batch.values[key_name(name)][lane]).lstrip("-0.")) > MOST_FIGURES + 3
+    for variant in np.flatnonzero((width == 0) & ~found):
+        found[variant] = (
+            len(exact_text(batch.values[key_name(name)][variant]).lstrip("-0.")) > MOST_FIGURES + 3
+        )
     answer = part.by_name[name].value_of
     return found & ~_is_count_or_power(part, batch, name, answer) if answer else found
 

@@ -21,7 +21,7 @@ from questions.engine.parts.part import OwnValue, Part, Skill
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class MistakeTrial:
     """How one way of making a mistake fares on one part."""
 
     mistake: Mistake
@@ -31,21 +31,21 @@ class Trial:
     always_counts: bool = False
 
 
-def trials(part: Part, batch: Batch) -> Iterator[Trial]:
+def trials(part: Part, batch: Batch) -> Iterator[MistakeTrial]:
     if wrong_methods(part):
         yield from (_of_formulas if part.right_formulas else _of_numbers)(part, batch)
 
 
-def _of_formulas(part: Part, batch: Batch) -> Iterator[Trial]:
+def _of_formulas(part: Part, batch: Batch) -> Iterator[MistakeTrial]:
     rights = part.right_formulas.items()
     passes = [
         same(faulty_probes(part, batch, name), probed(right, part.model, batch)) for name, right in rights
     ]
     for wrong, escapes in zip(wrong_methods(part), np.all(passes, axis=0), strict=True):
-        yield Trial(wrong.mistake, ~escapes, escapes, not escapes.all(), wrong.must_lose)
+        yield MistakeTrial(wrong.mistake, ~escapes, escapes, not escapes.all(), wrong.must_lose)
 
 
-def _of_numbers(part: Part, batch: Batch) -> Iterator[Trial]:
+def _of_numbers(part: Part, batch: Batch) -> Iterator[MistakeTrial]:
     faulty, rough = faulty_values(part, batch), batch.rough
     typed = {name: _as_typed(part, rough, name, values) for name, values in faulty.items()}
     full_marks = (_table_passes if part.table else _passes)(part, batch, typed)
@@ -55,7 +55,7 @@ def _of_numbers(part: Part, batch: Batch) -> Iterator[Trial]:
             np.array_equal(faulty[name][index], floats(true[name]), equal_nan=True) for name in faulty
         )
         always = wrong.mistake.always_counts and Skill.WEIGHTS in part.skills and Skill.UPDATES in part.skills
-        yield Trial(
+        yield MistakeTrial(
             wrong.mistake,
             ~full_marks[0, index],
             np.logical_or.reduce(full_marks[:, index]),
@@ -74,7 +74,7 @@ def _as_typed(part: Part, batch: Batch, name: str, values: Array) -> Array:
 
 
 def _passes(part: Part, batch: Batch, typed: Arrays) -> Mask:
-    """Which whole answers pass. The last axis of each field's array is the lanes."""
+    """Which whole answers pass. The last axis of each field's array is the variants."""
     passing = [
         (typed[name] >= low) & (typed[name] <= high) for name, (low, high) in bands(part, batch).items()
     ]
@@ -83,7 +83,7 @@ def _passes(part: Part, batch: Batch, typed: Arrays) -> Mask:
 
 
 def _expected(part: Part, batch: Batch, typed: Arrays) -> Arrays:
-    """What each cell should hold, given the cells before it, shaped (WAYS, lanes)."""
+    """What each cell should hold, given the cells before it, shaped (WAYS, variants)."""
     cells = [(each.name, each.holds) for each in part.fields if isinstance(each.holds, Quantity)]
     own = {quantity: OwnValue(name, typed[name], part.precision(name)) for name, quantity in cells}
     reworking = Reworking(part.descent, part.context.graph, in_every_way(batch), own)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arrays.tree import is_a, leaves, size_of
 from questions.engine.expressions import Name, name_to_latex
 from questions.engine.sheets.givens import domain_givens, maths, start_givens
@@ -11,43 +11,45 @@ from questions.engine.sheets.notation import Notation
 from questions.engine.sheets.sheet import Given
 
 
-def array_givens(notation: Notation, hidden: Collection[str], lane: Lane) -> list[Given]:
+def array_givens(notation: Notation, hidden: Collection[str], variant: BatchVariant) -> list[Given]:
     used = frozenset().union(*(formula.names for formula in notation.model.shaped.written))
     numbers = map(Name, used & notation.numbered)
     formulas = (
-        [] if "loss" in hidden else lane.shared("formulas", numbers, lambda: [*_formulas(notation, lane)])
+        []
+        if "loss" in hidden
+        else variant.shared("formulas", numbers, lambda: [*_formulas(notation, variant)])
     )
     return [
         *formulas,
-        *_facts(notation, "loss" in hidden, lane),
-        *domain_givens(notation, lane),
-        *start_givens(notation, lane),
+        *_facts(notation, "loss" in hidden, variant),
+        *domain_givens(notation, variant),
+        *start_givens(notation, variant),
     ]
 
 
-def _formulas(notation: Notation, lane: Lane) -> Iterator[Given]:
+def _formulas(notation: Notation, variant: BatchVariant) -> Iterator[Given]:
     shaped = notation.model.shaped
 
     def given(label: str, formulas: dict[str, str]) -> Given:
         return Given(label, maths([f"{left} = {right}" for left, right in formulas.items()]))
 
     if shaped.loss:
-        yield given("Loss", {notation.loss(): notation.shown_latex(shaped.loss, lane)})
+        yield given("Loss", {notation.loss(): notation.shown_latex(shaped.loss, variant)})
     elif shaped.given:
         found = shaped.given.items()
         yield given(
-            "Gradient", {notation.slope(name): notation.shown_latex(each, lane) for name, each in found}
+            "Gradient", {notation.slope(name): notation.shown_latex(each, variant) for name, each in found}
         )
     if found := shaped.defined.items():
         yield given(
-            "Where", {notation.latex(Name(name)): notation.shown_latex(each, lane) for name, each in found}
+            "Where", {notation.latex(Name(name)): notation.shown_latex(each, variant) for name, each in found}
         )
     parts = (part for formula in shaped.written for part in leaves(formula.tree))
     if any(is_a("softmax", part) and 1 not in size_of(part) for part in parts):
         yield Given("Softmax", "It is taken along each row")
 
 
-def _facts(notation: Notation, hidden: bool, lane: Lane) -> Iterator[Given]:
+def _facts(notation: Notation, hidden: bool, variant: BatchVariant) -> Iterator[Given]:
     """The shapes of the arrays that are letters, and the numbers of those in the loss."""
     model, shaped = notation.model, notation.model.shaped
     free = {*model.symbols, *(() if model.starts else model.weights)}
@@ -71,5 +73,5 @@ def _facts(notation: Notation, hidden: bool, lane: Lane) -> Iterator[Given]:
             "Start", maths([f"{notation.weight(name, 0)} = {name_to_latex(start)}" for name, start in starts])
         )
     if stated := [name for name in model.arrays_in_loss if not hidden and name not in model.lettered]:
-        values = {entry: lane.number(Name(entry)) for entry in shaped.entries(*stated)}
+        values = {entry: variant.number(Name(entry)) for entry in shaped.entries(*stated)}
         yield Given("Given", maths(equations(values, name_to_latex)))

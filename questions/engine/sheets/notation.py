@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.closed_forms import closed_form, is_rational
 from questions.engine.arithmetic.numerals import for_display
 from questions.engine.arrays import Shaped
@@ -74,9 +74,9 @@ def label_in_words(label: str) -> str:
     return " ".join(re.sub(SPECIAL, " ", "".join(pieces)).split())
 
 
-def numbers_in(formula: Expression, letters: Iterable[str], lane: Lane) -> Expression:
+def numbers_in(formula: Expression, letters: Iterable[str], variant: BatchVariant) -> Expression:
     """The formula with this variant's numbers in place of `letters`, tidied."""
-    values = {name: lane.number(Name(name)) or 0 for name in names(formula).intersection(letters)}
+    values = {name: variant.number(Name(name)) or 0 for name in names(formula).intersection(letters)}
     return simplify(substitute(formula, values)) if values else formula
 
 
@@ -111,19 +111,19 @@ class Notation:
     def _with_row_count(self, symbols: Mapping[str, str] | None) -> Mapping[str, str] | None:
         return {ROW_COUNT: self.row_count, **(symbols or {})} if self.model.columns else symbols
 
-    def as_shown(self, formula: Expression, lane: Lane) -> Expression:
-        return numbers_in(formula, self.numbered, lane)
+    def as_shown(self, formula: Expression, variant: BatchVariant) -> Expression:
+        return numbers_in(formula, self.numbered, variant)
 
-    def in_letters(self, formula: Expression, lane: Lane) -> Expression:
+    def in_letters(self, formula: Expression, variant: BatchVariant) -> Expression:
         """With a number for whatever the sheet shows no letter for, earlier answers included."""
-        return numbers_in(formula, lane.batch.values.keys() - self.model.lettered, lane)
+        return numbers_in(formula, variant.batch.values.keys() - self.model.lettered, variant)
 
-    def with_values(self, formula: Shaped, letters: Iterable[str], lane: Lane) -> Shaped:
+    def with_values(self, formula: Shaped, letters: Iterable[str], variant: BatchVariant) -> Shaped:
         """With this variant's numbers for those of `letters` that have any, be they numbers or arrays."""
         shaped, values = self.model.shaped, {}
         for name in formula.names.intersection(letters):
-            if (entries := shaped.entries(name))[0] in lane.batch.values:
-                found = [number(lane.number(Name(entry)) or Fraction(0)) for entry in entries]
+            if (entries := shaped.entries(name))[0] in variant.batch.values:
+                found = [number(variant.number(Name(entry)) or Fraction(0)) for entry in entries]
                 values[name] = Shaped.of_entries(found, shaped.lengths(shaped.shapes.get(name, ())))
         if not values:
             return formula
@@ -131,11 +131,13 @@ class Notation:
             rewritten(formula.substituted(values).tree, lambda part: spread(simplify(part), size_of(part)))
         )
 
-    def shaped_as_shown(self, formula: Shaped, lane: Lane) -> Shaped:
-        return self.with_values(formula, self.numbered, lane)
+    def shaped_as_shown(self, formula: Shaped, variant: BatchVariant) -> Shaped:
+        return self.with_values(formula, self.numbered, variant)
 
-    def shown_latex(self, formula: Shaped, lane: Lane, symbols: Mapping[str, str] | None = None) -> str:
-        return self.shaped_as_shown(formula, lane).latex(self._with_row_count(symbols), self.model.per_row)
+    def shown_latex(
+        self, formula: Shaped, variant: BatchVariant, symbols: Mapping[str, str] | None = None
+    ) -> str:
+        return self.shaped_as_shown(formula, variant).latex(self._with_row_count(symbols), self.model.per_row)
 
     def step_symbols(self, shaped: ShapedModel) -> dict[str, str]:
         """For the steps of a backward pass."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.closed_forms import closed_form, is_rational
 from questions.engine.arithmetic.numerals import UNDEFINED, for_display
 from questions.engine.errors import QuestionError
@@ -44,8 +44,8 @@ class Slot:
     is_base: bool
     is_argument: bool
 
-    def fill(self, lane: Lane) -> str:
-        values = [value for value in map(lane.number, self.value.entries) if value is not None]
+    def fill(self, variant: BatchVariant) -> str:
+        values = [value for value in map(variant.number, self.value.entries) if value is not None]
         if len(values) < len(self.value.entries):
             return UNDEFINED
         texts = [numeral(value) if self.in_maths else to_text(Number(for_display(value))) for value in values]
@@ -76,8 +76,8 @@ class Template:
     def formulas(self) -> list[Expression]:
         return [entry for piece in self.pieces if isinstance(piece, Slot) for entry in piece.value.entries]
 
-    def fill(self, lane: Lane) -> str:
-        return "".join(piece if isinstance(piece, str) else piece.fill(lane) for piece in self.pieces)
+    def fill(self, variant: BatchVariant) -> str:
+        return "".join(piece if isinstance(piece, str) else piece.fill(variant) for piece in self.pieces)
 
 
 def read_template(text: str, key: str, read: Callable[[str, str], Value]) -> Template:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from questions.engine.arithmetic.batch import exact
-from questions.engine.descent.curvature import as_quadratic, pulls
+from questions.engine.descent.curvature import as_quadratic, with_decay
 from questions.engine.descent.hessian import hessian, matrix
 from questions.engine.descent.step import Descent
 from questions.engine.expressions import Scope, name_to_latex, parse, simplify, substitute, to_latex
@@ -23,14 +23,14 @@ RATIO, DETERMINANT, CHARACTERISTIC = (
 def curvature_lines(writer: SolutionWriter, descent: Descent, first: bool) -> Iterator[str]:
     """From the loss to its curvatures, and from them to the ratio r = 1 − ηh."""
     yield from writer.gradients(first)
-    batch, weights = writer.lane.alone, list(descent.gradients)
+    batch, weights = writer.variant.alone, list(descent.gradients)
     curvatures = [exact(value) for value in as_quadratic(descent, batch).curvatures[0]]
     decay = ", with the weight decay added" if "weight_decay" in descent.method.settings else ""
     if len(weights) == 1:
         second = f"{writer.notation.loss_letter}''({name_to_latex(weights[0])})"
         yield f"The curvature is the second derivative{decay}: $h = {second} {equals(curvatures[0])}$."
     else:
-        rows = [[exact(entry) for entry in row] for row in matrix(hessian(pulls(descent)), batch)[0]]
+        rows = [[exact(entry) for entry in row] for row in matrix(hessian(with_decay(descent)), batch)[0]]
         yield f"The second derivatives{decay and f'{decay},'} make the Hessian:"
         yield display(f"H = {matrix_to_latex(map(numeral, row) for row in rows)}")
         yield from _eigenvalues(rows, curvatures)
@@ -79,7 +79,7 @@ def error_recurrence(writer: SolutionWriter) -> Iterator[str]:
 
 def ratio_lines(writer: SolutionWriter, descent: Descent) -> Iterator[str]:
     """The ratio's value in each direction."""
-    shape = as_quadratic(descent, writer.lane.alone)
+    shape = as_quadratic(descent, writer.variant.alone)
     several = shape.curvatures.shape[1] > 1
     for index, (curvature, ratio) in enumerate(zip(shape.curvatures[0], shape.ratios[0], strict=True)):
         values = {"lr": exact(shape.rate[0]), "h": exact(curvature)}
@@ -99,7 +99,7 @@ def stability_bound(writer: SolutionWriter) -> str:
 
 def fastest_rate(writer: SolutionWriter, descent: Descent, label: str) -> Iterator[str]:
     """Why it is 1/h or, with several weights, 2/(least h + greatest h). `label` is its left side."""
-    rate, curvatures = writer.notation.rate, as_quadratic(descent, writer.lane.alone).curvatures[0]
+    rate, curvatures = writer.notation.rate, as_quadratic(descent, writer.variant.alone).curvatures[0]
     low, high = exact(curvatures[0]), exact(curvatures[-1])
     if not low or not high or low < 0:
         return

@@ -46,7 +46,7 @@ def worked_derivatives(
         inner = map_children(node, worked_out)
         if not isinstance(inner, Derivative):
             return inner
-        name, body = inner.name, numbers_in(inner.body, numbered - {inner.name}, writer.lane)
+        name, body = inner.name, numbers_in(inner.body, numbered - {inner.name}, writer.variant)
         is_loss = inner.body == writer.model.loss
         label = writer.notation.slope(name) if is_loss else writer.latex(Derivative(body, name))
         opening = f"Differentiate ${writer.latex(body)}$ with respect to ${name_to_latex(name)}$."

@@ -36,7 +36,7 @@ BOUND = minus(Name("L"), Multiply((Name("c"), Name("rate"), Name("fall"))))
 
 
 def worked_search(writer: SolutionWriter, descent: Descent, before: State, update: Update) -> Iterator[str]:
-    search = LineSearch(descent.loss or Name("L"), before.names, writer.lane.alone)
+    search = LineSearch(descent.loss or Name("L"), before.names, writer.variant.alone)
     rate, direction = exact(update.lines["lr"][0]), update.direction
     if rate is None or direction is None:
         yield "The loss has no lowest point along this step."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arrays import Shaped
 from questions.engine.arrays.tree import Node, is_a, leaves, rewritten
 from questions.engine.expressions import Add, Call, Expression, Power, children, name_to_latex
@@ -32,7 +32,7 @@ def function_slopes(shaped: ShapedModel) -> Iterator[str]:
     return (slope for functions, slope in SLOPES.items() if all(f"{each}(" in formulas for each in functions))
 
 
-def worked_jacobian(notation: Notation, answer: str, lane: Lane) -> Iterator[str]:
+def worked_jacobian(notation: Notation, answer: str, variant: BatchVariant) -> Iterator[str]:
     """For an answer such as `diff(h, x)` of a defined vector: link by link, if one chain of names leads to x."""
     shaped, asked = notation.model.shaped, DIFF_OF_A_NAME.fullmatch(answer.strip())
     if not asked or asked[1] not in shaped.defined or not shaped.shapes[asked[1]]:
@@ -43,7 +43,7 @@ def worked_jacobian(notation: Notation, answer: str, lane: Lane) -> Iterator[str
         return rf"\frac{{\partial {name_to_latex(above)}}}{{\partial {name_to_latex(below)}}}"
 
     def latex(formula: Shaped) -> str:
-        return notation.shown_latex(formula, lane)
+        return notation.shown_latex(formula, variant)
 
     yield f"Row $i$ of the Jacobian holds the derivatives of entry $i$ of ${name_to_latex(name)}$."
     path = [name]
@@ -100,14 +100,14 @@ def with_insides_named(shaped: ShapedModel) -> ShapedModel:
     return replace(found, loss=loss)
 
 
-def derived_gradients(notation: Notation, weights: tuple[str, ...], lane: Lane) -> Iterator[str]:
+def derived_gradients(notation: Notation, weights: tuple[str, ...], variant: BatchVariant) -> Iterator[str]:
     own = notation.model.shaped
     shaped = with_insides_named(own)
     assert shaped.loss
     symbols = notation.step_symbols(shaped)
 
     def latex(formula: Shaped) -> str:
-        return notation.shown_latex(shaped.using_constraints(formula), lane, symbols)
+        return notation.shown_latex(shaped.using_constraints(formula), variant, symbols)
 
     loss = f"{notation.loss_letter} = {latex(shaped.loss)}"
     if shaped.defined and shaped.steps:
@@ -129,17 +129,17 @@ def derived_gradients(notation: Notation, weights: tuple[str, ...], lane: Lane) 
     for name in weights:
         stages = [shaped.steps[name]] if shaped.defined and shaped.steps else []
         if not stages and isinstance(shaped.loss.tree, Add):
-            yield from _term_by_term(notation, shaped, name, lane)
+            yield from _term_by_term(notation, shaped, name, variant)
         found = dict.fromkeys(map(latex, (*stages, own.gradients[name])))
         yield display(" = ".join([notation.slope(name), *found]))
     if any(is_a("product", leaf) for name in weights for leaf in leaves(own.gradients[name].tree)):
         yield "Check the shapes: a gradient has the shape of its weight, and that fixes where each transpose goes."
 
 
-def _term_by_term(notation: Notation, shaped: ShapedModel, name: str, lane: Lane) -> Iterator[str]:
+def _term_by_term(notation: Notation, shaped: ShapedModel, name: str, variant: BatchVariant) -> Iterator[str]:
     assert shaped.loss
     for term in map(Shaped, children(shaped.loss.tree)):
         slope = term.derivative(name, shaped.shapes[name])
         if name in term.names and slope.has_matrix_form:
-            left, right = (notation.shown_latex(each, lane) for each in (term, slope))
+            left, right = (notation.shown_latex(each, variant) for each in (term, slope))
             yield display(rf"\nabla_{{{name_to_latex(name)}}} \left({left}\right) = {right}")

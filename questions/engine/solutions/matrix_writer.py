@@ -29,14 +29,16 @@ class MatrixWriter(SolutionWriter):
         needed = wanted is None or not self.model.shaped.defined.keys().isdisjoint(wanted)
         nodes = {name: name for name in self.model.defined if needed and name not in self.model.per_row}
         nodes |= {grad(name): adjoint_node(name) for name in nodes if backward}
-        found = self.model.graph.function(self.lane.alone, nodes.values())(point)
-        return self.lane.alone.given({**point, **dict(zip(nodes, found, strict=True))})
+        found = self.model.graph.function(self.variant.alone, nodes.values())(point)
+        return self.variant.alone.given({**point, **dict(zip(nodes, found, strict=True))})
 
     def line(self, label: str, formula: Shaped, batch: Batch) -> str:
         """`label = the formula = its arithmetic`."""
         symbols = self.notation.step_symbols(self.model.shaped)
-        letters = self.notation.shown_latex(formula, self.lane, symbols)
-        return matrix_arithmetic([label, letters], self.notation.shaped_as_shown(formula, self.lane), batch)
+        letters = self.notation.shown_latex(formula, self.variant, symbols)
+        return matrix_arithmetic(
+            [label, letters], self.notation.shaped_as_shown(formula, self.variant), batch
+        )
 
     def derivation(self, name: str) -> Iterator[str]:
         return self._derived((array_of(name),))
@@ -45,13 +47,13 @@ class MatrixWriter(SolutionWriter):
         if self.model.loss is None:
             yield f"The gradient is given: {self._recalled(weights)}."
         else:
-            yield from derived_gradients(self.notation, weights, self.lane)
+            yield from derived_gradients(self.notation, weights, self.variant)
 
     def _recalled(self, weights: Iterable[str]) -> str:
         notation, gradients = self.notation, self.model.shaped.gradients
         return maths(
             [
-                f"{notation.slope(name)} = {notation.shown_latex(gradients[name], self.lane)}"
+                f"{notation.slope(name)} = {notation.shown_latex(gradients[name], self.variant)}"
                 for name in weights
             ]
         )

@@ -32,7 +32,7 @@ def all_updates(writer: SolutionWriter, descent: Descent, rows: Sequence[State])
 
 def long_run(writer: SolutionWriter, descent: Descent) -> Iterator[str]:
     """The first update in full, and then a few rows from further on."""
-    rows = run(descent, writer.lane.alone, LATER_ROWS[-1])
+    rows = run(descent, writer.variant.alone, LATER_ROWS[-1])
     yield from one_update(writer, descent, rows[0], rows[1])
     yield "Carry on in the same way:"
     for row in (rows[number] for number in LATER_ROWS):

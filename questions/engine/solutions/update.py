@@ -99,7 +99,7 @@ def _lines(
             values = entries_of(letters, rule.shapes, point.names)
             at = only(
                 {
-                    weight: writer.lane.alone.bare.evaluate(entry, values)
+                    weight: writer.variant.alone.bare.evaluate(entry, values)
                     for weight, entry in zip(state.names, point.lowered(), strict=True)
                 }
             )

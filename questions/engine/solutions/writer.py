@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from questions.engine.answers import expand
-from questions.engine.arithmetic.batch import Lane, only
+from questions.engine.arithmetic.batch import BatchVariant, only
 from questions.engine.arithmetic.numerals import for_display
 from questions.engine.descent.hessian import is_quadratic
 from questions.engine.expressions import (
@@ -55,7 +55,7 @@ LONGEST_SUM = 6  # rows that are written out one by one
 @dataclass(frozen=True)
 class SolutionWriter:
     notation: Notation
-    lane: Lane
+    variant: BatchVariant
 
     @property
     def model(self) -> Model:
@@ -63,14 +63,16 @@ class SolutionWriter:
 
     @cached_property
     def values(self) -> Values:
-        return only({name: found for name, found in self.lane.alone.values.items() if found.dtype == object})
+        return only(
+            {name: found for name, found in self.variant.alone.values.items() if found.dtype == object}
+        )
 
     def with_data(self, formula: Expression, rows: Sequence[int] | None = None) -> Expression:
         """Each sum written out, with each row's term tidied; unless there are too many rows."""
         rows = range(self.model.rows) if rows is None else rows
         if not 0 < len(rows) <= LONGEST_SUM:
             return formula
-        data = self.lane.columns
+        data = self.variant.columns
 
         def written(node: Expression) -> Expression:
             node = map_children(node, written)
@@ -89,8 +91,8 @@ class SolutionWriter:
 
     def with_numbers(self, formula: Expression) -> Expression:
         """With every parameter and every row put in, exactly."""
-        formula = write_out(formula, self.lane.columns) if self.model.data else formula
-        return numbers_in(formula, self.values.keys(), self.lane)
+        formula = write_out(formula, self.variant.columns) if self.model.data else formula
+        return numbers_in(formula, self.values.keys(), self.variant)
 
     def without_parameters(self, formula: Expression) -> Expression:
         """With this variant's numbers, and none of the arithmetic done."""
@@ -109,7 +111,7 @@ class SolutionWriter:
         return {
             found: Name(name)
             for name, formula in (*self.model.definitions.items(), *self.model.defined.items())
-            if names(found := simplify(self.notation.as_shown(formula, self.lane))) & varying
+            if names(found := simplify(self.notation.as_shown(formula, self.variant))) & varying
             and not isinstance(found, Name)
         }
 
@@ -131,12 +133,12 @@ class SolutionWriter:
 
     @cached_property
     def loss(self) -> Expression:
-        return self.notation.as_shown(self.model.loss or Name("L"), self.lane)
+        return self.notation.as_shown(self.model.loss or Name("L"), self.variant)
 
     def gradient(self, name: str) -> Expression:
         """The derivative of the loss as the sheet shows it."""
         if self.model.loss is None:
-            return self.notation.as_shown(self.model.gradients[name], self.lane)
+            return self.notation.as_shown(self.model.gradients[name], self.variant)
         by_the_rules = differentiate(self.loss, name)
         named = self.named(by_the_rules)
         short = shortest(named, self.model.defined)
@@ -146,7 +148,7 @@ class SolutionWriter:
         return substitute(short, {each: self._shown(each) for each in names(short) & set(self.model.defined)})
 
     def _shown(self, defined: str) -> Expression:
-        return simplify(self.notation.as_shown(self.model.definitions[defined], self.lane))
+        return simplify(self.notation.as_shown(self.model.definitions[defined], self.variant))
 
     @cached_property
     def short_gradients(self) -> Mapping[str, Expression]:
@@ -198,7 +200,9 @@ class SolutionWriter:
         yield f"The loss depends on ${letters[path[-1]]}$ only through {between}. Differentiate one link at a time:"
         for above, below in pairwise(path):
             label = notation.with_own_d(rf"\frac{{\partial {letters[above]}}}{{\partial {letters[below]}}}")
-            links[label] = differentiate(notation.as_shown(self.model.graph.forward[above], self.lane), below)
+            links[label] = differentiate(
+                notation.as_shown(self.model.graph.forward[above], self.variant), below
+            )
             yield display(f"{label} = {self.latex(links[label])}")
         stages = map(self.latex, (product_of(links.values()), differentiate(self.loss, path[-1])))
         yield "The chain rule multiplies the links:"
@@ -227,7 +231,7 @@ class SolutionWriter:
         if short:
             yield "Put the data in and collect like terms:"
         for name, collected in short.items():
-            written = self.with_data(numbers_in(self.gradient(name), self.model.parameters, self.lane))
+            written = self.with_data(numbers_in(self.gradient(name), self.model.parameters, self.variant))
             middle = f"{to_latex(breakable(written))} = " if self.model.rows <= LONGEST_SUM else ""
             yield display(f"{self.notation.slope(name)} = {middle}{to_latex(collected)}")
 

@@ -170,12 +170,12 @@ def draws(parameters: Sequence[Parameter], seed: int | str | None) -> Iterator[B
             )
         drawn = [map(WORKING.normalize, batch.values[each.name]) for each in parameters if each.is_drawn]
         fresh = []
-        for lane, values in enumerate(
+        for variant, values in enumerate(
             zip(*(map(str, column) for column in drawn), strict=True) if drawn else [()]
         ):
             if values not in seen:
                 seen.add(values)
-                fresh.append(lane)
+                fresh.append(variant)
         if fresh:
             yield batch.take(fresh)
         elif order is None:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from questions.engine.answers import read_number
-from questions.engine.arithmetic.batch import Lane, exact
+from questions.engine.arithmetic.batch import BatchVariant, exact
 from questions.engine.arithmetic.decimals import to_decimal
 from questions.engine.expressions.syntax.wording import listed
 from questions.engine.marking.bands import rounded_values
@@ -21,22 +21,22 @@ DECADES = 3  # on each side of a rate that works, in which others are tried
 
 def accepted(variant: Variant, name: str) -> str:
     """The key rounded as asked, and the range that passes, in Markdown. "" for a field that has no such range."""
-    part, lane, key = variant.question.part_of[name], variant.lane, variant.key[name]
+    part, in_batch, key = variant.question.part_of[name], variant.in_batch, variant.key[name]
     if part.marker.kind != "number" or part.marker.read(part, name, key).problem:
         return ""
     if part.by_name[name].precision is CLOSED_FORM:
         return f"${part.marker.read(part, name, key).latex}$"
     value = read_number(key)
     if isinstance(part.marker, RateMarker):
-        rates = part.marker.exact_range(part, lane) or _rates_near(part.marker, lane, value)
+        rates = part.marker.exact_range(part, in_batch) or _rates_near(part.marker, in_batch, value)
         return f"${numeral(value)}$ (accept {rates})" if rates and name not in variant.stored else ""
     precision, is_stored = part.precision(name), name in variant.stored
-    tolerance = precision.about(lane) if is_stored else precision.of(lane)
+    tolerance = precision.about(in_batch) if is_stored else precision.of(in_batch)
     low, high = tolerance.passing(value)
-    shown = tolerance.show(value) if is_stored else rounded_key(part, lane, name)
+    shown = tolerance.show(value) if is_stored else rounded_key(part, in_batch, name)
     if low == high:
         return f"${shown}$"
-    runs = () if is_stored else rounded_values(part, lane.alone)
+    runs = () if is_stored else rounded_values(part, in_batch.alone)
     carried = {
         tolerance.round(found) for _, run in runs for found in map(exact, run[name]) if found is not None
     }
@@ -53,7 +53,7 @@ def _end(end: Fraction, other: Fraction) -> str:
     return format(rounded, "f") if abs(rounded.adjusted()) < 12 else numeral(Fraction(rounded))
 
 
-def _rates_near(marker: RateMarker, lane: Lane, example: Fraction) -> str:
+def _rates_near(marker: RateMarker, in_batch: BatchVariant, example: Fraction) -> str:
     """The unbroken stretch of two-figure rates about the example that meet the goal, found by running them all."""
     power = to_decimal(example).adjusted() - 1
     tried = {
@@ -62,7 +62,7 @@ def _rates_near(marker: RateMarker, lane: Lane, example: Fraction) -> str:
         for digits in range(10, 100)
     }
     rates = sorted(tried | {example})
-    met, _ = marker.attempt(lane.alone.rough.take([0] * len(rates)), np.array(rates, dtype=float))
+    met, _ = marker.attempt(in_batch.alone.rough.take([0] * len(rates)), np.array(rates, dtype=float))
     place, failed = rates.index(example), np.flatnonzero(~met)
     low = failed[failed < place].max(initial=-1) + 1
     high = failed[failed > place].min(initial=len(rates)) - 1

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from questions.engine.answers import read_number
 from questions.engine.answers.results import CORRECT, FOR_STAFF, Result, Status
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.marking.formulas import FormulaMarker
 from questions.engine.marking.number_keys import right_value
 from questions.engine.marking.numbers import NumberMarker
@@ -19,20 +19,20 @@ WRONG = Result(Status.INCORRECT, "This is not the right answer.")
 NO_WORKING = "The worked solution of this part is held back until your teacher has checked its answer."
 
 
-def agrees(part: Part, lane: Lane, name: str, stored: str) -> bool:
+def agrees(part: Part, variant: BatchVariant, name: str, stored: str) -> bool:
     """Whether the stored key is this engine's, however it is spelt."""
     if part.marker.kind == "text":
         return True
     if part.marker.read(part, name, stored).problem:
         return False
-    response = Response(lane, {name: stored}, [part])
+    response = Response(variant, {name: stored}, [part])
     if isinstance(part.marker, NumberMarker):
-        right = right_value(part, lane, name)
+        right = right_value(part, variant, name)
         return right is not None and abs(part.marker.own_answer(part, response, name) - right) <= NOISE * abs(
             right
         )
     if isinstance(part.marker, FormulaMarker):  # only its value counts, and not its form or its working
-        result = part.marker.key(part, lane, lane.alone, name).judge(
+        result = part.marker.key(part, variant, variant.alone, name).judge(
             part.marker.own_answer(part, response, name)
         )
     else:
@@ -54,14 +54,16 @@ def mark_against(part: Part, response: Response, name: str, stored: str) -> Resu
 
 
 def _compared(part: Part, response: Response, name: str, stored: str) -> Result:
-    lane, text = response.lane, response.answers[name]
+    variant, text = response.variant, response.answers[name]
     if isinstance(part.marker, FormulaMarker):
-        reference = part.marker.own_answer(part, Response(lane, {name: stored}, [part]), name)
-        key = part.marker.key(part, lane, lane.alone, name, reference)
+        reference = part.marker.own_answer(part, Response(variant, {name: stored}, [part]), name)
+        key = part.marker.key(part, variant, variant.alone, name, reference)
         return key.judge(part.marker.own_answer(part, response, name), part.marker.form)
     if isinstance(part.marker, NumberMarker):
-        right = part.marker.own_answer(part, Response(lane, {name: stored}, [part]), name)
-        same = part.precision(name).about(lane).accepts(part.marker.own_answer(part, response, name), right)
+        right = part.marker.own_answer(part, Response(variant, {name: stored}, [part]), name)
+        same = (
+            part.precision(name).about(variant).accepts(part.marker.own_answer(part, response, name), right)
+        )
     elif part.marker.kind == "number":
         same = read_number(text) == read_number(stored)
     else:
@@ -73,8 +75,8 @@ def _options(text: str) -> set[str]:
     return {option.strip().lower() for option in text.split(",")} - {""}
 
 
-def solution_under(part: Part, lane: Lane, stored: Mapping[str, str]) -> PartSolution:
+def solution_under(part: Part, variant: BatchVariant, stored: Mapping[str, str]) -> PartSolution:
     """The part's worked solution, unless it would end in an answer that is marked wrong."""
     if stored.keys().isdisjoint(part.names):
-        return worked_solution(part, lane)
+        return worked_solution(part, variant)
     return PartSolution(part.name, (NO_WORKING,))

@@ -10,7 +10,7 @@ from itertools import islice, zip_longest
 import numpy as np
 
 from questions.engine.answers.results import Status
-from questions.engine.arithmetic.batch import Array, Batch, Lane, Mask, joined
+from questions.engine.arithmetic.batch import Array, Batch, BatchVariant, Mask, joined
 from questions.engine.arithmetic.decimals import each
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import names
@@ -19,7 +19,7 @@ from questions.engine.parts.checked_question import CheckedQuestion
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part
 from questions.engine.screening.answers import part_flaws
-from questions.engine.screening.trials import Trial, trials
+from questions.engine.screening.trials import MistakeTrial, trials
 from questions.engine.spec.parameters import combinations, draws
 from questions.engine.variants.variant import Variant
 
@@ -53,7 +53,7 @@ def survey_steps(question: CheckedQuestion, count: int, seed: int | str | None) 
     in_turn = (pair for turn in zip_longest(*search.fair.values()) for pair in turn if pair)
     chosen = list(islice(in_turn, count))
     random.Random(seed).shuffle(chosen)
-    variants = tuple(Variant(question, lane) for _, lane in chosen)
+    variants = tuple(Variant(question, in_batch) for _, in_batch in chosen)
     for variant in variants[:1]:
         _check_key(variant)
     warnings = (*search.warnings, *_lopsided(question, [outcomes for outcomes, _ in chosen]))
@@ -74,7 +74,9 @@ class _Search:
         self.waiting: list[Batch] = []  # drawn, and not yet looked at
         self.candidates = self.solved = 0
         self.removed: Counter[tuple[str, str]] = Counter()
-        self.fair: dict[tuple[Hashable, ...], list[tuple[tuple[Hashable, ...], Lane]]] = defaultdict(list)
+        self.fair: dict[tuple[Hashable, ...], list[tuple[tuple[Hashable, ...], BatchVariant]]] = defaultdict(
+            list
+        )
         self.counted: dict[Part, list[bool]] = {}
         self.warnings: list[str] = []
         if combinations(question.parameters) == 1:
@@ -112,7 +114,7 @@ class _Search:
                 flaws += self._hidden_mistakes(part, tried, usable, sampled=batch.size >= size)
         if self.is_fixed:
             self.warnings += [
-                f"It is served as it is, although {flaw.reason}." for flaw in flaws if flaw.lanes.any()
+                f"It is served as it is, although {flaw.reason}." for flaw in flaws if flaw.variants.any()
             ]
         fair = usable if self.is_fixed else self._remove(flaws, usable)
         outcomes = [
@@ -120,7 +122,7 @@ class _Search:
         ]
         for index in np.flatnonzero(fair).tolist():
             outcome = tuple(found[index] for found in outcomes)
-            self.fair[outcome].append((outcome, Lane(batch, index)))
+            self.fair[outcome].append((outcome, BatchVariant(batch, index)))
         return True
 
     def _meeting_requirements(self, size: int) -> Batch | None:
@@ -173,7 +175,7 @@ class _Search:
                 yield Flaw(template.key, "a value in `{{ }}` is undefined", _undefined(values), fatal=True)
 
     def _hidden_mistakes(
-        self, part: Part, trials: list[Trial], usable: Mask, sampled: bool
+        self, part: Part, trials: list[MistakeTrial], usable: Mask, sampled: bool
     ) -> Iterator[Flaw]:
         if part not in self.counted:
             # A sample can fall a little short of half, where all the candidates would reach it.
@@ -199,9 +201,9 @@ class _Search:
 
     def _remove(self, flaws: list[Flaw], kept: Mask) -> Mask:
         for flaw in flaws:
-            if removed := int((kept & flaw.lanes).sum()):
+            if removed := int((kept & flaw.variants).sum()):
                 self.removed[flaw.key, flaw.reason] += removed
-                kept = kept & ~flaw.lanes
+                kept = kept & ~flaw.variants
         return kept
 
     def refusal(self) -> QuestionError:

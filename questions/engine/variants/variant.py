@@ -8,8 +8,8 @@ from functools import cached_property
 
 from questions.engine.answers import is_blank
 from questions.engine.answers.results import BLANK, FOR_STAFF, Marking, Reading, Result
-from questions.engine.answers.work import Budget, submission_budget
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.answers.work import SubmissionBudget, submission_budget
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.numerals import exact_text
 from questions.engine.diagnosis.codes import is_found
 from questions.engine.diagnosis.formulas import wrong_formulas
@@ -34,7 +34,7 @@ from questions.engine.variants.stored_keys import agrees, mark_against, solution
 @dataclass(frozen=True, eq=False, repr=False)
 class Variant:
     question: CheckedQuestion
-    lane: Lane
+    in_batch: BatchVariant
     stored: Mapping[str, str] = field(default_factory=dict)  # keys that mark in place of the engine's own
     find_figure: Callable[[], Figure | None] = lambda: None  # one that was drawn earlier
 
@@ -43,7 +43,7 @@ class Variant:
 
     @cached_property
     def parameters(self) -> dict[str, str]:
-        values, index = self.lane.batch.values, self.lane.index
+        values, index = self.in_batch.batch.values, self.in_batch.index
         parameters = self.question.parameters
         return as_texts(parameters, [exact_text(values[each.name][index]) for each in parameters])
 
@@ -59,7 +59,7 @@ class Variant:
     def key(self) -> dict[str, str]:
         """For each field, an unrounded right answer."""
         fields = self.question.part_of.items()
-        own = {name: part.marker.right_answer(part, self.lane, name) for name, part in fields}
+        own = {name: part.marker.right_answer(part, self.in_batch, name) for name, part in fields}
         return {**own, **self.stored}
 
     def with_key(self, stored: Mapping[str, str]) -> Variant:
@@ -69,7 +69,7 @@ class Variant:
             for name, part in self.question.part_of.items()
             if name in stored
             and stored[name] != self.key[name]
-            and not agrees(part, self.lane, name, stored[name])
+            and not agrees(part, self.in_batch, name, stored[name])
         }
         return replace(self, stored=differing) if differing else self
 
@@ -88,7 +88,7 @@ class Variant:
 
     def _past_budget(self, answers: Mapping[str, str]) -> set[str]:
         """The fields that are left once reading alone has used up the budget."""
-        budget = Budget()
+        budget = SubmissionBudget()
         return {
             name
             for name, part in self.question.part_of.items()
@@ -99,7 +99,7 @@ class Variant:
         """Without what is past the budget, since follow-through and plots read every answer that they are given."""
         unread = self._past_budget(answers)
         read = {name: text for name, text in answers.items() if name not in unread}
-        return Response(self.lane, read, self.question.parts)
+        return Response(self.in_batch, read, self.question.parts)
 
     def mark(self, answers: Mapping[str, str]) -> Marking:
         results = self.results(answers)
@@ -125,7 +125,7 @@ class Variant:
         found: dict[str, dict[str, str]] = {}
         for part in self.question.parts:
             wrong_answers = wrong_formulas if part.right_formulas else wrong_numbers
-            for name, code, text in wrong_answers(part, self.lane) if wrong_methods(part) else ():
+            for name, code, text in wrong_answers(part, self.in_batch) if wrong_methods(part) else ():
                 if code not in found.get(name, ()) and code in self.results({name: text})[name].mistakes:
                     found.setdefault(name, {})[code] = text
         return {name: found[name] for name in self.question.shares if name in found}
@@ -137,35 +137,37 @@ class Variant:
     def fields_showing(self, code: str) -> set[str]:
         if not is_found(code):
             return {name for name, answers in self.mistaken().items() if code in answers}
-        answers = (each for part in self.question.parts for each in slipped_answers(part, self.lane, code))
+        answers = (
+            each for part in self.question.parts for each in slipped_answers(part, self.in_batch, code)
+        )
         return {name for name, text in answers if code in self.results({name: text})[name].mistakes}
 
     @cached_property
     def sheet(self) -> Sheet:
-        question, lane = self.question, self.lane
+        question, in_batch = self.question, self.in_batch
         context, hidden = question.context, question.spec.hide
-        givens = (array_givens if context.model.arrays else model_givens)(context.notation, hidden, lane)
+        givens = (array_givens if context.model.arrays else model_givens)(context.notation, hidden, in_batch)
         if context.method:
-            givens += method_givens(context.method, context.notation, hidden, lane)
+            givens += method_givens(context.method, context.notation, hidden, in_batch)
         parts = tuple(
-            part_sheet(part, lane, question.part_shares[part.name], givens) for part in question.parts
+            part_sheet(part, in_batch, question.part_shares[part.name], givens) for part in question.parts
         )
         unseen = {array_of(each.name) for each in question.parameters if each.name not in question.shown}
         shown = {name: text for name, text in self.parameters.items() if name not in unseen}
         return Sheet(
             question.title,
-            question.prompt.fill(lane),
+            question.prompt.fill(in_batch),
             tuple(givens),
-            data_table(context.notation, lane),
+            data_table(context.notation, in_batch),
             with_distinct_names(parts),
             shown,
-            (self.find_figure() or draw_figure(question.figure, lane)) if question.figure else None,
+            (self.find_figure() or draw_figure(question.figure, in_batch)) if question.figure else None,
         )
 
     def solution(self) -> tuple[PartSolution, ...]:
-        return self.lane.remember(
+        return self.in_batch.remember(
             ("solution", *self.stored),
-            lambda: tuple(solution_under(part, self.lane, self.stored) for part in self.question.parts),
+            lambda: tuple(solution_under(part, self.in_batch, self.stored) for part in self.question.parts),
         )
 
     def plot(self, answers: Mapping[str, str], reveal: bool = False) -> Plot | None:
@@ -173,6 +175,6 @@ class Variant:
         return plot_answers(self._response(answers), reveal and not self.stored)
 
 
-def _affords(budget: Budget, part: Part, text: str) -> bool:
+def _affords(budget: SubmissionBudget, part: Part, text: str) -> bool:
     """Prose is only passed on to staff, so it costs nothing."""
     return part.marker.kind == "text" or budget.begin(text)

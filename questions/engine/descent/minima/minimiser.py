@@ -5,7 +5,7 @@ import numpy as np
 from questions.engine.arithmetic.batch import Arrays, Batch
 from questions.engine.arithmetic.decimals import quietly
 from questions.engine.descent.convergence import CONVERGING, convergence_of
-from questions.engine.descent.curvature import pulls
+from questions.engine.descent.curvature import with_decay
 from questions.engine.descent.hessian import eigen, hessian, is_quadratic, matrix
 from questions.engine.descent.minima.newton import Gradients, named, newton_step, polished, scale_of
 from questions.engine.descent.minima.searching import lowest_found
@@ -18,7 +18,7 @@ def limit(descent: Descent, batch: Batch) -> Arrays:
     outcome = convergence_of(descent, batch)
     with quietly():
         ends = np.where(np.isin(outcome.behaviours, CONVERGING)[:, None], outcome.ends, np.nan)
-        return named(descent.gradients, polished(pulls(descent), batch, ends, outcome.reach))
+        return named(descent.gradients, polished(with_decay(descent), batch, ends, outcome.reach))
 
 
 def minimiser(loss: Expression | None, gradients: Gradients, batch: Batch) -> Arrays:

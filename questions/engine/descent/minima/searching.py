@@ -11,7 +11,7 @@ from questions.engine.expressions.tree import node_count
 SEARCH_STARTS = (0.3, -0.7, 1.7, -2.3, 6.1, -7.9, 23.0, -31.0)
 GRID_LINES = {1: 2000, 2: 60}  # along each weight, by the number of weights
 GRID_ROWS = 8  # of data, at most
-GRID_LANES = 50  # at a time, to bound the memory
+GRID_VARIANTS = 50  # at a time, to bound the memory
 DIPS = 4
 SEARCH_ROUNDS = 150
 FLAT_ROUNDS = 250
@@ -30,13 +30,13 @@ def lowest_found(loss: Expression, gradients: Gradients, batch: Batch) -> Array:
     ends, heights, stopped = _search(loss, gradients, tiled, points)
     ends = ends.reshape(starts.shape)
     heights, stopped = heights.reshape(-1, count), stopped.reshape(-1, count)
-    lanes, best = np.arange(batch.size), heights.argmin(axis=1)
-    point, least = ends[lanes, best], heights[lanes, best]
+    variants, best = np.arange(batch.size), heights.argmin(axis=1)
+    point, least = ends[variants, best], heights[variants, best]
     scale = scale_of(point)
     level = heights <= (least + 1e-12 * (1 + np.abs(least)))[:, None]
     apart = 0.002 if kinks(loss) else 0.02  # a smooth floor can be too flat for floats to find its middle
     elsewhere = np.abs(ends - point[:, None]).max(axis=2) > apart * scale[:, None]
-    single = stopped[lanes, best] & np.isfinite(least) & (scale < 1e6) & ~(level & elsewhere).any(axis=1)
+    single = stopped[variants, best] & np.isfinite(least) & (scale < 1e6) & ~(level & elsewhere).any(axis=1)
     # On a floor as flat as that of (w − 2)^6 + 1, floats can't tell heights apart, but the gradient still can.
     bottom, going = level_point(gradients, batch, np.where(single[:, None], point, np.nan), FLAT_ROUNDS)
     no_higher = batch.evaluate(loss, named(gradients, bottom)) <= least + 1e-15 * np.abs(least)
@@ -44,14 +44,14 @@ def lowest_found(loss: Expression, gradients: Gradients, batch: Batch) -> Array:
 
 
 def _starts(loss: Expression, gradients: Gradients, batch: Batch) -> Array:
-    """Fixed points, and the deepest dips on a grid where one is affordable. Shaped (lanes, starts, weights)."""
+    """Fixed points, and the deepest dips on a grid where one is affordable. Shaped (variants, starts, weights)."""
     rows, columns = np.indices((len(SEARCH_STARTS), len(gradients)))
     fixed = np.take(SEARCH_STARTS, rows + 3 * columns * (rows // 2), mode="wrap")
     starts = np.tile(fixed, (batch.size, 1, 1))
     if len(gradients) not in GRID_LINES or any(len(column) > GRID_ROWS for column in batch.data.values()):
         return starts
-    groups = np.array_split(np.arange(batch.size), -(-batch.size // GRID_LANES))
-    dips = np.concatenate([_dips(loss, gradients, batch.take(lanes)) for lanes in groups])
+    groups = np.array_split(np.arange(batch.size), -(-batch.size // GRID_VARIANTS))
+    dips = np.concatenate([_dips(loss, gradients, batch.take(variants)) for variants in groups])
     return np.concatenate([starts, dips], axis=1)
 
 
@@ -77,7 +77,7 @@ def _dips(loss: Expression, gradients: Gradients, batch: Batch) -> Array:
 def _along_kinks(loss: Expression, gradients: Gradients, batch: Batch, points: Array) -> Array:
     """A search stalls where its way down runs along a kink, so round the kinks off, less and less.
 
-    Each lane is also tilted a little, towards where it starts, so that on a level floor the lanes end apart.
+    Each variant is also tilted a little, towards where it starts, so that on a level floor the variants end apart.
     """
     tilts = {f"#tilt {name}": name for name in gradients}
     smooth = Add(
@@ -106,17 +106,17 @@ def _search(
     radius = np.ones(batch.size)
     going = np.isfinite(heights)
     for _ in range(SEARCH_ROUNDS):
-        lanes = np.flatnonzero(going)
-        if not len(lanes):
+        variants = np.flatnonzero(going)
+        if not len(variants):
             break
-        some = batch.take(lanes)
-        step = newton_step(gradients, some, points[lanes], downhill=True)
+        some = batch.take(variants)
+        step = newton_step(gradients, some, points[variants], downhill=True)
         wanted = np.abs(step).max(axis=1)
-        length = np.minimum(wanted, radius[lanes])
-        tried = points[lanes] - step * (length / wanted)[:, None]
+        length = np.minimum(wanted, radius[variants])
+        tried = points[variants] - step * (length / wanted)[:, None]
         height = some.evaluate(loss, named(gradients, tried))
-        lower = height < heights[lanes]
-        points[lanes[lower]], heights[lanes[lower]] = tried[lower], height[lower]
-        radius[lanes] = np.where(lower, 2 * length, length / 4)
-        going[lanes] = radius[lanes] > 1e-12 * scale_of(points[lanes])
+        lower = height < heights[variants]
+        points[variants[lower]], heights[variants[lower]] = tried[lower], height[lower]
+        radius[variants] = np.where(lower, 2 * length, length / 4)
+        going[variants] = radius[variants] > 1e-12 * scale_of(points[variants])
     return points, heights, ~going

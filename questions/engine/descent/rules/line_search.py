@@ -32,7 +32,7 @@ def along(loss: Expression, weights: tuple[str, ...]) -> tuple[Expression, Expre
 
 
 @dataclass(frozen=True, slots=True)
-class Try:
+class TriedRate:
     """One rate that backtracking tries."""
 
     rate: Array
@@ -66,7 +66,7 @@ class LineSearch:
                 rate = polished(slopes, self.batch.given(line), rate[:, None], 1e-9 * rate)[:, 0]
         return np.where(slope == 0, nought, undefined_unless(slope < 0, rate))
 
-    def tries(self, line: Arrays, slope: Array, first: Array, shrink: Array, c: Array) -> Iterator[Try]:
+    def tries(self, line: Arrays, slope: Array, first: Array, shrink: Array, c: Array) -> Iterator[TriedRate]:
         """Ever smaller rates, against Armijo's condition. `slope` is the gradient times the direction."""
         start = self._height({**line, RATE: self.batch.whole(0)})
         rate = first
@@ -79,7 +79,7 @@ class LineSearch:
             if not self.batch.precise and (tiny := np.abs(rate * slope) < 1e-8 * np.abs(start)).any():
                 # Floats can't tell such heights apart, but the slopes at the two ends give the fall.
                 passes = np.where(tiny, (slope + self._slope(at)) / 2 <= (c - 1e-9) * slope, passes)
-            yield Try(rate, height, bound, passes)
+            yield TriedRate(rate, height, bound, passes)
             rate = rate * shrink
 
     def backtracked(self, line: Arrays, slope: Array, first: Array, shrink: Array, c: Array) -> Array:

@@ -11,7 +11,7 @@ from questions.engine.descent.step import Carry
 from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips import runs, working
 from questions.engine.diagnosis.slips.one_update import in_one_update
-from questions.engine.diagnosis.slips.slip import Place, Slip, slip
+from questions.engine.diagnosis.slips.slip import FoundSlip, SlipPlace, slip
 from questions.engine.diagnosis.slips.whole_arrays import in_whole_arrays
 from questions.engine.expressions import Negate
 from questions.engine.expressions.tree import ONE
@@ -23,11 +23,11 @@ MOST_RESULTS = 6000  # kept for one variant: a part's slips, times its fields
 MOST_WORK = 400_000  # operations on one variant, for all of a part's slips together
 UPDATE_COST, SEARCH_COST = 100, 3000  # of an update besides its gradient, and of one with a line search
 MOST_BOXES = 4  # in a part whose answers might be swapped
-IN_ANSWER = Place("answer")
+IN_ANSWER = SlipPlace("answer")
 
 
-def slips(part: Part) -> tuple[Slip, ...]:
-    def commonest() -> tuple[Slip, ...]:
+def slips(part: Part) -> tuple[FoundSlip, ...]:
+    def commonest() -> tuple[FoundSlip, ...]:
         update = part.model.update_cost + (SEARCH_COST if part.descent.method.search else UPDATE_COST)
         affordable = min(MOST_WORK // (update * part.effort), MOST_RESULTS // len(part.fields))
         most = int(np.clip(affordable, FEWEST_SLIPS, MOST_SLIPS))
@@ -36,7 +36,7 @@ def slips(part: Part) -> tuple[Slip, ...]:
     return part.remember("slips", commonest)
 
 
-def _every_slip(part: Part) -> Iterator[Slip]:
+def _every_slip(part: Part) -> Iterator[FoundSlip]:
     skills, model = part.skills, part.model
     numbers = [each.name for each in part.fields if each.precision]
     if not (numbers or part.right_formulas):
@@ -71,7 +71,7 @@ def _every_slip(part: Part) -> Iterator[Slip]:
         yield from in_one_update(part)
 
 
-def _in_writing_down(part: Part, numbers: list[str]) -> Iterator[Slip]:
+def _in_writing_down(part: Part, numbers: list[str]) -> Iterator[FoundSlip]:
     def scaled(factor: float, names: list[str], batch: Batch, _: Carry | None) -> Arrays:
         pairs = zip(numbers, names, strict=True)
         return {name: factor * batch.values[key_name(other)] for name, other in pairs}
@@ -79,7 +79,7 @@ def _in_writing_down(part: Part, numbers: list[str]) -> Iterator[Slip]:
     def negated() -> Outcome:
         return Outcome(formulas={name: Negate(right) for name, right in part.right_formulas.items()})
 
-    def written(kind: str, factor: float, names: list[str]) -> Slip:
+    def written(kind: str, factor: float, names: list[str]) -> FoundSlip:
         return slip(kind, IN_ANSWER, partial(Outcome, partial(scaled, factor, names)))
 
     if not numbers:

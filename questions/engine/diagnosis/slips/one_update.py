@@ -10,13 +10,13 @@ from questions.engine.descent.step import Carry, Descent, Stepper
 from questions.engine.diagnosis.mistakes import MISTAKES
 from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.kinds import KINDS
-from questions.engine.diagnosis.slips.slip import Place, Slip
+from questions.engine.diagnosis.slips.slip import FoundSlip, SlipPlace
 from questions.engine.parts.part import Part, Skill
 
 MOST_UPDATES = 4  # that are tried one by one
 
 
-def in_one_update(part: Part) -> Iterator[Slip]:
+def in_one_update(part: Part) -> Iterator[FoundSlip]:
     faults = [
         (mistake, faulty)
         for mistake in MISTAKES.values()
@@ -24,10 +24,10 @@ def in_one_update(part: Part) -> Iterator[Slip]:
         for faulty in mistake.fault(part.descent, part.model)
     ]
 
-    def worded(code: str, words: str, number: int, faulty: Descent | None) -> Slip:
-        place = Place(f"one update {code}", "in just one of the updates")
+    def worded(code: str, words: str, number: int, faulty: Descent | None) -> FoundSlip:
+        place = SlipPlace(f"one update {code}", "in just one of the updates")
         outcome = partial(Outcome, partial(_values, part, number, faulty))
-        return Slip(replace(KINDS["one_update"], plain=words), place, (), outcome)
+        return FoundSlip(replace(KINDS["one_update"], plain=words), place, (), outcome)
 
     for number in range(MOST_UPDATES, 0, -1):
         yield from (worded(mistake.code, mistake.label, number, faulty) for mistake, faulty in faults)

@@ -15,7 +15,7 @@ from questions.engine.diagnosis.faulty_numbers import each_row_afresh, explained
 from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.probing import probed, same
 from questions.engine.diagnosis.slips.listing import slips
-from questions.engine.diagnosis.slips.slip import Slip
+from questions.engine.diagnosis.slips.slip import FoundSlip
 from questions.engine.diagnosis.wrong_methods import wrong_methods
 from questions.engine.parts.context import key_name
 from questions.engine.parts.part import Part, Skill
@@ -32,10 +32,10 @@ class Results:
     """For one field. A slip that always gives what a commoner one does is left out, as is one that
     always gives what a named mistake does."""
 
-    slips: Sequence[Slip]
+    slips: Sequence[FoundSlip]
     often: Sequence[float]  # how often each is made, with those that it stands for
-    total: Array  # for each lane, how often any slip that shows there is made
-    values: Array  # (lanes, slips), or for a formula (lanes, slips, probes). NaN where it tells nothing
+    total: Array  # for each variant, how often any slip that shows there is made
+    values: Array  # (variants, slips), or for a formula (variants, slips, probes). NaN where it tells nothing
 
 
 def results(part: Part, batch: Batch) -> Mapping[str, Results]:
@@ -82,7 +82,7 @@ def _of_formulas(part: Part, batch: Batch) -> Mapping[str, Results]:
 def _collected(
     part: Part, rights: Arrays, ways: Sequence[Evaluator], differs: Differs, of_named: Iterable[Arrays]
 ) -> Mapping[str, Results]:
-    """Each of `rights` has its lanes on the last axis. They are stacked, as a table has hundreds of fields."""
+    """Each of `rights` has its variants on the last axis. They are stacked, as a table has hundreds of fields."""
     names, right = list(rights), np.array(list(rights.values()))
 
     def shown(found: Arrays) -> tuple[Array, list[tuple[int, int]]]:
@@ -95,14 +95,14 @@ def _collected(
         short, places = values.astype(np.float32), np.flatnonzero(tells.any(axis=-1)).tolist()
         return values, [(place, hash(short[place].tobytes())) for place in places]
 
-    kept: list[dict[int, tuple[Slip, Array]]] = [{} for _ in names]
+    kept: list[dict[int, tuple[FoundSlip, Array]]] = [{} for _ in names]
     often: list[dict[int, float]] = [defaultdict(float) for _ in names]
     total = np.zeros((len(names), right.shape[-1]))
     with quietly():
         named = {each for found in of_named for each in shown(found)[1]}
         for slip in slips(part):
             for values, hashes in map(shown, _worked(slip.outcome, rights, ways)):
-                # Counted lane by lane, so that no diagnosis depends on which other variants share the batch.
+                # Counted variant by variant, so that no diagnosis depends on which other variants share the batch.
                 total += slip.often * np.isfinite(values).reshape(len(names), -1, right.shape[-1]).any(axis=1)
                 for place, result in hashes:
                     if (place, result) not in named:

@@ -18,7 +18,7 @@ from questions.engine.descent.rules.rule import Line
 from questions.engine.descent.step import Carry
 from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.alterations import Formulas, alterations
-from questions.engine.diagnosis.slips.slip import Place, Slip, slip
+from questions.engine.diagnosis.slips.slip import FoundSlip, SlipPlace, slip
 from questions.engine.diagnosis.slips.working import letters_in, outcome_of, sheet_place, slips_from
 from questions.engine.expressions import (
     Add,
@@ -38,7 +38,7 @@ from questions.engine.sheets.rule_notation import RuleNotation
 MOST_ROWS = 6  # that are tried one by one
 KEPT = "#kept"  # a column of how much of each row is kept
 LOOK_AHEAD = "#point"
-IN_RUN = Place("run")
+IN_RUN = SlipPlace("run")
 
 
 def _with(part: Part, **changes: Any) -> Outcome:
@@ -53,12 +53,12 @@ def _with_settings(part: Part, settings: Formulas) -> Outcome:
     return _with_method(part, settings={**part.descent.method.settings, **settings})
 
 
-def _rule_place(part: Part, shown: Sequence[Expression]) -> Place:
+def _rule_place(part: Part, shown: Sequence[Expression]) -> SlipPlace:
     method = part.descent.method
     symbols = {name: part.source.notation.setting(name) for name in ("lr", *method.settings)}
     symbols["k"] = f"({RuleNotation(part.source.notation, method).then})"
     on_sheet = () if "rule" in part.context.spec.hide else [node for each in shown for node in walk(each)]
-    return Place(
+    return SlipPlace(
         "rule",
         "in the update",
         latex=lambda piece, _: Shaped(piece).latex(symbols),
@@ -66,7 +66,7 @@ def _rule_place(part: Part, shown: Sequence[Expression]) -> Place:
     )
 
 
-def in_rule(part: Part) -> Iterator[Slip]:
+def in_rule(part: Part) -> Iterator[FoundSlip]:
     rule, method = part.descent.rule, part.descent.method
     lines = {line.name: line.written.tree for line in rule.lines}
     looks_ahead = rule.gradient_at != Name("w")
@@ -104,7 +104,7 @@ def _one_out(count: Expression) -> tuple[Expression, Expression]:
     return Add((count, ONE)), minus(count, ONE)
 
 
-def in_settings(part: Part) -> Iterator[Slip]:
+def in_settings(part: Part) -> Iterator[FoundSlip]:
     method, starts = part.descent.method, part.descent.starts
     for optimizer in OPTIMIZERS.values():
         needed = {name for name in optimizer.settings if name != "weight_decay"}
@@ -123,7 +123,7 @@ def in_settings(part: Part) -> Iterator[Slip]:
         yield from slips_from(alterations({"lr": rate}), place, partial(_with_settings, part))
 
 
-def in_start(part: Part) -> Iterator[Slip]:
+def in_start(part: Part) -> Iterator[FoundSlip]:
     starts = part.descent.starts
 
     def outcome(changed: Formulas) -> Outcome:
@@ -142,9 +142,9 @@ def in_start(part: Part) -> Iterator[Slip]:
         )
 
 
-def in_rows(part: Part) -> Iterator[Slip]:
+def in_rows(part: Part) -> Iterator[FoundSlip]:
     batches, rows = part.descent.method.batches, part.model.rows
-    place = Place("rows", latex=lambda piece, _: Shaped(piece).latex(), is_on_sheet=lambda _: True)
+    place = SlipPlace("rows", latex=lambda piece, _: Shaped(piece).latex(), is_on_sheet=lambda _: True)
     if batches:
         yield slip("all_rows", place, partial(_with_method, part, batches=()))
         orders = [batches[1:] + batches[:1], batches[::-1], *((batch,) for batch in batches[:MOST_ROWS])]

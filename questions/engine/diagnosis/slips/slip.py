@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from zlib import crc32
 
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arrays import Shaped
 from questions.engine.arrays.tree import nodes_in
 from questions.engine.diagnosis.outcomes import Outcome
@@ -16,20 +16,20 @@ LONGEST_QUOTED = 60  # characters of a formula in a label
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class SlipPlace:
     """A stretch of the working, such as the loss or a line of the rule."""
 
     code: str
     words: str = ""  # such as "in the gradient"
     rarity: int = 0
-    latex: Callable[[Expression, Lane], str] = lambda piece, lane: ""
+    latex: Callable[[Expression, BatchVariant], str] = lambda piece, variant: ""
     is_on_sheet: Callable[[Expression], bool] = lambda piece: False
 
 
 @dataclass(frozen=True, eq=False)
-class Slip:
+class FoundSlip:
     kind: Kind
-    place: Place
+    place: SlipPlace
     quoted: tuple[Expression, ...]
     outcome: Callable[[], Outcome]  # worked out only when it is needed
     is_partial: bool = False
@@ -66,19 +66,23 @@ class Slip:
     def _quotes_arrays(self) -> bool:
         return any(map(nodes_in, self.quoted))
 
-    def told(self, lane: Lane) -> tuple[str, str]:
+    def told(self, variant: BatchVariant) -> tuple[str, str]:
         """What the student is told now that they did, and the fuller words for when the solution is open."""
 
         def worded() -> tuple[str, str]:
-            full = self._words(*(f"${self.place.latex(piece, lane)}$" for piece in self.quoted))
+            full = self._words(*(f"${self.place.latex(piece, variant)}$" for piece in self.quoted))
             return (full, "") if self._can_quote else (self._words(), full)
 
-        return lane.remember(self, worded) if self._quotes_arrays else lane.shared(self, self.quoted, worded)
+        return (
+            variant.remember(self, worded)
+            if self._quotes_arrays
+            else variant.shared(self, self.quoted, worded)
+        )
 
     def _words(self, *pieces: str) -> str:
         did = self.kind.quoting.format(*pieces) if pieces and self.kind.quoting else self.kind.plain
         return f"{did} {self.place.words}".strip()
 
 
-def slip(kind: str, place: Place, outcome: Callable[[], Outcome], *quoted: Expression) -> Slip:
-    return Slip(KINDS[kind], place, quoted, outcome)
+def slip(kind: str, place: SlipPlace, outcome: Callable[[], Outcome], *quoted: Expression) -> FoundSlip:
+    return FoundSlip(KINDS[kind], place, quoted, outcome)

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from questions.engine.arithmetic.batch import Lane
+from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arrays import Shaped
 from questions.engine.arrays.tree import is_a, leaves
 from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.alterations import Alteration, Formulas, alterations, places
-from questions.engine.diagnosis.slips.slip import Place, Slip
+from questions.engine.diagnosis.slips.slip import FoundSlip, SlipPlace
 from questions.engine.diagnosis.slips.working import outcome_of, slips_from
 from questions.engine.expressions import Expression, Name
 from questions.engine.parts.part import Part, Skill
 from questions.engine.spec.graph import LOSS_NODE
 
 
-def in_whole_arrays(part: Part) -> Iterator[Slip]:
+def in_whole_arrays(part: Part) -> Iterator[FoundSlip]:
     model, true, shaped = part.model, part.descent, part.model.shaped
 
     def in_formulas(changed: Formulas) -> Outcome:
@@ -59,15 +59,15 @@ def _altered(formulas: Mapping[str, Shaped]) -> Iterator[Alteration]:
     )
 
 
-def _place(part: Part, code: str, words: str) -> Place:
+def _place(part: Part, code: str, words: str) -> SlipPlace:
     notation, shaped = part.source.notation, part.model.shaped
     written = () if part.context.hides_loss else shaped.written
     pieces = {node for formula in written for _, _, node in places({"": formula.tree})}
     hidden = set(part.model.parameters) - part.on_sheet
 
-    def latex(piece: Expression, lane: Lane) -> str:
-        return notation.shown_latex(Shaped(piece), lane, notation.step_symbols(shaped))
+    def latex(piece: Expression, variant: BatchVariant) -> str:
+        return notation.shown_latex(Shaped(piece), variant, notation.step_symbols(shaped))
 
-    return Place(
+    return SlipPlace(
         code, words, 0, latex, lambda piece: piece in pieces and hidden.isdisjoint(Shaped(piece).names)
     )

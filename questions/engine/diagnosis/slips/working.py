@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from questions.engine.arithmetic.batch import Arrays, Batch, Lane
-from questions.engine.descent.curvature import as_quadratic, pulls
+from questions.engine.arithmetic.batch import Arrays, Batch, BatchVariant
+from questions.engine.descent.curvature import as_quadratic, with_decay
 from questions.engine.descent.hessian import hessian, is_quadratic, matrix
 from questions.engine.descent.loop import values_after
 from questions.engine.descent.method import UPDATES_MADE
@@ -17,7 +17,7 @@ from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.alterations import Alteration, Formulas, alterations
 from questions.engine.diagnosis.slips.derivatives import misapplied_again, misapplied_rules
 from questions.engine.diagnosis.slips.kinds import KINDS
-from questions.engine.diagnosis.slips.slip import Place, Slip, slip
+from questions.engine.diagnosis.slips.slip import FoundSlip, SlipPlace, slip
 from questions.engine.expressions import (
     Add,
     Divide,
@@ -55,13 +55,13 @@ BY_LOGARITHMS = {
 
 
 def slips_from(
-    found: Iterable[Alteration], place: Place, outcome: Callable[[Formulas], Outcome]
-) -> Iterator[Slip]:
+    found: Iterable[Alteration], place: SlipPlace, outcome: Callable[[Formulas], Outcome]
+) -> Iterator[FoundSlip]:
     def altered(alteration: Alteration) -> Outcome:
         return outcome(alteration.formulas())
 
     for each in found:
-        yield Slip(KINDS[each.kind], place, each.quoted, partial(altered, each), each.is_partial)
+        yield FoundSlip(KINDS[each.kind], place, each.quoted, partial(altered, each), each.is_partial)
 
 
 def outcome_of(part: Part, descent: Descent) -> Outcome:
@@ -83,7 +83,7 @@ def asks_for_minimum(part: Part) -> bool:
     return any(part.fields[0].holds == at_minimum(weight) for weight in part.model.weights)
 
 
-def sheet_place(part: Part, code: str, words: str, rarity: int = 0) -> Place:
+def sheet_place(part: Part, code: str, words: str, rarity: int = 0) -> SlipPlace:
     """A place whose formulas are in the question's own letters."""
     model, notation = part.model, part.source.notation
 
@@ -94,10 +94,10 @@ def sheet_place(part: Part, code: str, words: str, rarity: int = 0) -> Place:
         hidden = set(model.parameters) - part.on_sheet
         return frozenset(piece for piece in (*pieces, *letters) if hidden.isdisjoint(names(piece)))
 
-    def latex(piece: Expression, lane: Lane) -> str:
-        return notation.latex(notation.in_letters(piece, lane), {UPDATES_MADE: "t"})
+    def latex(piece: Expression, variant: BatchVariant) -> str:
+        return notation.latex(notation.in_letters(piece, variant), {UPDATES_MADE: "t"})
 
-    return Place(code, words, rarity, latex, part.remember("on the sheet", on_sheet).__contains__)
+    return SlipPlace(code, words, rarity, latex, part.remember("on the sheet", on_sheet).__contains__)
 
 
 def _as_shown(formula: Expression, numbers: Collection[str]) -> Expression:
@@ -120,21 +120,23 @@ def _shown_letters(part: Part, formulas: Iterable[Expression]) -> list[Expressio
     return [each for each in letters_in(formulas) if names(each) - part.source.notation.numbered]
 
 
-def _in_forward_pass(part: Part, place: Place, descent: Callable[[Formulas], Descent]) -> Iterator[Slip]:
+def _in_forward_pass(
+    part: Part, place: SlipPlace, descent: Callable[[Formulas], Descent]
+) -> Iterator[FoundSlip]:
     numbers = part.source.notation.numbered
     nodes = {name: _as_shown(node, numbers) for name, node in part.model.graph.forward.items()}
     found = alterations(nodes, _shown_letters(part, nodes.values()), numbers)
     return slips_from(found, place, lambda changed: outcome_of(part, descent(changed)))
 
 
-def in_loss(part: Part) -> Iterator[Slip]:
+def in_loss(part: Part) -> Iterator[FoundSlip]:
     def descent(changed: Formulas) -> Descent:
         return replace(part.descent, loss=part.model.graph.altered(changed).written_out[LOSS_NODE])
 
     return _in_forward_pass(part, sheet_place(part, "loss", "in the loss"), descent)
 
 
-def in_gradient(part: Part) -> Iterator[Slip]:
+def in_gradient(part: Part) -> Iterator[FoundSlip]:
     model, true = part.model, part.descent
 
     def outcome(changed: Formulas) -> Outcome:
@@ -162,7 +164,7 @@ def in_gradient(part: Part) -> Iterator[Slip]:
     yield from (each for each in rest if each.kind.code != "no_term")
 
 
-def _in_named_values(part: Part, slopes: Formulas) -> Iterator[Slip]:
+def _in_named_values(part: Part, slopes: Formulas) -> Iterator[FoundSlip]:
     """The gradient's formula is right, and a value that is put into it, such as a prediction, is not."""
 
     def descent(changed: Formulas) -> Descent:
@@ -175,7 +177,7 @@ def _in_named_values(part: Part, slopes: Formulas) -> Iterator[Slip]:
     return _in_forward_pass(part, sheet_place(part, "forward", "in the forward pass", 1), descent)
 
 
-def in_hessian(part: Part) -> Iterator[Slip]:
+def in_hessian(part: Part) -> Iterator[FoundSlip]:
     """Where the rule uses the Hessian, and the gradient is right."""
     true, weights = part.descent, part.model.weights
     rows = dict(zip(weights, hessian(true.gradients), strict=True))
@@ -197,10 +199,10 @@ def in_hessian(part: Part) -> Iterator[Slip]:
         yield from slips_from(misapplied_again(part.model, gradient), place, partial(in_row, row))
     if true.loss and len(weights) == 1:
         lowered = replace(true, gradients={weights[0]: true.loss})
-        yield slip("root_finding", Place("run"), partial(outcome_of, part, lowered))
+        yield slip("root_finding", SlipPlace("run"), partial(outcome_of, part, lowered))
 
 
-def in_count(part: Part) -> Iterator[Slip]:
+def in_count(part: Part) -> Iterator[FoundSlip]:
     """The count of updates that one weight needs, found by logarithms."""
 
     def outcome(changed: Formulas) -> Outcome:
@@ -216,10 +218,10 @@ def in_count(part: Part) -> Iterator[Slip]:
 
     [weight] = part.model.weights
     for kind, formula in BY_LOGARITHMS.items():
-        yield slip(kind, Place("count"), partial(outcome, {"": formula}))
+        yield slip(kind, SlipPlace("count"), partial(outcome, {"": formula}))
 
 
-def in_answer(part: Part) -> Iterator[Slip]:
+def in_answer(part: Part) -> Iterator[FoundSlip]:
     """The formulas that are asked for, or whose value is."""
     asked = {each.name: each.formula for each in part.fields if each.formula and not each.gradient_of}
     valued = {each.name: part.context.resolved(each.value_of, {}) for each in part.fields if each.value_of}
@@ -236,15 +238,17 @@ def values_of(part: Part, formulas: Formulas, batch: Batch, carry: Carry | None)
     return values_after(part.descent, batch, part.step_counts(batch), formulas, carry)
 
 
-def in_curvature(part: Part) -> Iterator[Slip]:
+def in_curvature(part: Part) -> Iterator[FoundSlip]:
     formula = next(found for skill, found in BY_CURVATURE.items() if skill in part.skills)
     several = len(part.model.weights) > 1
-    place = Place(f"curvature {part.source.code}", "in working from the curvature", latex=_curvature_latex)
+    place = SlipPlace(
+        f"curvature {part.source.code}", "in working from the curvature", latex=_curvature_latex
+    )
 
     def outcome(changed: Formulas, diagonal: bool = False) -> Outcome:
         def values(batch: Batch, _: Carry | None) -> Arrays:
             shape = as_quadratic(part.descent, batch)
-            entries = matrix(hessian(pulls(part.descent)), batch).diagonal(axis1=1, axis2=2)
+            entries = matrix(hessian(with_decay(part.descent)), batch).diagonal(axis1=1, axis2=2)
             ordered = np.sort(entries) if diagonal else shape.curvatures
             low, high = ordered[:, 0], ordered[:, -1]
             rate = shape.rate if Skill.RATE in part.skills else np.array(np.inf)
@@ -255,7 +259,7 @@ def in_curvature(part: Part) -> Iterator[Slip]:
         return Outcome(values)
 
     if several:
-        choice = Place(place.code)
+        choice = SlipPlace(place.code)
         for right, other in (("h", "h_other"), ("h_other", "h")):
             yield slip(
                 "other_direction", choice, partial(outcome, {"": substitute(formula, {right: Name(other)})})
@@ -267,5 +271,5 @@ def in_curvature(part: Part) -> Iterator[Slip]:
     yield from slips_from(alterations({"": formula}), place, outcome)
 
 
-def _curvature_latex(piece: Expression, _: Lane) -> str:
+def _curvature_latex(piece: Expression, _: BatchVariant) -> str:
     return to_latex(piece, (), {"lr": r"\eta"})

@@ -58,7 +58,7 @@ def _number(variant: engine.Variant, field: engine.Field, html: HtmlWriter) -> G
         raise SkipError("Moodle can't mark a number by anything but a tolerance")
     if key is None:
         raise SkipError("Moodle can't hold so large or small a number")
-    tolerance, instruction, loss = precision.of(variant.lane), field.instruction.partition(";")[0], ""
+    tolerance, instruction, loss = precision.of(variant.in_batch), field.instruction.partition(";")[0], ""
     low, high = tolerance.passing(key)
     if precision is CLOSED_FORM or (low == high and Fraction(f"{float(key):.12g}") != key):
         tolerance = Tolerance(figures=FIGURES_FOR_EXACT)
@@ -67,7 +67,7 @@ def _number(variant: engine.Variant, field: engine.Field, html: HtmlWriter) -> G
         loss = f"Moodle reads only decimals, so an exact number is asked for {tolerance.instruction}"
     about = Tolerance(absolute=(high - low) / 2) if tolerance.range else tolerance
     # A student who rounds between updates is right too, and may end outside the key's own tolerance.
-    right = [tolerance.passing(each) for each in (key, *sorted(carried_values(part, variant.lane)[name]))]
+    right = [tolerance.passing(each) for each in (key, *sorted(carried_values(part, variant.in_batch)[name]))]
     answers = [_answer(*band, Fraction(1)) for band in dict.fromkeys(right)]
     answers += [
         _answer(*about.passing(value), result.credit, html.text(html.inline(result.message)))
@@ -77,7 +77,7 @@ def _number(variant: engine.Variant, field: engine.Field, html: HtmlWriter) -> G
 
 
 def _mistakes(variant: engine.Variant, name: str) -> Iterator[tuple[Fraction, engine.Result]]:
-    for text in variant.lane.remember("mistaken", variant.mistaken).get(name, {}).values():
+    for text in variant.in_batch.remember("mistaken", variant.mistaken).get(name, {}).values():
         if (value := _value(text)) is not None:
             yield value, variant.mark({name: text}).fields[name]
 

@@ -107,7 +107,7 @@ def test_a_piece_of_the_key_is_quoted_only_once_the_solution_opens():
 def test_a_number_that_the_sheet_multiplies_away_is_not_quoted():
     model = {"parameters": {"a": [3], "c": [17]}, "loss": "a*w^2 - 2*a*c*w", "weights": {"w": 1}}
     found = question(model, part("slope"), part("minimum", "least")).variant({"a": "3", "c": "17"})
-    told = [slip.told(found.lane)[0] for each in found.question.parts for slip in slips(each)]
+    told = [slip.told(found.in_batch)[0] for each in found.question.parts for slip in slips(each)]
     assert any("$w^{2}$" in message for message in told)
     assert not any("17" in message for message in told)
 
