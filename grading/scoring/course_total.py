@@ -15,7 +15,9 @@ from .loading import load_items
 from .totals import chosen_items, max_points
 from .tries import ZERO
 
-RULE = "Work not done counts as 0. The total leaves out excused work, and unanswered work that isn't due yet."
+RULE = (
+    "Work not done counts as 0 once it is due, or from the start if it has no date. Excused work is left out."
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,7 +42,8 @@ class Box:
     reading: Reading | None = None
     result: Result | None = None
     marked_text: str = ""  # the text that `result` judged
-    repeats: bool = False  # an earlier cell of its array has the same message
+    repeats: bool = False  # an earlier cell of its table or array has the same message
+    alike: int = 0  # how many later cells do
 
     @property
     def id(self) -> str:
@@ -189,19 +190,28 @@ def _part_html(part: PartSheet, index: int | None, boxes: tuple[Box, ...], manne
         ]
         for row in (part.table.rows if part.table else ())
     ]
-    messages = [
-        (box.field.array and box.field.array.name, box.result and box.result.message) for box in boxes
-    ]
-    boxes = tuple(
-        replace(box, repeats=True) if all(said) and messages.index(said) < place else box
-        for place, (box, said) in enumerate(zip(boxes, messages, strict=True))
-    )
+    if part.table or any(box.field.array for box in boxes):
+        boxes = _with_repeats(boxes)
     context = {"part": part, "index": index, "boxes": boxes, "rows": rows, **asdict(manner)}
     context["worth"] = manner.points and Fraction(manner.points) * part.share
     return render_to_string("web/question/part.html", context)
 
 
 _kept_part_html = lru_cache(KEPT_PIECES)(_part_html)
+
+
+def _with_repeats(cells: tuple[Box, ...]) -> tuple[Box, ...]:
+    """One slip often spoils many cells, and is explained only at the first."""
+    said = [
+        (cell.verdict, cell.result.message, cell.result.reveal)
+        if cell.result and cell.result.message
+        else None
+        for cell in cells
+    ]
+    return tuple(
+        replace(cell, repeats=words in said[:place], alike=said[place + 1 :].count(words)) if words else cell
+        for place, (cell, words) in enumerate(zip(cells, said, strict=True))
+    )
 
 
 def _is_short(boxes: tuple[Box, ...]) -> bool:

@@ -106,7 +106,7 @@ class Controls(forms.Form):
     optimizer = forms.MultipleChoiceField(
         label=f"Optimizers (up to {MOST_OPTIMIZERS})",
         choices=[(name, optimizer.title) for name, optimizer in engine.OPTIMIZERS.items()],
-        widget=forms.CheckboxSelectMultiple,
+        widget=forms.CheckboxSelectMultiple({"data-most": MOST_OPTIMIZERS}),
     )
 
     def __init__(self, preset: Preset, query: QueryDict) -> None:

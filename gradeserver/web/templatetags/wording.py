@@ -48,11 +48,19 @@ def svg(drawing: Drawing) -> SafeString:
 
 
 @register.filter
+def has_losses(steps: Sequence[Step]) -> bool:
+    """A loss that the question still asks for is withheld."""
+    return any(step.loss is not None for step in steps)
+
+
+@register.filter
 def step_rows(steps: Sequence[Step]) -> SafeString:
     """A plot's table. It holds only numbers, and the playground redraws hundreds of them as a slider moves."""
+    with_loss = has_losses(steps)
     rows = (
         f'<tr><th scope="row">{step.number:d}</th>'
-        + "".join(f"<td>{figures(value)}</td>" for value in (*step.weights, step.loss))
+        + "".join(f"<td>{figures(value)}</td>" for value in step.weights)
+        + (f"<td>{figures(step.loss)}</td>" if with_loss else "")
         + "</tr>"
         for step in steps
     )

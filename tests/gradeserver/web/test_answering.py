@@ -133,6 +133,21 @@ def test_a_slip_in_a_trace_costs_one_cell_and_is_plotted(school, student):
     assert "Earlier tries 75% · Try 1" in words(student.get(url(item)))
 
 
+def test_a_plot_promises_only_what_it_shows(school, student):
+    bowl = "title: A bowl\nprompt: Go.\nloss: w^2\nweights: {w: 4}\noptimizer: {name: gd, lr: 0.1}\n"
+    after = "{name: after, ask: number, prompt: Find the loss., answer: L(next.w)}"
+    asks_loss = bowl + "slug: step\nparts: [{name: next, ask: update}, " + after + "]"
+    asks_no_step = bowl + "slug: fate\nparts: [{name: fate, ask: behaviour}]"
+    step, fate = school.start(school.assignment(asks_loss, asks_no_step))
+    answer(step, {"next.w": "4.8"})
+    page = student.get(url(step))
+    assert "Your steps on the loss" in words(page)
+    assert '<th scope="col">w</th></tr>' in page.text
+    assert '<th scope="row">1</th><td>4.8</td></tr>' in page.text
+    answer(fate, {"fate": "converges"})
+    assert "The steps on the loss" in words(student.get(url(fate)))
+
+
 @pytest.mark.parametrize("step", ["10^300", "-10^1000", "8", "1e-300"])
 def test_a_wild_step_still_gives_a_sound_page(school, student, step):
     [item] = school.start(school.assignment(TRACE))

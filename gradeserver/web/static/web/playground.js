@@ -7,6 +7,7 @@ const controls = /** @type {HTMLFormElement} */ (document.getElementById("contro
 const runs = document.getElementById("runs");
 const play = document.getElementById("play");
 const steps = controls.querySelector("input[name=steps]");
+const optimizers = [...controls.querySelectorAll("input[name=optimizer]")];
 const starts = controls.dataset.weights.split(" ").map((name) => controls.elements[name]);
 
 let drawing = null;
@@ -23,7 +24,14 @@ async function catchUp() {
   drawing = null;
 }
 
+/** Ticking one too many would replace every picture with an error. */
+function limitOptimizers() {
+  const ticked = optimizers.filter((box) => box.checked).length;
+  for (const box of optimizers) box.disabled = !box.checked && ticked >= Number(box.dataset.most);
+}
+
 function redraw() {
+  limitOptimizers();
   for (const slider of controls.querySelectorAll("input[type=range]")) {
     document.getElementById(`${slider.name}-value`).textContent = slider.value;
   }
@@ -77,4 +85,5 @@ runs.addEventListener("pointerdown", (down) => {
   if (down.pointerType === "mouse") moveStart(down); // a finger may yet turn out to be scrolling
 });
 
+limitOptimizers();
 for (const element of document.querySelectorAll(".scripted")) element.hidden = false;

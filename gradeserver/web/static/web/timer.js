@@ -1,7 +1,7 @@
 // Shows the server's clock. Nothing here ends an attempt or decides what was in time.
 import { ask } from "./live.js";
 
-const WARNINGS = [60, 300];
+const WARNINGS = [0, 60, 300];
 const ASK_EVERY_SECONDS = 120;
 
 const timer = document.getElementById("timer");
@@ -31,7 +31,7 @@ function tick() {
   timer.classList.toggle("ending", warning !== undefined);
   if (warning < warned) {
     warned = warning;
-    document.getElementById("time-warning").textContent = `Less than ${warning / 60} min left.`;
+    document.getElementById("time-warning").textContent = warning ? `Less than ${warning / 60} min left.` : "Time is up.";
   }
   if (Math.abs(Date.now() - askedAt) > (left || !timer.dataset.after ? ASK_EVERY_SECONDS : 2) * 1000) askServer();
 }
