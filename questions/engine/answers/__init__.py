@@ -1,6 +1,6 @@
 """Read what a student typed, and judge it: numbers, formulas and lines of working."""
 
-from questions.engine.answers.derivation_lines import Line, read_derivation
+from questions.engine.answers.derivation_lines import read_derivation
 from questions.engine.answers.derivations import derivation_reading, mark_derivation
 from questions.engine.answers.forms import Form, complete_square, expand
 from questions.engine.answers.formulas import FormulaKey, check_formula, formula_reading
@@ -12,7 +12,6 @@ from questions.engine.expressions.syntax.characters import is_blank
 __all__ = [
     "Form",
     "FormulaKey",
-    "Line",
     "Tolerance",
     "check_formula",
     "check_number",

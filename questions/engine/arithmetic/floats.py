@@ -12,7 +12,7 @@ from questions.engine.arithmetic.running import FLOATS, Arithmetic
 from questions.engine.expressions.tree import ROW_COUNT, Expression
 
 Floats = NDArray[np.float64]
-Arrays = Mapping[str, ArrayLike]
+Inputs = Mapping[str, ArrayLike]
 
 
 class ArrayProgram:
@@ -28,15 +28,15 @@ class ArrayProgram:
         ]
         self._inputs = [str(name) for operation, name, _ in self._steps if operation == "input"]
 
-    def __call__(self, values: Arrays, data: Arrays | None = None) -> list[NDArray[Any]]:
+    def __call__(self, values: Inputs, data: Inputs | None = None) -> list[NDArray[Any]]:
         slots = self.slots(self._with_rows(values, data) if data else values)
         return [self._arithmetic.given(slots[result]) for result in self._results]
 
-    def slots(self, inputs: Arrays) -> list[Any]:
+    def slots(self, inputs: Inputs) -> list[Any]:
         with np.errstate(all="ignore"):
             return self._arithmetic.run(self._steps, inputs, [])
 
-    def _with_rows(self, values: Arrays, data: Arrays) -> Arrays:
+    def _with_rows(self, values: Inputs, data: Inputs) -> Inputs:
         """The columns get one more axis than any value has, and their rows lie along it."""
         inputs = {
             name: np.asarray(values[name]) for name in self._inputs if name in values and name not in data
@@ -54,7 +54,7 @@ def compile_formula(formula: Expression, arithmetic: Arithmetic = FLOATS) -> Arr
     return ArrayProgram(program, [program.add(formula)], arithmetic)
 
 
-def evaluate(expression: Expression, values: Arrays, data: Arrays | None = None) -> Floats:
+def evaluate(expression: Expression, values: Inputs, data: Inputs | None = None) -> Floats:
     """The value for each variant of a batch.
 
     `values` holds scalars, or arrays that broadcast together. Each column of `data` has its rows on axis 0,

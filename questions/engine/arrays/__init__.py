@@ -3,7 +3,7 @@
 from questions.engine.arrays.derivatives import NoMatrixFormError
 from questions.engine.arrays.lowering import entry_names
 from questions.engine.arrays.shaped import Shaped, backward_pass, parse_shaped
-from questions.engine.arrays.tree import check_shapes, entry_name
+from questions.engine.arrays.tree import check_shapes
 from questions.engine.expressions.scope import Shape
 
 __all__ = [
@@ -12,7 +12,6 @@ __all__ = [
     "Shaped",
     "backward_pass",
     "check_shapes",
-    "entry_name",
     "entry_names",
     "parse_shaped",
 ]

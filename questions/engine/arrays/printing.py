@@ -1,4 +1,4 @@
-"""Print a shaped formula. Each node becomes a scalar expression that looks like it, for the scalar printers."""
+"""Print a shaped formula. Each node gets a stand-in: a scalar expression that prints as the node should."""
 
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -36,13 +36,13 @@ _PRIVATE_USE = 0xF0000  # letters that no question has, to stand for pieces alre
 
 def shaped_latex(formula: Expression, columns: Collection[str], symbols: Mapping[str, str]) -> str:
     printer = _Printer(True, columns, dict(symbols))
-    return printer.printed(printer.look(formula))
+    return printer.printed(printer.stand_in(formula))
 
 
 def shaped_text(formula: Expression) -> str:
     """Parsing this gives an equal formula."""
     printer = _Printer(False)
-    return printer.printed(printer.look(formula))
+    return printer.printed(printer.stand_in(formula))
 
 
 def in_words(formula: Expression) -> str:
@@ -68,9 +68,11 @@ class _Printer:
     columns: Collection[str] = ()
     symbols: dict[str, str] = field(default_factory=dict)
 
-    def printed(self, look: Expression) -> str:
+    def printed(self, stand_in: Expression) -> str:
         return (
-            to_latex(look, self.columns, self.symbols) if self.latex else to_text(look).replace("*⊙*", " ⊙ ")
+            to_latex(stand_in, self.columns, self.symbols)
+            if self.latex
+            else to_text(stand_in).replace("*⊙*", " ⊙ ")
         )
 
     def piece(self, text: str, latex: str, *parts: Expression) -> Name:
@@ -83,19 +85,19 @@ class _Printer:
         self.symbols[letter] = piece
         return Name(letter)
 
-    def bracketed(self, look: Expression) -> Expression:
-        return self.piece("(#)", r"\left(#\right)" if "\\frac" in self.printed(look) else "(#)", look)
+    def bracketed(self, stand_in: Expression) -> Expression:
+        return self.piece("(#)", r"\left(#\right)" if "\\frac" in self.printed(stand_in) else "(#)", stand_in)
 
-    def look(self, formula: Expression) -> Expression:
+    def stand_in(self, formula: Expression) -> Expression:
         match formula:
             case Node(operation=operation):
-                return _LOOKS[operation](self, formula, *map(self.look, formula.operands))
+                return _STAND_INS[operation](self, formula, *map(self.stand_in, formula.operands))
             case Multiply(factors):
                 return self._scaled(factors)
             case Power(base, exponent) if is_square(size_of(base)):
-                bare = self.look(base) if is_a("array", base) else self.bracketed(self.look(base))
-                return self.piece("(#.^(#))", r"{#^{\odot #}}", bare, self.look(exponent))
-        return map_children(formula, self.look)
+                bare = self.stand_in(base) if is_a("array", base) else self.bracketed(self.stand_in(base))
+                return self.piece("(#.^(#))", r"{#^{\odot #}}", bare, self.stand_in(exponent))
+        return map_children(formula, self.stand_in)
 
     def _scaled(self, factors: tuple[Expression, ...]) -> Expression:
         """Numbers first, and then the arrays with ⊙ between them."""
@@ -104,21 +106,21 @@ class _Printer:
         arrays: list[Expression] = []
         several = sum(size_of(factor) != SCALAR for factor in factors) > 1
         for factor in factors:
-            look, is_number = self.look(factor), size_of(factor) == SCALAR
-            if isinstance(look, Multiply) and (several or (is_number and not alone)):
-                look = self.bracketed(look)
+            stand_in, is_number = self.stand_in(factor), size_of(factor) == SCALAR
+            if isinstance(stand_in, Multiply) and (several or (is_number and not alone)):
+                stand_in = self.bracketed(stand_in)
             if is_number:
-                numbers += _factors(look)
+                numbers += _factors(stand_in)
             else:
-                arrays += [self.piece("⊙", r" \odot "), look] if arrays else _factors(look)
+                arrays += [self.piece("⊙", r" \odot "), stand_in] if arrays else _factors(stand_in)
         return product_of(numbers + arrays)
 
-    def product(self, node: Node, *looks: Expression) -> Expression:
+    def product(self, node: Node, *stand_ins: Expression) -> Expression:
         factors: list[Expression] = []
-        for operand, look in zip(node.operands, looks, strict=True):
+        for operand, stand_in in zip(node.operands, stand_ins, strict=True):
             scaled = not factors and isinstance(operand, Multiply) and len(nodes_in(operand)) == 1
-            bare = is_a("product", operand) or scaled or not isinstance(look, Multiply)
-            factors += _factors(look) if bare else [self.bracketed(look)]
+            bare = is_a("product", operand) or scaled or not isinstance(stand_in, Multiply)
+            factors += _factors(stand_in) if bare else [self.bracketed(stand_in)]
         return Multiply(tuple(factors))
 
     def literal(self, node: Node, *entries: Expression) -> Expression:
@@ -149,8 +151,10 @@ class _Printer:
         if is_column and is_named and (name := to_text(node.operands[0])).isupper():
             owner, is_column = Name(name.lower()), False
         bare = isinstance(owner, Name) and "_" not in self.printed(owner)
-        look = self.piece(f"#_{node.detail}", f"#_{node.detail}", owner if bare else self.bracketed(owner))
-        return _LOOKS["transpose"](self, node, look) if is_column else look
+        stand_in = self.piece(
+            f"#_{node.detail}", f"#_{node.detail}", owner if bare else self.bracketed(owner)
+        )
+        return _STAND_INS["transpose"](self, node, stand_in) if is_column else stand_in
 
     def over_rows(self, node: Node, body: Expression) -> Expression:
         index, count = node.detail
@@ -163,19 +167,19 @@ class _Printer:
         return self.piece(f"{node.detail}'(#)", f"{command}'{inside}", argument)
 
 
-def _factors(look: Expression) -> list[Expression]:
-    return list(look.factors) if isinstance(look, Multiply) else [look]
+def _factors(stand_in: Expression) -> list[Expression]:
+    return list(stand_in.factors) if isinstance(stand_in, Multiply) else [stand_in]
 
 
 def _pattern(text: str, latex: str) -> Callable[..., Expression]:
-    return lambda printer, _, *looks: printer.piece(text, latex, *looks)
+    return lambda printer, _, *stand_ins: printer.piece(text, latex, *stand_ins)
 
 
 def _function(_: _Printer, node: Node, argument: Expression) -> Expression:
     return Call(node.operation, (argument,))
 
 
-_LOOKS: dict[str, Callable[..., Expression]] = {
+_STAND_INS: dict[str, Callable[..., Expression]] = {
     "array": lambda _, node: Name(node.name),
     "literal": _Printer.literal,
     "identity": _Printer.filled,
@@ -185,8 +189,8 @@ _LOOKS: dict[str, Callable[..., Expression]] = {
     "over rows": _Printer.over_rows,
     "product": _Printer.product,
     "slope": _Printer.slope,
-    "transpose": lambda printer, _, look: Power(look, printer.piece("T", r"\top")),
-    "inverse": lambda _, __, look: Power(look, Negate(ONE)),
+    "transpose": lambda printer, _, stand_in: Power(stand_in, printer.piece("T", r"\top")),
+    "inverse": lambda _, __, stand_in: Power(stand_in, Negate(ONE)),
     "norm": _pattern("norm(#)", r"\left\|#\right\|"),
     "derivative": _pattern("diff(#, #)", r"\frac{\partial \left(#\right)}{\partial #}"),
     **dict.fromkeys(("sum", "trace", "det", "diag", "softmax"), _function),

@@ -88,33 +88,35 @@ def _multiplied_out(formula: Expression) -> list[Expression]:
     return [formula]
 
 
-def split(formula: Expression) -> tuple[Expression, Expression]:
+def split_scale(formula: Expression) -> tuple[Expression, Expression]:
     """A number, and what it multiplies."""
     match formula:
         case Negate(operand):
-            scale, rest = split(operand)
+            scale, rest = split_scale(operand)
             return Negate(scale), rest
         case _ if size_of(formula) == SCALAR:
             return formula, ONE
         case Multiply(factors):
-            scales, rests = zip(*map(split, factors), strict=True)
+            scales, rests = zip(*map(split_scale, factors), strict=True)
             return product_of(scales), product_of(rest for rest in rests if rest != ONE)
         case Divide(above, below):
-            (top, upper), (bottom, lower) = split(above), split(below)
+            (top, upper), (bottom, lower) = split_scale(above), split_scale(below)
             return Divide(top, bottom), upper if lower == ONE else Divide(upper, lower)
     return ONE, formula
 
 
-def factors_of(formula: Expression) -> list[Expression]:
+def matrix_factors(formula: Expression) -> list[Expression]:
     """Those of a matrix product, in order."""
     if isinstance(formula, Node) and formula.operation == "product":
-        return [factor for operand in formula.operands for factor in factors_of(operand)]
+        return [factor for operand in formula.operands for factor in matrix_factors(operand)]
     return [formula]
 
 
 def _product(left: Expression, right: Expression) -> Expression:
-    (first, left), (second, right) = split(left), split(right)
-    factors = [factor for factor in factors_of(left) + factors_of(right) if not is_a("identity", factor)]
+    (first, left), (second, right) = split_scale(left), split_scale(right)
+    factors = [
+        factor for factor in matrix_factors(left) + matrix_factors(right) if not is_a("identity", factor)
+    ]
     match factors:
         case [Node(operation="ones", size=(1, _)), Node(size=(_, 1)) as vector]:
             factors = [total(vector)]
@@ -126,12 +128,12 @@ def _product(left: Expression, right: Expression) -> Expression:
 
 
 def _transpose(formula: Expression) -> Expression:
-    scale, rest = split(formula)
+    scale, rest = split_scale(formula)
     match rest:
         case Node(operation="transpose", operands=(inner,)):
             rest = inner
         case Node(operation="product"):
-            rest = tidy(reduce(product, map(transpose, reversed(factors_of(rest)))))
+            rest = tidy(reduce(product, map(transpose, reversed(matrix_factors(rest)))))
         case Node(operation="ones" | "identity" as operation, size=(rows, columns)):
             rest = node(operation, (columns, rows))
         case Node(operation="diag", size=(rows, columns)) if rows == columns:
@@ -150,7 +152,7 @@ def _transpose(formula: Expression) -> Expression:
 
 def _linear(operation: str) -> Callable[[Expression], Expression]:
     def rule(formula: Expression) -> Expression:
-        scale, rest = split(formula)
+        scale, rest = split_scale(formula)
         if operation == "sum" and is_a("softmax", rest) and 1 in size_of(rest):
             return scale
         return Multiply((scale, node(operation, SCALAR, rest)))
@@ -159,7 +161,7 @@ def _linear(operation: str) -> Callable[[Expression], Expression]:
 
 
 def _inverse(matrix: Expression) -> Expression:
-    scale, rest = split(matrix)
+    scale, rest = split_scale(matrix)
     return Divide(node("inverse", size_of(matrix), spread(rest, size_of(matrix))), scale)
 
 
@@ -190,8 +192,8 @@ def _collected(formula: Expression) -> Expression:
 
 
 def _joined(first: Expression, second: Expression) -> Expression | None:
-    (scale, left), (other, right) = split(first), split(second)
-    one, two = factors_of(left), factors_of(right)
+    (scale, left), (other, right) = split_scale(first), split_scale(second)
+    one, two = matrix_factors(left), matrix_factors(right)
     ratio = simplify(Divide(other, scale))
     if min(len(one), len(two)) < 2 or ratio not in (ONE, Negate(ONE)):
         return None

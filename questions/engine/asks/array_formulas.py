@@ -6,7 +6,7 @@ from functools import partial
 
 from questions.engine.answers import expand
 from questions.engine.arrays import Shaped
-from questions.engine.arrays.factoring import factored
+from questions.engine.arrays.factoring import with_scale_in_front
 from questions.engine.errors import InputError, QuestionError, at_key
 from questions.engine.expressions import Expression, Name, differentiate, name_to_latex, simplify, to_text
 from questions.engine.expressions.tree import replace_parts
@@ -126,7 +126,9 @@ def _hessian(source: Source[PartSpec], own: dict[str, Shaped]) -> Shaped:
     gradients = [shaped.spelt_out(own.get(name, right)) for name, right in shaped.gradients.items()]
     first = shaped.weights[0]
     if len(gradients) == 1 and len(shaped.shapes[first]) == 1:
-        return Shaped(factored(shaped.with_names(gradients[0].derivative(first, shaped.shapes[first])).tree))
+        return Shaped(
+            with_scale_in_front(shaped.with_names(gradients[0].derivative(first, shaped.shapes[first])).tree)
+        )
     if shaped.sizes:
         raise InputError("`hessian` needs one vector of weights, or sizes that are numbers")
     slopes = [entry for gradient in gradients for entry in gradient.lowered()]

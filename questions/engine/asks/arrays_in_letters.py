@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from questions.engine.arrays import Shaped
-from questions.engine.arrays.factoring import factored
+from questions.engine.arrays.factoring import with_scale_in_front
 from questions.engine.arrays.tree import node, product, size_of, spread
 from questions.engine.asks.array_formulas import SHAPE_HINT, array_field
 from questions.engine.asks.updates import moment
@@ -123,7 +123,7 @@ def _minimum(source: Source[StepsSpec]) -> Answers:
         raise QuestionError(f"{source.key}.ask", "in letters needs a quadratic loss of one vector of weights")
     at_zero = gradient.substituted({name: Shaped(spread(ZERO, size_of(gradient.tree)))})
     inverse = node("inverse", size_of(hessian.tree), hessian.tree)
-    best = Shaped(factored(Shaped(Negate(product(inverse, at_zero.tidied().tree))).tidied().tree))
+    best = Shaped(with_scale_in_front(Shaped(Negate(product(inverse, at_zero.tidied().tree))).tidied().tree))
     return {
         f"{source.name}.{name}": (Caption(f"{name_to_latex(name)}^*", "minimiser"), best),
         f"{source.name}.loss": (Caption(r"L_{\min}", "least loss"), _loss_at(source, {name: best})),

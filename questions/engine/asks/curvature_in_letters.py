@@ -38,7 +38,7 @@ from questions.engine.parts.lowest_point import at_minimum
 from questions.engine.parts.part import Part
 from questions.engine.sheets.givens import maths
 from questions.engine.solutions.arithmetic import display
-from questions.engine.solutions.curvature import error_recurrence, stability_bound
+from questions.engine.solutions.curvature import error_recurrence, hessian_line, stability_bound
 from questions.engine.solutions.in_letters import filled, worked
 from questions.engine.solutions.solving import solved
 from questions.engine.solutions.writer import SolutionWriter
@@ -203,11 +203,8 @@ def _rate_lines(
     if len(gradients) == 1:
         yield "The curvature is the second derivative:"
     else:
-        rows = (
-            " & ".join(writer.latex(filled(writer, entry)) for entry in row) for row in hessian(gradients)
-        )
         yield "The second derivatives make the Hessian:"
-        yield display(r"H = \begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}")
+        yield hessian_line(writer, ([filled(writer, entry) for entry in row] for row in hessian(gradients)))
         yield "The curvatures are its eigenvalues, and the largest sets the bound:"
     yield display(f"h = {writer.latex(curvature)}")
     yield from error_recurrence(writer)

@@ -27,7 +27,7 @@ from questions.engine.parts.fields import Quantity, line_quantity
 from questions.engine.parts.part import Check, Part
 from questions.engine.parts.precision import CLOSED_FORM
 from questions.engine.screening.runs import start_flaws
-from questions.engine.solutions.in_letters import put_in, worked, worked_updates
+from questions.engine.solutions.in_letters import put_in, updates_in_letters, worked
 from questions.engine.solutions.writer import SolutionWriter
 
 MOST_UPDATES = 12
@@ -133,7 +133,7 @@ def _after_updates(part: Part, steps: int, descent: Descent, own: Mapping[Quanti
 def _run_lines(steps: int, part: Part, writer: SolutionWriter) -> Iterator[str]:
     if part.uses_gradient:
         yield from writer.gradients(part.derives, collect=False)
-    weights = yield from worked_updates(writer, part.descent, steps)
+    weights = yield from updates_in_letters(writer, part.descent, steps)
     if part.source.code == "update":
         return
     yield f"Put in {put_in(writer, weights, steps)}:" if weights else "Put the numbers in:"

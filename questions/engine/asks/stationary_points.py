@@ -28,7 +28,8 @@ from questions.engine.parts.precision import (
 )
 from questions.engine.parts.source import Source
 from questions.engine.sheets.notation import equals, exactly, in_closed_form
-from questions.engine.solutions.arithmetic import arithmetic, display, value_of
+from questions.engine.solutions.arithmetic import arithmetic, value_of
+from questions.engine.solutions.curvature import hessian_line
 from questions.engine.solutions.solving import factor_lines
 from questions.engine.solutions.writer import SolutionWriter
 
@@ -147,9 +148,8 @@ def _by_hessian(
     part: Part, writer: SolutionWriter, gradients: Formulas, points: list[Stationary]
 ) -> Iterator[str]:
     matrix = hessian(gradients)
-    rows = (" & ".join(writer.latex(collected(entry)) for entry in row) for row in matrix)
     yield "The Hessian tells their kinds:"
-    yield display(r"H = \begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}")
+    yield hessian_line(writer, (map(collected, row) for row in matrix))
     for point in points:
         a, b, _, d = (_value(entry, part, point) for row in matrix for entry in row)
         reason = "is negative, so the loss curves up one way and down another"

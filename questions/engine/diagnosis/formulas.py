@@ -7,9 +7,9 @@ import numpy as np
 
 from questions.engine.answers.results import Result
 from questions.engine.arithmetic.batch import Array, Batch, BatchVariant
+from questions.engine.diagnosis.feedback import diagnosed
 from questions.engine.diagnosis.probing import probed, same
 from questions.engine.diagnosis.slips.matching import find_in_formula
-from questions.engine.diagnosis.telling import diagnosed
 from questions.engine.diagnosis.wrong_methods import wrong_methods
 from questions.engine.expressions import Expression
 from questions.engine.parts.part import Part

@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import islice, pairwise
 
 from questions.engine.arrays import Shaped
-from questions.engine.arrays.tidying import factors_of, split
+from questions.engine.arrays.tidying import matrix_factors, split_scale
 from questions.engine.arrays.tree import (
     Node,
     is_a,
@@ -43,7 +43,7 @@ HELD = "held "  # before a name, for a use of it that no gradient flows back thr
 
 def formula_slips(formula: Shaped) -> Iterator[tuple[str, Shaped]]:
     """A slip in the outermost product may change the formula's shape, as X Xᵀ does for XᵀX."""
-    scale, rest = split(formula.tree)
+    scale, rest = split_scale(formula.tree)
     reshaped = [
         (code, slip if scale == ONE else Multiply((scale, slip)))
         for code, slip in (*_here(rest), *_without_first(rest), ("transpose", _flipped(rest)))
@@ -58,7 +58,7 @@ def _anywhere(part: Expression) -> Slips:
     yield from ((code, slip) for code, slip in _here(part) if size_of(slip) == size_of(part) and slip != part)
     yield from ((code, slip) for code, slip in _without_first(part) if size_of(slip) == size_of(part))
     is_product = is_a("product", part)
-    parts = factors_of(part) if is_product else parts_of(part)
+    parts = matrix_factors(part) if is_product else parts_of(part)
     for place, inner in enumerate(parts):
         for code, slip in _anywhere(inner):
             changed = (*parts[:place], slip, *parts[place + 1 :])
@@ -82,7 +82,7 @@ def _here(part: Expression) -> Slips:
                 yield "assumed_symmetric", sum_of([Multiply((TWO, plain)), *others])
     if is_a("slope", part):
         yield "no_activation_slope", spread(ONE, size_of(part))
-    factors = factors_of(part)
+    factors = matrix_factors(part)
     for place, factor in enumerate(factors if factors[1:] else ()):
         yield from _chain("transpose", [*factors[:place], _flipped(factor), *factors[place + 1 :]])
         if place:
@@ -94,7 +94,7 @@ def _here(part: Expression) -> Slips:
 
 def _without_first(part: Expression) -> Slips:
     """Xw − y for Xᵀ(Xw − y)."""
-    first, *rest = factors_of(part)
+    first, *rest = matrix_factors(part)
     if is_a("transpose", first) and len(rest) == 1 and not is_a("array", rest[0]):
         yield "no_chain_factor", rest[0]
 

@@ -9,8 +9,8 @@ from questions.engine.answers.results import Result
 from questions.engine.arithmetic.batch import Array, BatchVariant, exact
 from questions.engine.arithmetic.decimals import from_floats, quietly
 from questions.engine.diagnosis.faulty_numbers import explained, faulty_values
+from questions.engine.diagnosis.feedback import diagnosed
 from questions.engine.diagnosis.slips.matching import find_in_number
-from questions.engine.diagnosis.telling import diagnosed
 from questions.engine.diagnosis.wrong_methods import wrong_methods
 from questions.engine.parts.context import key_name
 from questions.engine.parts.part import Part

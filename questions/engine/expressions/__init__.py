@@ -16,7 +16,6 @@ from questions.engine.expressions.tree import (
     Derivative,
     Divide,
     Expression,
-    Logic,
     Multiply,
     Name,
     Negate,
@@ -31,7 +30,7 @@ from questions.engine.expressions.tree import (
     sum_of,
     walk,
 )
-from questions.engine.expressions.working import DerivativeStep, derivative_steps
+from questions.engine.expressions.working import derivative_steps
 
 __all__ = [
     "Add",
@@ -40,10 +39,8 @@ __all__ = [
     "Compare",
     "Constant",
     "Derivative",
-    "DerivativeStep",
     "Divide",
     "Expression",
-    "Logic",
     "Multiply",
     "Name",
     "Negate",

@@ -1,13 +1,21 @@
 """A quadratic loss's curvatures, and what each update does to the error."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from questions.engine.arithmetic.batch import exact
 from questions.engine.descent.curvature import as_quadratic, with_decay
 from questions.engine.descent.hessian import hessian, matrix
 from questions.engine.descent.step import Descent
-from questions.engine.expressions import Scope, name_to_latex, parse, simplify, substitute, to_latex
+from questions.engine.expressions import (
+    Expression,
+    Scope,
+    name_to_latex,
+    parse,
+    simplify,
+    substitute,
+    to_latex,
+)
 from questions.engine.expressions.printing.latex import matrix_to_latex
 from questions.engine.sheets.givens import maths
 from questions.engine.sheets.notation import equals, numeral
@@ -36,6 +44,11 @@ def curvature_lines(writer: SolutionWriter, descent: Descent, first: bool) -> It
         yield from _eigenvalues(rows, curvatures)
     if any(curvatures):
         yield from error_recurrence(writer)
+
+
+def hessian_line(writer: SolutionWriter, entries: Iterable[Iterable[Expression]]) -> str:
+    rows = r" \\ ".join(" & ".join(map(writer.latex, row)) for row in entries)
+    return display(rf"H = \begin{{pmatrix}}{rows}\end{{pmatrix}}")
 
 
 def _eigenvalues(rows: list[list[Fraction | None]], curvatures: list[Fraction | None]) -> Iterator[str]:

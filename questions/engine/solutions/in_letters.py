@@ -64,7 +64,9 @@ def put_in(writer: SolutionWriter, weights: Formulas, step: int) -> str:
     )
 
 
-def worked_updates(writer: SolutionWriter, descent: Descent, steps: int) -> Generator[str, None, Formulas]:
+def updates_in_letters(
+    writer: SolutionWriter, descent: Descent, steps: int
+) -> Generator[str, None, Formulas]:
     """Each update, line by line. It returns the weights at which they end."""
     notation, method = writer.notation, descent.method
     settings = {name: writer.with_numbers(setting) for name, setting in method.settings.items()}

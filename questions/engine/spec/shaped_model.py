@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from itertools import groupby
 
 from questions.engine.arrays import NoMatrixFormError, Shape, Shaped, backward_pass, entry_names
-from questions.engine.arrays.factoring import factored
+from questions.engine.arrays.factoring import with_scale_in_front
 from questions.engine.arrays.tree import (
     SCALAR,
     is_a,
@@ -210,7 +210,7 @@ class ShapedModel:
         if self.steps and self.defined:
             forms.append(self.chained(self.steps, name).tidied())
         shortest = min(map(self.using_constraints, forms), key=lambda form: len(form.text()))
-        return Shaped(factored(shortest.tree))
+        return Shaped(with_scale_in_front(shortest.tree))
 
     def with_definition(self, name: str, formula: Shaped, per_row: bool = False) -> ShapedModel:
         return replace(
