@@ -26,6 +26,8 @@ from questions.engine.parts.precision import CLOSED_FORM
 from questions.engine.sheets.symbol_keys import CLOSED_FORMS
 from questions.engine.spec.graph import Nodes
 
+TOO_ROUGH = "This is close, but it is rounded too far."
+
 
 @dataclass(frozen=True, eq=False)
 class NumberMarker(Marker):
@@ -86,7 +88,10 @@ class NumberMarker(Marker):
         if part.precision(name) is CLOSED_FORM and is_rational(value) and abs(value - key) < abs(key) / 200:
             mistake = MISTAKES["not_exact"]
             return Result(Status.INCORRECT, mistake.message, (mistake.code,), reveal)
-        wrong = Result(Status.INCORRECT, "This is not the right value.", reveal=reveal)
+        is_rough = not self.is_count and _is_rounding(value, key)
+        wrong = Result(
+            Status.INCORRECT, TOO_ROUGH if is_rough else "This is not the right value.", reveal=reveal
+        )
         return diagnose_number(part, variant, name, text, rough, wrong)
 
     def _reworked(self, part: Part, reworking: Reworking, variant: BatchVariant, name: str) -> Array:
@@ -213,6 +218,16 @@ class NumberMarker(Marker):
             return {}
         own, key = self.own_answer(part, response, part.name), right_value(part, response.variant, part.name)
         return {} if key is None or own == key else self.implies(part, own, key, later)
+
+
+def _is_rounding(value: Fraction, key: Fraction) -> bool:
+    """To two figures or more, since one could be a guess."""
+    return any(
+        (figures := value * 10**places).denominator == 1
+        and abs(figures) >= 10
+        and abs(figures - key * 10**places) <= 0.5
+        for places in range(7)
+    )
 
 
 def weight_fields(part: Part, variant: BatchVariant) -> Mapping[int, Mapping[str, str]]:

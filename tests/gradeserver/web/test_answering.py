@@ -7,7 +7,7 @@ from grading.assignments.editing import changing
 from grading.assignments.overrides import override
 from grading.attempts.answering.answers import sheet_for
 from grading.attempts.problem_reports import MOST_OPEN_REPORTS
-from grading.models import ProblemReport, Submission
+from grading.models import Course, ProblemReport, Submission
 from grading.regrades.actions import apply_regrade, preview_regrade
 from questions import engine
 from questions.versions.publishing import add_version
@@ -131,6 +131,27 @@ def test_a_slip_in_a_trace_costs_one_cell_and_is_plotted(school, student):
     assert '<th scope="row">1</th><td>7.685</td><td>45.1667</td>' in page.text
     answer(item, TRACE_KEY)
     assert "Earlier tries 75% · Try 1" in words(student.get(url(item)))
+
+
+@pytest.mark.parametrize(("typed", "is_rough"), [("8.6", True), ("8.58", True), ("9", False), ("8.5", False)])
+def test_an_answer_with_too_few_places_is_told_so(school, student, typed, is_rough):
+    [item] = school.start(school.assignment(TRACE))
+    answer(item, TRACE_KEY | {"run.2.w": typed})  # 8.58275, which is asked for to 3 places
+    page = words(student.get(url(item)))
+    assert "Partly right: 75%" in page
+    assert ("rounded too far" in page) == is_rough
+
+
+def test_an_archived_course_offers_no_tries(school, student):
+    homework = school.assignment(TRACE)
+    answer(school.start(homework)[0], TRACE_SLIP)
+    assert "So far 7.5 / 10 Two updates on a line fit 2 tries left" in words(
+        student.get(f"/assignments/{homework.pk}/")
+    )
+    Course.objects.update(archived=True)
+    assert "Total 7.5 / 10 Two updates on a line fit 7.5" in words(
+        student.get(f"/assignments/{homework.pk}/")
+    )
 
 
 def test_a_plot_promises_only_what_it_shows(school, student):

@@ -204,9 +204,10 @@ if (isAnswerable()) {
   fill(left);
   saveNow();
 } else {
-  unsaved = [];
   showState();
   if (inWords(left)) say("unsent", `This was typed on this device, but didn't reach the server in time to count. ${inWords(left)}`);
+  else unsaved.forEach(forget); // the server had it after all
+  unsaved = [];
 }
 sendKept(draftUrl);
 watchPending();
