@@ -68,6 +68,7 @@ _ALL_ROWS = re.compile(
     | \s*[(\[]\s*[ijk]\s*=\s*1\s*(?:to|\.\.\.?|…|,)\s*[nNmM]\s*[)\]]""",
     re.VERBOSE,
 )
+_EARLIER_STEP = re.compile("-1|prev")
 _LOG_BASE = re.compile(r"_\{\s*([0-9]{1,9}|e)\s*\}|_([0-9]{1,9}|e)|(2|10)(?=\s*\()")
 _ADVICE = {
     "'": "Write the derivative out in full.",
@@ -126,7 +127,18 @@ def tokenize(text: str, scope: Scope, start: int = 0, *, wide: bool = False) -> 
     tokens.append(Token("end", "", length, length))
     if "|" in text and not scope.author:
         _open_inner_bars(tokens)
+    if wide:
+        _check_one_step(text, tokens)
     return tokens
+
+
+def _check_one_step(text: str, tokens: list[Token]) -> None:
+    """Either `w_t` or `w_{t-1}` may stand for w, but together they are two values."""
+    earlier: dict[str, bool] = {}
+    for token in tokens:
+        is_earlier = _EARLIER_STEP.search(text, token.start, token.end) is not None
+        if token.kind == "name" and earlier.setdefault(token.value, is_earlier) != is_earlier:
+            raise InputError(f"This uses `{token.value}` at two different steps, but the question has only one.")
 
 
 def _is_method(text: str, function: Token) -> bool:

@@ -68,7 +68,7 @@ _ARRAY_SIGNS = {
     "◰": ("row", "i"), "◱": ("row", "j"), "⇂◰": ("row", "column i"), "⇂◱": ("row", "column j"),
     "Matrix": ("call", "float"), "mm": ("call", "dot"), "mv": ("call", "dot"),
 }  # fmt: skip
-_STEP_INDICES = ("t", "k", "n", "old", "current")
+_STEP_INDICES = ("t", "k", "n", "old", "prev", "current")
 
 
 def split_name(name: str) -> tuple[str, str]:
@@ -175,8 +175,9 @@ def _loose_meanings(names: tuple[str, ...], columns: tuple[str, ...]) -> dict[st
     meanings: dict[str, Meaning] = {"@": ("*", "@")}
     if "e" not in names:
         meanings["E"] = ("constant", "e")
-    if "eta" in names and "l" not in names:
-        meanings |= dict.fromkeys(("lr", "learning_rate"), ("name", "eta"))
+    rates = [name for name in ("eta", "alpha") if name in names]
+    if rates and "l" not in names:
+        meanings |= dict.fromkeys(("lr", "learning_rate"), ("name", rates[0]))
     parts = set(map(split_name, names))
     for name in names:
         stem, subscript = split_name(name)
@@ -193,6 +194,7 @@ def _loose_meanings(names: tuple[str, ...], columns: tuple[str, ...]) -> dict[st
             endings = [ending.replace("#", step) for step in _STEP_INDICES for ending in _INDEXED[:3]]
             free = [step for step in "tk" if step not in names]
             endings += [ending.replace("#", step) for step in free for ending in (*_INDEXED[3:], "(#)")]
+            endings += [ending.replace("#", f"{step}-1") for step in free for ending in _INDEXED[1:]]
         spellings += [text + ending for text in spellings for ending in endings]
         # Where the names start at 1, `w[1]` may be the first or the second.
         if subscript.isdigit() and (stem, "0") in parts:
