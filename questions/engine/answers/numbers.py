@@ -78,9 +78,9 @@ _PRINTED = rewrite_table(
         r"\b(?:\w+\.)?(?:[Ff]loat|int|[Tt]ensor|[Aa]rray|Matrix|Decimal|mpf)[0-9]*\('?([^(),']+)'?\)",
         r"\1",
     ),
-    (r"^\{+\w+ ?-> ?([^{},]+)\}+$", r"\1"),
+    (r"^\[?\{+'?\w+'? ?(?:->|:) ?([^{},]+)\}+\]?$", r"\1"),
     (r"^\(([^(),]+),\)$", r"\1"),
-    (rf"(?i)\bat least (?=[0-9]+ {_STEPS})", ""),
+    (rf"(?i)\bat least (?=[0-9]+ {_STEPS})|^[knt] ?>= ?(?=[0-9]+$)", ""),
     (r"(?m)^\[1\] (?=[-0-9])", ""),
     (r"(?<![^\s=])(?<![0-9)] )\[+ ?([^\[\], ]+) ?\]+(?=\.?$)", r"\1"),
     (r"(?<=[0-9.])(?:(?:`[0-9.]*)?\*\^|f(?=-?[0-9]+$))", "e"),
@@ -99,12 +99,18 @@ _BOUND = re.compile(
     rf"(?:^|(?<=[a-z]{{2}} )|(?<=[,:.⇒→] )|(?<=\{{)|(?<==> )|(?<=\n))(?:(?:for|if|when|any|all) )*"
     rf"(?:(?:0 ?{_BELOW} ?)?(?:{_RATE}s?|anything)(?: (?:must|should|can|only|has|needs|to|is|be|stays?))*"
     rf" ?(?:{_BELOW}|between 0 and)"
-    rf"|(?:{_RATE} ?(?:∈|\\in|in) ?|^)[(\]] ?0 ?(?:, |;|,(?=[0-9]+[./]|\\))(?P<within>[^<>]+)[)\[])"
+    rf"|(?:{_RATE} ?(?:∈|\\in|in) ?|^(?:Interval\.\w+)?)[(\]] ?0 ?(?:, |;|,(?=[0-9]+[./]|\\))(?P<within>[^<>]+)[)\[])"
+    rf"|^(?P<before>[^<>=]+)>=? ?{_RATE}(?: ?>=? ?0)?$"
     rf"|\bconverges (?:is just )?{_BELOW}"
     rf"|\b(?:diverges|unstable) (?:(?:for|if|when|once) {_RATE}s? (?:is )?)?{_ABOVE}"
     rf"|\b(?:{_RATE}s?|anything) {_ABOVE}(?= \S+ (?:will )?diverge)",
     re.IGNORECASE,
 )
+_WEIGHT_AMONG_OTHERS = re.compile(
+    r"(?:.*[0-9][,.]? (?:so|hence|therefore) )?(?P<name>\w+) ?[=≈] ?(?P<value>[-−]?[0-9.]+)"
+    rf"(?:,? (?:when|at|if) {_RATE} ?= ?[0-9.]+)?"
+)
+_SPACED_EXPONENT = re.compile(r"(?<![0-9])[0-9]++(?: ?[eE] |\.[0-9]+ ?[eE](?: [-+]? ?|[-+] ))[0-9]+")
 _TWO_FORMS = re.compile(
     r"(?<!\S)(?<![-+*/^] )([-0-9./]+),? (?:or ([-0-9./]*[0-9])|\(([-0-9./]+)\))(?=$|[.,]? [a-z]|\.$)"
 )
@@ -137,8 +143,16 @@ def read_number(text: str, *, bound: bool = False, exact: bool = False) -> Fract
 
 def bound_in(text: str) -> str:
     """The text with `rate = 2/3` in place of `0 < η < 2/3`. Any other text stays as it is."""
-    stated, count = _BOUND.subn(lambda found: f"rate = {found['within'] or ''}", _spaced(plain_text(text)))
+    plain = _spaced(plain_text(text))
+    stated, count = _BOUND.subn(lambda found: f"rate = {found['within'] or found['before'] or ''}", plain)
     return stated if count else text
+
+
+def weight_in(text: str, weight: str) -> str:
+    """The 2.4 of `g = 6, so w = 2.4` or `w = 2.4 when η = 0.1`, for a box that is known to want w."""
+    check_length(text)
+    found = _WEIGHT_AMONG_OTHERS.fullmatch(text.strip())
+    return found["value"] if found and found["name"] == weight else text
 
 
 def _spaced(text: str) -> str:
@@ -215,6 +229,10 @@ def _read(typed: str, bound: bool, exact: bool) -> tuple[Expression, Fraction]:
         digits, rest = either.groups()
         ways = f"`{digits}*e{rest}` or `{digits}*10^({rest})`"
         raise InputError(f"{quote(either[0])} has two readings here. Write {ways}.")
+    if spaced := _SPACED_EXPONENT.search(text):
+        raise InputError(
+            f"{quote(spaced[0])} has two readings. Leave out the spaces for a power of 10, or multiply with `*`."
+        )
     if (found := _signed(text)) is not None:
         return found, evaluate_exact(found, {})
     text = apply_rewrites(_PRINTED, text)

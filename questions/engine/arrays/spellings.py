@@ -21,6 +21,7 @@ _TRANSPOSE_IN_WORDS = re.compile(r"\b(\w+) transposed?\b(?![(\[]| \(\w+\))(?=( [
 _AXIS = re.compile(r"\b(?:axis|dim)\s*=")
 _MAY_HAVE_ROWS = re.compile(r"[_^\[][{( ]*[ij]|[xy]i\b")
 _NUMBERS = re.compile(r"[-+\s0-9./eE]*")
+_PRINTED_ROW = r"[-0-9.]++(?:(?:  +|\t)[-0-9.]++)++"
 # In MATLAB, `[a -b]` has two entries and `[a - b]` has one.
 _GAP = re.compile(r"(?<=[\w.)}\]])\s+(?=[\w.(\\]|[-+]\S)")
 
@@ -28,6 +29,12 @@ _GAP = re.compile(r"(?<=[\w.)}\]])\s+(?=[\w.(\\]|[-+]\S)")
 def _latex_matrix(found: re.Match[str]) -> str:
     rows = [row.replace("&", ", ") for row in found[1].split(";") if row.strip()]
     return " [" + ", ".join(f"[{row}]" for row in rows) + "]"
+
+
+def _printed_matrix(found: re.Match[str]) -> str:
+    """Rows on lines, as MATLAB and SymPy print them. A wide gap parts two entries."""
+    rows = filter(None, (line.strip(" \r⎡⎢⎣⎤⎥⎦") for line in found[0].split("\n")))
+    return "[" + "; ".join(re.sub(r"  +|\t", ", ", row) for row in rows) + "]"
 
 
 # These would not survive `plain_text`.
@@ -62,6 +69,9 @@ _AFTER = rewrite_table(
     ),
     (r"(?<=\w)\[([0-9]+)\]\[([0-9]+)\]", r"[\1,\2]"),
     (_MATRIX.pattern, _latex_matrix),
+    (r"[(\[]■\((.*)\)\s*[)\]]", lambda found: f"[{found[1].replace('&', ', ').replace('@', '; ')}]"),  # Word
+    (rf"⎡[^⎦]*⎦|(?:^|(?<==))\s*{_PRINTED_ROW}(?:\s*\n\s*{_PRINTED_ROW})+$", _printed_matrix),
+    (r"\[:, ?None\] ?[*@] ?(\w+)\[None(?:, ?:)?\]", r"@\1†"),
     (r"\]\s+\[(?=[^\[\]]*\](?:\s*\[[^\[\]]*\])*\s*\])", "], ["),
     (_INNERMOST.pattern, lambda found: _matlab_matrix(found[1])),
 )
@@ -121,6 +131,7 @@ def _by_names(declared: tuple[str, ...], arrays: tuple[tuple[str, Shape], ...]) 
         elif stem not in layers:
             owner = "|".join(map(re.escape, spellings_of(name)))
             if len(shape) == 1:
+                rewrites += rewrite_table((rf"(?:⊗|\\otimes)\s*({owner})(?![\w†\[^])", r"@\1†"))
                 rewrites += rewrite_table((rf"(?<!ex)({owner})(?:_?([0-9]+)|_\{{([0-9]+)\}})", r"\1[\2\3]"))
             else:
                 rewrites += rewrite_table(

@@ -28,6 +28,7 @@ class Scope:
     arrays: bool = False  # allows matrix notation. Any shape sets it
     loss_letter: str = "L"  # the question's own letters, which are read as well as `L` and `n`
     row_count: str = ROW_COUNT
+    rows: int = 0  # of the data, where it has numbers, so that a sum may run up to that number
     sizes: tuple[str, ...] = field(init=False, repr=False, compare=False)  # the letters in the shapes
     declared: tuple[str, ...] = field(init=False, repr=False, compare=False)  # every usable name, once each
 

@@ -54,16 +54,17 @@ _PLAIN = rewrite_table(
     (r"\bthe sum of\b(?! [a-z]{3,} )", "Σ"),
     (r"\bthe (?:mean|average) of\b(?! [a-z]{3,} )", "(1/n) Σ"),
     # Cases in words
-    (r"\b(if|when) the [a-z]{4,} (?=[^\s<>]+ ?[<>])", r"\1 "),
     (r"\b(?:is )?(?:greater|more|bigger|larger) than\b|\bis above\b", ">"),
     (r"\b(?:is )?(?:less|smaller) than\b|\bis below\b", "<"),
+    (r"\b(if|when) the [a-z]{4,} (?=[^\s<>]+ ?[<>])", r"\1 "),
     (r"(?<=[<>]) or equal to\b", "="),
     (r"(?<=[<>=]) zero\b", " 0"),
     (r"\bif not\.?$", "otherwise"),
     (r"\b(?!it )(\w{1,2}) is positive(?! def| semi)|(?<=for )positive (\w{1,2})\b", r"\1\2 > 0"),
     (r"\b(?!it )(\w{1,2}) is negative(?! def| semi)|(?<=for )negative (\w{1,2})\b", r"\1\2 < 0"),
     (
-        r"[,;]\s*(?:and )?(?:undefined|not defined|DNE) (?:at|if|for|when) \w+ ?==? ?[-\w.]+$|,\s*Indeterminate",
+        r"[,;]\s*(?:and )?(?:undefined|not defined|DNE) (?:at|if|for|when) \w+ ?==? ?[-\w.]+$"
+        r"|,\s*(?:Indeterminate|\(nan, True\))",
         "",
     ),
     (rf"^([^<>]+)\s\({_CASE}\)\s*[,;]([^<>]+)\s\({_CASE}\)$", r"\1 if \2; \3 if \4"),
@@ -72,6 +73,7 @@ _PLAIN = rewrite_table(
     (r"^(([^=<>]{1,16}=)[^<>]*[<>].*[,;])\s*\2", r"\1"),  # a label before each case
     (r"\((?=[^()]{1,40}\botherwise\)$)(?<=[\w)] \()(.*)\)$", r", \1"),
     (r"(?:(?<=[,;:] )|(?<=otherwise )|(?<=then )|(?<=else ))it(?: is|'s)\b", ""),
+    (r"([<>]=? ?[-\w.]+) (?:it is|it's|we get)\b", r"\1,"),
     (r"(?<=\s)where(?=\s(?![a-z]{3} )[^,=]{1,24}[<>])", "if"),
     (r"(?<![\w)\]}] )(?<![\w)\]}])(?:if|IF)(?=\([^()]*[<>=][^()]*,)|\bIf(?=\[)|\bIF(?=\()", "ifelse"),
     (r"^([^{}]*)\{([^{}]*[<>][^{}]*)$", r"\1(\2)"),  # a brace on the left only
@@ -82,9 +84,11 @@ _PLAIN = rewrite_table(
     # Wolfram and SymPy
     (rf",\s*[({{][ijk],\s*(?:1,\s*{_ROWS}|0,\s*{_ROWS}\s*-\s*1)[)}}]", ""),
     (r"Clip\[([^\[\]{}]+),\s*\{([^{}]+)\}\]", r"clip(\1, \2)"),
+    (r"\bAbs'", "Sign"),
     (r"\bS\.Half\b", "(1/2)"),
     (r"(?<=Which\[)(.*)True,", r"\1"),
     # NumPy, PyTorch and R
+    (r"(?m)^( *(?:(?:el)?if .*[<>].*|else)):\s+(?:\w+ = |return )", r"\1 then "),
     (r"\bas\.(?:numeric|integer|double)\b", "float"),
     (r"piecewise\(\w+,\s*\[([^,]+),([^,]+)\],\s*\[([^,]+),([^,]+)\]\)", r"where(\1, \3, \2, \4)"),
     (
@@ -103,11 +107,15 @@ _PLAIN = rewrite_table(
 _AS_NUMBERS = rewrite_table(
     (r"\\(?:left|right)?\\?\|(?<=\\\|)|\\[lr]?Vert|[‖∥]", "|"),
     (r"(?<=[a-z)])['′’]\s*\*", " @ "),
+    (r"(?<=[)\]])(?:[⁺₊]|[_^](?:\+(?![\w(])|\{\+\}))", ".relu()"),  # the positive part
     ("[⊙∘]|\\\\odot", "*"),
 )
 # One number is its own transpose.
 _TRANSPOSE = re.compile(r"\^\s*(?:[({]\s*(?:T|⊤|\\top|\\intercal)\s*[)}]|T|⊤|\\top|\\intercal)|\.T\b")
 _THE_INPUT = re.compile(r"(?<=tive )(?:input|value)s?\b|\b(?:the )?input(?= is\b| ?[<>])")
+_HYPOTHESIS = re.compile(  # as in h_θ(x⁽ⁱ⁾)
+    r"(?<![^\W\d])(?:h|[hf]_(?:\{[^{}]+\}|\\?[^\W\d_]+))\s*\(\s*x(?:_?i|_\{i\}|\^\{\(i\)\}|\^\(\(?i\)?\))?\s*\)"
+)
 _CASES_ON_LINES = re.compile(r"(?:(?<=otherwise)|[<>]=?[^\n<>]{1,40}?)[ \t\r]*(?=\n)")
 
 
@@ -115,6 +123,10 @@ def translated(text: str, scope: Scope) -> str:
     """The text in plain characters and in our own syntax."""
     text = apply_rewrites(_AS_TYPED if scope.arrays else _AS_TYPED + _AS_NUMBERS, text)
     text = plain_text(text)
+    if scope.prediction is not None and not {"h", "f"} & set(scope.declared):
+        text = _HYPOTHESIS.sub(" y_hat ", text)
+    if scope.rows:
+        text = re.sub(rf"(= ?1[)}}]?\s*\^)(?:[({{]{scope.rows}[)}}]|{scope.rows}(?![0-9.]))", r"\1{n}", text)
     if len(scope.declared) == 1:
         text = _THE_INPUT.sub(scope.declared[0], text)
     text = apply_rewrites(_PLAIN, text)

@@ -65,7 +65,9 @@ _DIRECTION = re.compile(
 _EXPLAINS = re.compile(any_of(r"so which(?!\sis\snegative) meaning") + r"| [.!?\n]")
 
 _TWO_QUANTITIES = re.compile(rf"(?: ,)? (?:at|when|if) N = {SPAN}")
-_BREAKS_OFF = re.compile(r"\b(?:(?<!think )(?<!hope )so|and(?: then)?|therefore|hence|thus|which gives)[ .,:]*$")
+_BREAKS_OFF = re.compile(
+    r"\b(?:(?<!think )(?<!hope )so|and(?: then)?|therefore|hence|thus|which gives)[ .,:]*$"
+)
 
 
 def check_words(before: str, answer: str, onward: str, *, is_formula: bool) -> None:
@@ -78,7 +80,9 @@ def check_words(before: str, answer: str, onward: str, *, is_formula: bool) -> N
     if is_number and _TWO_QUANTITIES.match(tail):
         raise InputError(f"After {quote(answer)}, this also gives a value to a letter. Give just the answer.")
     if _BREAKS_OFF.search(tail):
-        raise InputError(f"The sentence stops short after {quote(answer)}. Finish it, or give just the answer.")
+        raise InputError(
+            f"The sentence stops short after {quote(answer)}. Finish it, or give just the answer."
+        )
     found = (
         _REVERSES.search(subject)
         or _CHANGES_A_VALUE.search(lead)

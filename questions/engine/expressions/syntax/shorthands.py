@@ -68,6 +68,7 @@ SHORTHANDS = {
     "root": Shorthand(root, 2, 2),
     "square": Shorthand(lambda u: Power(u, TWO)),
     "hypot": Shorthand(lambda u, v: call("sqrt", Add((Power(u, TWO), Power(v, TWO)))), 2, 2),
+    "copysign": Shorthand(lambda u, v: Multiply((call("abs", u), call("sign", v))), 2, 2),
     "rsqrt": Shorthand(lambda u: Divide(ONE, call("sqrt", u))),
     "log": Shorthand(_log, 1, 2),
     "log1p": Shorthand(lambda u: call("ln", Add((ONE, u)))),

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from questions.engine.errors import InputError
 from questions.engine.expressions.functions import FUNCTIONS
 from questions.engine.expressions.scope import Scope
-from questions.engine.expressions.syntax.characters import GREEK
+from questions.engine.expressions.syntax.characters import GREEK, VULGAR_FRACTIONS
 from questions.engine.expressions.syntax.surroundings import label_end
 from questions.engine.expressions.syntax.tokens import tokenize
 
@@ -48,13 +48,13 @@ _PUNCTUATION = re.compile(
 )
 _PART_OF_A_CASE = rf"(?:(?:if|for|when) {SPAN} = {SPAN}|{SPAN})"
 _CASES = re.compile(
-    rf"(?:\bif )?{_PART_OF_A_CASE}(?:(?: (?:[,;:?\n]|{_JOINS_CASES})(?= ))*? {_PART_OF_A_CASE})+"
+    rf"(?:\b(?:if|for) )?{_PART_OF_A_CASE}(?:(?: (?:[,;:?\n]|{_JOINS_CASES})(?= ))*? {_PART_OF_A_CASE})+"
     r"(?:(?: ,| if)? (?:otherwise|else(?:where)?|o/w|o\.w\.))?"
 )
 _HAS_CASES = re.compile(r"\b(?:if|when|otherwise|else)|C.*C|C \?|(?:[^NDZV]*[NDZV]){2}|^[DZ]")
 _DECIMAL = re.compile(r"[-+]? ?[0-9.,]+")
 _NAMES_A_VALUE = re.compile(
-    rf"\\?(?:{'|'.join(FUNCTIONS)}|log|[dt]?frac(?=[0-9])|pi|π|[σe](?=[(^]))(?![a-z'])"
+    rf"[{VULGAR_FRACTIONS}]|\\?(?:{'|'.join(FUNCTIONS)}|log|[dt]?frac(?=[0-9])|pi|π|[σe](?=[(^]))(?![a-z'])"
 )
 
 

@@ -138,7 +138,9 @@ def _check_one_step(text: str, tokens: list[Token]) -> None:
     for token in tokens:
         is_earlier = _EARLIER_STEP.search(text, token.start, token.end) is not None
         if token.kind == "name" and earlier.setdefault(token.value, is_earlier) != is_earlier:
-            raise InputError(f"This uses `{token.value}` at two different steps, but the question has only one.")
+            raise InputError(
+                f"This uses `{token.value}` at two different steps, but the question has only one."
+            )
 
 
 def _is_method(text: str, function: Token) -> bool:

@@ -35,7 +35,7 @@ _OTHER_FUNCTIONS = {
     "heaviside": "step",
 }
 _CONDITION_WORDS = {
-    "if": "if If IF for when whenever elif elseif",
+    "if": "if If IF for For when whenever elif elseif",
     "else": r"else Else ELSE otherwise Otherwise elsewhere o/w o.w. True true",
     "then": "then Then THEN ? : ;",
     "and": r"and AND & && ∧ \land \wedge",

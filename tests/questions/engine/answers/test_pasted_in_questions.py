@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import questions
-from questions.engine import load_question
+from questions.engine import check_formula, check_number, load_question
 from tests.questions.engine.building import BOWL, LINE_FIT, ONE_SAMPLE, part, status, variant
 
 LOGISTIC = ONE_SAMPLE | {"define": {"a": "sigmoid(w*x)"}, "loss": "-(y*ln(a) + (1 - y)*ln(1 - a))"}
@@ -23,6 +23,7 @@ ASKS_FOR_A_FORMULA = [
         (ONE_SAMPLE, "(ŷ − y)x", "(y − ŷ)x"),
         (ONE_SAMPLE | {"loss": "(y - w*x - 1)^2"}, r"-2x(y - \hat{y})", r"-x(y - \hat{y})"),
         (LINE_FIT, r"\frac{2}{N}\sum_i (\hat{y}_i - y_i)x_i", "2*mean(y_pred - y)"),
+        (LINE_FIT, r"2/m Σ (h_w(x^{(i)}) - y^{(i)})x^{(i)}", "2*mean(h(x) - y)"),
         (LOGISTIC, "(y_hat - y)*x", "yhat - y"),
     ],
 )
@@ -56,3 +57,52 @@ def test_the_formula_that_a_solution_ends_on_can_be_pasted_back(path):
 )
 def test_a_range_of_rates_answers_only_a_question_about_a_bound(ask, text, verdict):
     assert status(variant(BOWL, part(ask)), text) == verdict
+
+
+# Each @ is replaced by 2, which is right, and then by 3.
+@pytest.mark.parametrize(
+    ("reference", "text"),
+    [
+        ("2*relu(w - 1)", "@(w−1)⁺"),
+        ("2*relu(w - 1)", "@[w-1]_+"),
+        ("2*relu(w - 1)", "For w > 1 it is @(w-1), and for w ≤ 1 it is 0."),
+        ("2*relu(w - 1)", "if w > 1:\n    grad = @*(w-1)\nelse:\n    grad = 0"),
+        ("2*step(w)", "@ when the score w is greater than 0, else 0"),
+        ("2*sign(w)", "@ Abs'[w]"),
+        ("2*sign(w)", "np.copysign(@, w)"),
+        ("2*sign(w)", "Piecewise((-2, w < 0), (@, w > 0), (nan, True))"),
+        ("2*w + v", "w_t = @w_{t-1} + v_t"),
+        ("2*alpha", "@*lr"),
+        ("2*a*b^T", "@a ⊗ b"),
+        ("2*a*b^T", "@*a[:, None] * b[None, :]"),
+        ("[[2*w, 1], [-v, 4]]", "(■(@w&1@-v&4))"),
+        ("[[2, -1], [5, 4]]", "H =\n   @  -1\n   5   4"),
+        ("[[2*w, 1], [1 - v, 4]]", "⎡ @⋅w   1⎤\n⎢        ⎥\n⎣1 - v  4⎦"),
+    ],
+)
+def test_a_spelling_from_notes_or_a_program_is_marked_by_its_meaning(reference, text):
+    letters = {"a": [2], "b": [2]} if "^T" in reference else ["w", "v", "alpha"]
+    verdicts = [check_formula(text.replace("@", digit, 1), reference, letters).status for digit in "23"]
+    assert verdicts == ["correct", "incorrect"]
+
+
+def test_one_letter_at_two_steps_is_refused():
+    assert "two different steps" in check_formula("2w_t - w_{t-1}", "w", ["w"]).message
+
+
+@pytest.mark.parametrize("text", ["1/4 > η > 0", "η<¼", "Interval.open(0, 1/4)", "{'eta': 0.25}"])
+def test_more_ways_to_give_a_bound(text):
+    assert check_number(text, "0.25").status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("2.4 e 3", "two readings"),
+        ("2.4e - 3", "two readings"),
+        ("the change is 0.6 so...", "stops short"),
+        ("g = 6 and then", "stops short"),
+    ],
+)
+def test_a_number_that_may_not_be_the_one_meant_is_refused(text, cause):
+    assert cause in check_number(text, "2.4").message
