@@ -81,6 +81,7 @@ _PRINTED = rewrite_table(
     (r"^\[?\{+'?\w+'? ?(?:->|:) ?([^{},]+)\}+\]?$", r"\1"),
     (r"^\(([^(),]+),\)$", r"\1"),
     (rf"(?i)\bat least (?=[0-9]+ {_STEPS})|^[knt] ?>= ?(?=[0-9]+$)", ""),
+    (rf"(?<=[0-9])(?:st|nd|rd|th)(?= {_STEPS}\.?$)", ""),
     (r"(?m)^\[1\] (?=[-0-9])", ""),
     (r"(?<![^\s=])(?<![0-9)] )\[+ ?([^\[\], ]+) ?\]+(?=\.?$)", r"\1"),
     (r"(?<=[0-9.])(?:(?:`[0-9.]*)?\*\^|f(?=-?[0-9]+$))", "e"),
@@ -97,7 +98,7 @@ _ABOVE = r"(?:>=?|(?:greater|larger|bigger|more) than|above|over|beyond|exceeds)
 # Each way to state a bound on the rate, up to the bound itself.
 _BOUND = re.compile(
     rf"(?:^|(?<=[a-z]{{2}} )|(?<=[,:.⇒→] )|(?<=\{{)|(?<==> )|(?<=\n))(?:(?:for|if|when|any|all) )*"
-    rf"(?:(?:0 ?{_BELOW} ?)?(?:{_RATE}s?|anything)(?: (?:must|should|can|only|has|needs|to|is|be|stays?))*"
+    rf"(?:(?:0 ?{_BELOW} ?(?:{_RATE} (?:&&?|and) )?)?(?:{_RATE}s?|anything)(?: (?:must|should|can|only|has|needs|to|is|be|stays?))*"
     rf" ?(?:{_BELOW}|between 0 and)"
     rf"|(?:{_RATE} ?(?:∈|\\in|in) ?|^(?:Interval\.\w+)?)[(\]] ?0 ?(?:, |;|,(?=[0-9]+[./]|\\))(?P<within>[^<>]+)[)\[])"
     rf"|^(?P<before>[^<>=]+)>=? ?{_RATE}(?: ?>=? ?0)?$"
@@ -106,10 +107,10 @@ _BOUND = re.compile(
     rf"|\b(?:{_RATE}s?|anything) {_ABOVE}(?= \S+ (?:will )?diverge)",
     re.IGNORECASE,
 )
-_WEIGHT_AMONG_OTHERS = re.compile(
-    r"(?:.*[0-9][,.]? (?:so|hence|therefore) )?(?P<name>\w+) ?[=≈] ?(?P<value>[-−]?[0-9.]+)"
-    rf"(?:,? (?:when|at|if) {_RATE} ?= ?[0-9.]+)?"
+_LAST_SETTING = re.compile(
+    rf"(?<=[0-9]),? (?:when |at |if |\((?=.*\)))(?P<name>(?P<rate>{_RATE})|\w+) ?= ?[-−]?[0-9.]+\)?\.?$"
 )
+_CONCLUSION = re.compile(r"[0-9][,.]? (?:so|hence|therefore) ((?P<name>\w+) ?= ?[-−]?[0-9.]+)$")
 _SPACED_EXPONENT = re.compile(r"(?<![0-9])[0-9]++(?: ?[eE] |\.[0-9]+ ?[eE](?: [-+]? ?|[-+] ))[0-9]+")
 _TWO_FORMS = re.compile(
     r"(?<!\S)(?<![-+*/^] )([-0-9./]+),? (?:or ([-0-9./]*[0-9])|\(([-0-9./]+)\))(?=$|[.,]? [a-z]|\.$)"
@@ -148,11 +149,14 @@ def bound_in(text: str) -> str:
     return stated if count else text
 
 
-def weight_in(text: str, weight: str) -> str:
-    """The 2.4 of `g = 6, so w = 2.4` or `w = 2.4 when η = 0.1`, for a box that is known to want w."""
-    check_length(text)
-    found = _WEIGHT_AMONG_OTHERS.fullmatch(text.strip())
-    return found["value"] if found and found["name"] == weight else text
+def without_others(text: str, wanted: str, weights: Sequence[str]) -> str:
+    """`w = 2.4` for `g = 6, so w = 2.4 when η = 0.1`, in a box that wants w and so neither g nor the rate."""
+    text = text.strip()
+    setting = _LAST_SETTING.search(text)
+    if setting and setting["name"] != wanted and (setting["rate"] or setting["name"] in weights):
+        text = text[: setting.start()]
+    concluded = _CONCLUSION.search(text)
+    return concluded[1] if concluded and concluded["name"] == wanted else text
 
 
 def _spaced(text: str) -> str:

@@ -21,7 +21,7 @@ _TRANSPOSE_IN_WORDS = re.compile(r"\b(\w+) transposed?\b(?![(\[]| \(\w+\))(?=( [
 _AXIS = re.compile(r"\b(?:axis|dim)\s*=")
 _MAY_HAVE_ROWS = re.compile(r"[_^\[][{( ]*[ij]|[xy]i\b")
 _NUMBERS = re.compile(r"[-+\s0-9./eE]*")
-_PRINTED_ROW = r"[-0-9.]++(?:(?:  +|\t)[-0-9.]++)++"
+_PRINTED_ROW = r"[-0-9.]++(?:[ \t]+[-0-9.]++)++"
 # In MATLAB, `[a -b]` has two entries and `[a - b]` has one.
 _GAP = re.compile(r"(?<=[\w.)}\]])\s+(?=[\w.(\\]|[-+]\S)")
 
@@ -34,7 +34,7 @@ def _latex_matrix(found: re.Match[str]) -> str:
 def _printed_matrix(found: re.Match[str]) -> str:
     """Rows on lines, as MATLAB and SymPy print them. A wide gap parts two entries."""
     rows = filter(None, (line.strip(" \r⎡⎢⎣⎤⎥⎦") for line in found[0].split("\n")))
-    return "[" + "; ".join(re.sub(r"  +|\t", ", ", row) for row in rows) + "]"
+    return "[" + "; ".join(re.sub(r"  +|\t|(?<=[0-9.]) (?=-?[0-9])", ", ", row) for row in rows) + "]"
 
 
 # These would not survive `plain_text`.
@@ -71,6 +71,10 @@ _AFTER = rewrite_table(
     (_MATRIX.pattern, _latex_matrix),
     (r"[(\[]■\((.*)\)\s*[)\]]", lambda found: f"[{found[1].replace('&', ', ').replace('@', '; ')}]"),  # Word
     (rf"⎡[^⎦]*⎦|(?:^|(?<==))\s*{_PRINTED_ROW}(?:\s*\n\s*{_PRINTED_ROW})+$", _printed_matrix),
+    (
+        r"^\[[^\n;]*,[^\n;]*\](?:\s*\n\s*\[[^\n;]*,[^\n;]*\])+$",
+        lambda found: "[" + found[0].replace("\n", ",") + "]",
+    ),
     (r"\[:, ?None\] ?[*@] ?(\w+)\[None(?:, ?:)?\]", r"@\1†"),
     (r"\]\s+\[(?=[^\[\]]*\](?:\s*\[[^\[\]]*\])*\s*\])", "], ["),
     (_INNERMOST.pattern, lambda found: _matlab_matrix(found[1])),
@@ -131,6 +135,8 @@ def _by_names(declared: tuple[str, ...], arrays: tuple[tuple[str, Shape], ...]) 
         elif stem not in layers:
             owner = "|".join(map(re.escape, spellings_of(name)))
             if len(shape) == 1:
+                # MATLAB's x(2) is an entry only in a matrix; elsewhere it may be a product.
+                rewrites += rewrite_table((rf"\b({owner})\(([0-9])\)(?=[^\[]*\];?$)", r"\1[\2]"))
                 rewrites += rewrite_table((rf"(?:⊗|\\otimes)\s*({owner})(?![\w†\[^])", r"@\1†"))
                 rewrites += rewrite_table((rf"(?<!ex)({owner})(?:_?([0-9]+)|_\{{([0-9]+)\}})", r"\1[\2\3]"))
             else:

@@ -70,6 +70,7 @@ def scope_of(part: Part) -> Scope:
             weights=model.weights,
             prediction=prediction,
             row_count=model.row_count,
+            rows=model.rows,
         )
 
     return part.remember("scope", scope)

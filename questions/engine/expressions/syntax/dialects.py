@@ -58,6 +58,7 @@ _PLAIN = rewrite_table(
     (r"\b(?:is )?(?:less|smaller) than\b|\bis below\b", "<"),
     (r"\b(if|when) the [a-z]{4,} (?=[^\s<>]+ ?[<>])", r"\1 "),
     (r"(?<=[<>]) or equal to\b", "="),
+    (r"\b(if|for|when) (\w+) ?(?:∈|\\in|in) ?\[([^\[\],]+),([^\[\],]+)\]", r"\1 \3 <= \2 <= \4"),
     (r"(?<=[<>=]) zero\b", " 0"),
     (r"\bif not\.?$", "otherwise"),
     (r"\b(?!it )(\w{1,2}) is positive(?! def| semi)|(?<=for )positive (\w{1,2})\b", r"\1\2 > 0"),
@@ -85,6 +86,7 @@ _PLAIN = rewrite_table(
     (rf",\s*[({{][ijk],\s*(?:1,\s*{_ROWS}|0,\s*{_ROWS}\s*-\s*1)[)}}]", ""),
     (r"Clip\[([^\[\]{}]+),\s*\{([^{}]+)\}\]", r"clip(\1, \2)"),
     (r"\bAbs'", "Sign"),
+    (r"Clip\[([^\[\],]+)\]", r"clip(\1, -1, 1)"),
     (r"\bS\.Half\b", "(1/2)"),
     (r"(?<=Which\[)(.*)True,", r"\1"),
     # NumPy, PyTorch and R

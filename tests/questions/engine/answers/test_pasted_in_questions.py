@@ -72,6 +72,13 @@ def test_a_range_of_rates_answers_only_a_question_about_a_bound(ask, text, verdi
         ("2*sign(w)", "np.copysign(@, w)"),
         ("2*sign(w)", "Piecewise((-2, w < 0), (@, w > 0), (nan, True))"),
         ("2*w + v", "w_t = @w_{t-1} + v_t"),
+        ("2*w", "- Gradient: `@w`"),
+        ("2*w", "(%o2) @*w"),
+        ("2*max(-1, min(1, w))", "@ Clip[w]"),
+        ("2*max(-1, min(1, w))", "@w if w ∈ [-1, 1], else 2 sign(w)"),
+        ("[[2, -1], [5, 4]]", "@ -1\n5 4"),
+        ("[[2*w, 1], [-v, 4]]", "[@*w, 1]\n[ -v, 4]"),
+        ("2*a*a^T", "[@*a(1)^2 2*a(1)*a(2); 2*a(1)*a(2) 2*a(2)^2]"),
         ("2*alpha", "@*lr"),
         ("2*a*b^T", "@a ⊗ b"),
         ("2*a*b^T", "@*a[:, None] * b[None, :]"),
@@ -90,7 +97,9 @@ def test_one_letter_at_two_steps_is_refused():
     assert "two different steps" in check_formula("2w_t - w_{t-1}", "w", ["w"]).message
 
 
-@pytest.mark.parametrize("text", ["1/4 > η > 0", "η<¼", "Interval.open(0, 1/4)", "{'eta': 0.25}"])
+@pytest.mark.parametrize(
+    "text", ["1/4 > η > 0", "η<¼", "0 < eta && eta < 1/4", "Interval.open(0, 1/4)", "{'eta': 0.25}"]
+)
 def test_more_ways_to_give_a_bound(text):
     assert check_number(text, "0.25").status == "correct"
 
@@ -106,3 +115,31 @@ def test_more_ways_to_give_a_bound(text):
 )
 def test_a_number_that_may_not_be_the_one_meant_is_refused(text, cause):
     assert cause in check_number(text, "2.4").message
+
+
+@pytest.mark.parametrize("text", ["k ≥ 11", "11th update"])
+def test_more_ways_to_give_a_count(text):
+    assert check_number(text, 11).status == "correct"
+
+
+@pytest.mark.parametrize(("last", "verdict"), [("4", "correct"), ("{4}", "correct"), ("3", "invalid")])
+def test_a_sum_may_run_to_the_number_of_rows(last, verdict):
+    text = rf"\frac{{1}}{{2}}\sum_{{i=1}}^{last} x_i(wx_i - y_i)"
+    assert status(variant(LINE_FIT, part("gradient")), text, "p.w") == verdict
+
+
+# On (w - 1)² from 3, the gradient is 4, and a rate of 0.1 leads to 2.6.
+@pytest.mark.parametrize(
+    ("ask", "text", "verdict"),
+    [
+        ("update", "w = 2.6 when η = 0.1", "correct"),
+        ("update", "w = 3.4 (lr = 0.1)", "incorrect"),
+        ("update", "The gradient is 4, so w = 2.6", "correct"),
+        ("update", "1.6 at w = 2.6", "invalid"),
+        ("slope", "The slope is 4 at w = 3.", "correct"),
+        ("slope", "The gradient is 4, so w = 2.6", "invalid"),
+    ],
+)
+def test_a_box_for_one_quantity_sets_the_others_aside(ask, text, verdict):
+    model = {"loss": "(w - 1)^2", "weights": {"w": 3}, "optimizer": {"lr": 0.1}}
+    assert status(variant(model, part(ask)), text, "p.w") == verdict
