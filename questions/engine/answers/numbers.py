@@ -98,7 +98,8 @@ _ABOVE = r"(?:>=?|(?:greater|larger|bigger|more) than|above|over|beyond|exceeds)
 # Each way to state a bound on the rate, up to the bound itself.
 _BOUND = re.compile(
     rf"(?:^|(?<=[a-z]{{2}} )|(?<=[,:.⇒→] )|(?<=\{{)|(?<==> )|(?<=\n))(?:(?:for|if|when|any|all) )*"
-    rf"(?:(?:0 ?{_BELOW} ?(?:{_RATE} (?:&&?|and) )?)?(?:{_RATE}s?|anything)(?: (?:must|should|can|only|has|needs|to|is|be|stays?))*"
+    rf"(?:(?:0 ?{_BELOW} ?(?:{_RATE} (?:&&?|and) )?)?(?:{_RATE}s?|anything)"
+    r"(?: (?:must|should|can|only|has|needs|to|is|be|stays?))*"
     rf" ?(?:{_BELOW}|between 0 and)"
     rf"|(?:{_RATE} ?(?:∈|\\in|in) ?|^(?:Interval\.\w+)?)[(\]] ?0 ?(?:, |;|,(?=[0-9]+[./]|\\))(?P<within>[^<>]+)[)\[])"
     rf"|^(?P<before>[^<>=]+)>=? ?{_RATE}(?: ?>=? ?0)?$"
