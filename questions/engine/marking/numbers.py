@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from questions.engine.answers import number_reading, read_number
+from questions.engine.answers.numbers import without_others
 from questions.engine.answers.results import BLANK, CORRECT, FOR_STAFF, Reading, Result, Status
 from questions.engine.arithmetic.batch import Array, BatchVariant, exact
 from questions.engine.arithmetic.closed_forms import is_rational
@@ -24,9 +25,19 @@ from questions.engine.parts.fields import Cell, Quantity
 from questions.engine.parts.part import Marker, OwnValue, Part, Response, Skill
 from questions.engine.parts.precision import CLOSED_FORM
 from questions.engine.sheets.symbol_keys import CLOSED_FORMS
-from questions.engine.spec.graph import Nodes
+from questions.engine.spec.graph import LOSS_NODE, Nodes, line_node
 
 TOO_ROUGH = "This is close, but it is rounded too far."
+
+
+def _own_quantity(part: Part, name: str, text: str) -> str:
+    """Where the box is for a weight, a gradient or the loss, other quantities in the text are not its answer."""
+    holds = part.by_name[name].holds
+    if "=" not in text or not (quantity := holds(1) if callable(holds) else holds):
+        return text
+    weights = part.model.weights
+    known = (*weights, *(line_node("g", weight) for weight in weights), LOSS_NODE)
+    return without_others(text, quantity.node, weights) if quantity.node in known else text
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +71,8 @@ class NumberMarker(Marker):
         return key_text(part, variant, name)
 
     def read(self, part: Part, name: str, text: str) -> Reading:
-        return number_reading(text, bound=self.takes_bound, exact=part.precision(name) is CLOSED_FORM)
+        closed = part.precision(name) is CLOSED_FORM
+        return number_reading(_own_quantity(part, name, text), bound=self.takes_bound, exact=closed)
 
     def mark(self, part: Part, response: Response, name: str, text: str) -> Result:
         try:
@@ -161,9 +173,8 @@ class NumberMarker(Marker):
 
     def own_answer(self, part: Part, response: Response, name: str) -> Fraction:
         closed = part.precision(name) is CLOSED_FORM
-        return response.remember(
-            name, lambda: read_number(response.answers[name], bound=self.takes_bound, exact=closed)
-        )
+        text = _own_quantity(part, name, response.answers[name])
+        return response.remember(name, lambda: read_number(text, bound=self.takes_bound, exact=closed))
 
     def own_number(self, part: Part, response: Response, name: str) -> Fraction | None:
         """For a field that may be blank or unreadable."""
