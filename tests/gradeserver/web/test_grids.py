@@ -80,6 +80,9 @@ def test_a_grid_is_filled_by_keyboard_and_by_pasting(school, open_page):
 
     cell("W.2.3").evaluate(PASTE, "4\t6\n8\t12\n12\t18")
     expect(page.get_by_text("What you pasted is 3 × 2")).to_be_visible()
+    cell("W.1.1").fill("13")
+    expect(page.locator("#saved")).to_contain_text("Draft saved")
+    expect(page.get_by_text("What you pasted is 3 × 2")).to_be_visible()
     cell("W.2.3").evaluate(PASTE, "4\t8\t12\n6\t12\t18\n")
     expect(cell("W.1.1")).to_have_value("4")
     cell("b.1").evaluate(PASTE, "2 + 2")

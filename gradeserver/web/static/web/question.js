@@ -63,8 +63,10 @@ function catchUp(stored, sent) {
 }
 
 function showSaved(reply, sent) {
+  // A box that hasn't changed keeps its note, which may say why a paste didn't fit.
+  const readings = pick(reply.readings, (name) => !isUnsaved(name) && (name in sent || reply.answers[name] !== shown[name]));
   catchUp(reply.answers, sent);
-  showReadings(pick(reply.readings, (name) => !isUnsaved(name)));
+  showReadings(readings);
   if (Object.keys(sent).length) dropStaleRefusal();
   showStage(reply.stage);
 }
