@@ -8,6 +8,7 @@ from questions.engine.expressions.syntax.rewrites import apply_rewrites, rewrite
 
 _ROWS = r"(?:[nNmM]|len\(\w+\))"
 _CASE = r"((?:[^()<>]*[<>])+[^()<>]*|otherwise|else)"
+_BEFORE_A_CASE = r"(?= (?:if|when|otherwise)\b)"
 _IN_BRACES = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+"
 # These would not survive `plain_text`.
 _AS_TYPED = rewrite_table(
@@ -59,6 +60,8 @@ _PLAIN = rewrite_table(
     (r"\b(if|when) the [a-z]{4,} (?=[^\s<>]+ ?[<>])", r"\1 "),
     (r"(?<=[<>]) or equal to\b", "="),
     (r"\b(if|for|when) (\w+) ?(?:∈|\\in|in) ?\[([^\[\],]+),([^\[\],]+)\]", r"\1 \3 <= \2 <= \4"),
+    (rf"(?i)(?:^|(?<=[,;] )|(?<=and ))one{_BEFORE_A_CASE}", "1"),
+    (rf"(?i)(?:^|(?<=[,;] )|(?<=and ))zero{_BEFORE_A_CASE}", "0"),
     (r"(?<=[<>=]) zero\b", " 0"),
     (r"\bif not\.?$", "otherwise"),
     (r"\b(?!it )(\w{1,2}) is positive(?! def| semi)|(?<=for )positive (\w{1,2})\b", r"\1\2 > 0"),
@@ -116,7 +119,7 @@ _AS_NUMBERS = rewrite_table(
 _TRANSPOSE = re.compile(r"\^\s*(?:[({]\s*(?:T|⊤|\\top|\\intercal)\s*[)}]|T|⊤|\\top|\\intercal)|\.T\b")
 _THE_INPUT = re.compile(r"(?<=tive )(?:input|value)s?\b|\b(?:the )?input(?= is\b| ?[<>])")
 _HYPOTHESIS = re.compile(  # as in h_θ(x⁽ⁱ⁾)
-    r"(?<![^\W\d])(?:h|[hf]_(?:\{[^{}]+\}|\\?[^\W\d_]+))\s*\(\s*x(?:_?i|_\{i\}|\^\{\(i\)\}|\^\(\(?i\)?\))?\s*\)"
+    r"(?<![^\W\d])[hf](?:_(?:\{[^{}]+\}|\\?[^\W\d_]+))?\s*\(\s*x(?:_?i|_\{i\}|\^\{\(i\)\}|\^\(\(?i\)?\))?\s*\)"
 )
 _CASES_ON_LINES = re.compile(r"(?:(?<=otherwise)|[<>]=?[^\n<>]{1,40}?)[ \t\r]*(?=\n)")
 

@@ -24,6 +24,7 @@ ASKS_FOR_A_FORMULA = [
         (ONE_SAMPLE | {"loss": "(y - w*x - 1)^2"}, r"-2x(y - \hat{y})", r"-x(y - \hat{y})"),
         (LINE_FIT, r"\frac{2}{N}\sum_i (\hat{y}_i - y_i)x_i", "2*mean(y_pred - y)"),
         (LINE_FIT, r"2/m Σ (h_w(x^{(i)}) - y^{(i)})x^{(i)}", "2*mean(h(x) - y)"),
+        (ONE_SAMPLE, "(f(x) - y)x", "f(x) - y"),
         (LOGISTIC, "(y_hat - y)*x", "yhat - y"),
     ],
 )
@@ -79,6 +80,8 @@ def test_a_range_of_rates_answers_only_a_question_about_a_bound(ask, text, verdi
         ("[[2, -1], [5, 4]]", "@ -1\n5 4"),
         ("[[2*w, 1], [-v, 4]]", "[@*w, 1]\n[ -v, 4]"),
         ("2*a*a^T", "[@*a(1)^2 2*a(1)*a(2); 2*a(1)*a(2) 2*a(2)^2]"),
+        ("2*step(w)", "@ if w is positive, zero otherwise"),
+        ("1 if w > 0 else 2", "One when w > 0 and @ otherwise"),
         ("2*alpha", "@*lr"),
         ("2*a*b^T", "@a ⊗ b"),
         ("2*a*b^T", "@*a[:, None] * b[None, :]"),
