@@ -46,7 +46,9 @@ class FileEditor(forms.Form):
 
     def blame(self, error: engine.QuestionError) -> None:
         for line, fault in engine.with_lines(self.text, error.faults):
-            self.add_error("source", capfirst(quoted(fault)))
+            self.add_error(
+                "source", capfirst(quoted(fault)) if line else quoted(fault)
+            )  # a key keeps its case
             self.faulty_lines += [line] if line else []
 
 

@@ -269,7 +269,7 @@ class DerivationMarker(FormulaMarker):
         return "lines"
 
     def instruction(self, part: Part, variant: BatchVariant, name: str) -> str:
-        working = how_to_write_working(part.model.weights[0], self.needs_working)
+        working = how_to_write_working(part.by_name[name].gradient_of, self.needs_working)
         return f"{working}. {super().instruction(part, variant, name)}"
 
     def right_answer(self, part: Part, variant: BatchVariant, name: str) -> str:

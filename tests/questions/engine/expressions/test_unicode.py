@@ -38,6 +38,7 @@ def test_a_box_names_greek_letters_as_the_page_shows_them_and_reads_them_so():
     field = found.sheet.parts[0].fields[0]
     assert field.instruction.endswith("may hold d/dθ₀(...). A formula in θ₀, θ₁ and λ")
     assert field.spoken_label == "derivative with respect to θ₀"
+    assert "may hold d/dθ₁(...)" in found.sheet.parts[0].fields[1].instruction
     assert status(found, "d/dθ₀(θ₀^2 + λθ₁^2)\n2θ₀", "p.theta_0") == "correct"
 
 
