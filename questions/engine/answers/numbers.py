@@ -80,6 +80,7 @@ _PRINTED = rewrite_table(
     ),
     (r"^\[?\{+'?\w+'? ?(?:->|:) ?([^{},]+)\}+\]?$", r"\1"),
     (r"^\(([^(),]+),\)$", r"\1"),
+    (r"^\((0 < \w+)\) & \((\w+ <=? .+)\)$", r"\1 & \2"),
     (rf"(?i)\bat least (?=[0-9]+ {_STEPS})|^[knt] ?>= ?(?=[0-9]+$)", ""),
     (rf"(?<=[0-9])(?:st|nd|rd|th)(?= {_STEPS}\.?$)", ""),
     (r"(?m)^\[1\] (?=[-0-9])", ""),
@@ -106,6 +107,16 @@ _BOUND = re.compile(
     rf"|\bconverges (?:is just )?{_BELOW}"
     rf"|\b(?:diverges|unstable) (?:(?:for|if|when|once) {_RATE}s? (?:is )?)?{_ABOVE}"
     rf"|\b(?:{_RATE}s?|anything) {_ABOVE}(?= \S+ (?:will )?diverge)",
+    re.IGNORECASE,
+)
+# `less than 0.2` doesn't name the rate, so it is a bound only where the question asks for one.
+_BARE_BOUND = re.compile(rf"^\s*(?:(?:it |must |should |be |is )*{_BELOW}|≤)(?![-=]|.*[<>≤≥])", re.IGNORECASE)
+# Each of these says something else: that small rates diverge, or that the range starts above 0.
+_NOT_THE_BOUND = re.compile(
+    rf"{_BELOW} ?[^\s,;]*[0-9)}}] (?:will )?diverges?\.?$"
+    rf"|\bdiverges (?:for|if|when) {_RATE} ?{_BELOW}"
+    rf"|[0-9] and (?:{_RATE} ?)?{_ABOVE} ?[0.]*+[1-9][0-9./]*$"
+    rf"|^{_RATE} ?{_ABOVE} ?[0.]*+[1-9][0-9./]* and {_RATE} ?{_BELOW}",
     re.IGNORECASE,
 )
 _LAST_SETTING = re.compile(
@@ -147,7 +158,12 @@ def bound_in(text: str) -> str:
     """The text with `rate = 2/3` in place of `0 < η < 2/3`. Any other text stays as it is."""
     plain = _spaced(plain_text(text))
     stated, count = _BOUND.subn(lambda found: f"rate = {found['within'] or found['before'] or ''}", plain)
-    return stated if count else text
+    return stated if count and not _NOT_THE_BOUND.search(plain) else text
+
+
+def with_rate_named(text: str) -> str:
+    """`rate < 0.2` for `< 0.2`. Any other text stays as it is."""
+    return _BARE_BOUND.sub("rate < ", text)
 
 
 def without_others(text: str, wanted: str, weights: Sequence[str]) -> str:

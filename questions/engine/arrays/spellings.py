@@ -58,6 +58,7 @@ _AFTER = rewrite_table(
     (r"\bcrossprod\((\w+), ?", r"\1†@("),
     (r"(?<![\w.])t\((?=[A-Za-z]\))", "transpose("),
     (r"\{\{[^{}]+\}(?:, ?\{[^{}]+\})+\}", lambda found: found[0].replace("{", "[").replace("}", "]")),
+    (r"^\{(?!.*\b(?:if|when|for|else|otherwise)\b)([^{}<>=:]+, [^{}<>=:]+)\}$", r"[\1]"),  # Wolfram's vector
     (r"⊤|\.T\b|\.mT\b|\.(?:t|transpose)\(\)|\.transpose\((?:0, ?1|1, ?0)\)", "†"),
     (r"\.(?:matmul|mm|mv)\(", ".dot("),
     (r"\^\{?\\prime\}?", "'"),
@@ -143,7 +144,11 @@ def _by_names(declared: tuple[str, ...], arrays: tuple[tuple[str, Shape], ...]) 
                 rewrites += rewrite_table(
                     (rf"({owner})(?:_?([0-9])([0-9])|_\{{([0-9]+?),?([0-9]+)\}})", r"\1[\2\4,\3\5]")
                 )
-    return rewrites
+    # Angle brackets hold a vector's entries, unless an array in them makes it an inner product.
+    whole = "|".join(re.escape(text) for name, _ in arrays for text in spellings_of(name)) or "⟨"
+    entries = rf"(?:(?>\\frac|exp|(?!(?:{whole})(?!\[))[^⟨⟩]))+"
+    product = r"\s*[a-z], ?[a-z]\s*(?:⟩|\\rangle)[^.]"  # of two numbers, as in σ(⟨w, x⟩)
+    return rewrites + rewrite_table((rf"(?:⟨|\\langle)(?!{product})({entries})(?:⟩|\\rangle)", r"[\1]"))
 
 
 @lru_cache(maxsize=256)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from questions.engine.answers import FormulaKey
-from questions.engine.answers.numbers import bound_in
+from questions.engine.answers.numbers import bound_in, with_rate_named
 from questions.engine.answers.results import CORRECT, Reading, Result, Status
 from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.collecting import collected
@@ -55,7 +55,7 @@ class LettersMarker(FormulaMarker):
         return to_text(tidy_key(part, variant, name))
 
     def _bare(self, part: Part, text: str) -> str:
-        return bound_in(text) if Skill.BOUND in part.skills else text
+        return bound_in(with_rate_named(text)) if Skill.BOUND in part.skills else text
 
     def as_written(self, part: Part, name: str, text: str) -> Expression:
         return super().as_written(part, name, self._bare(part, text))

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from questions.engine.answers import number_reading, read_number
-from questions.engine.answers.numbers import without_others
+from questions.engine.answers.numbers import with_rate_named, without_others
 from questions.engine.answers.results import BLANK, CORRECT, FOR_STAFF, Reading, Result, Status
 from questions.engine.arithmetic.batch import Array, BatchVariant, exact
 from questions.engine.arithmetic.closed_forms import is_rational
@@ -32,6 +32,8 @@ TOO_ROUGH = "This is close, but it is rounded too far."
 
 def _own_quantity(part: Part, name: str, text: str) -> str:
     """Where the box is for a weight, a gradient or the loss, other quantities in the text are not its answer."""
+    if Skill.BOUND in part.skills:
+        return with_rate_named(text)
     holds = part.by_name[name].holds
     if "=" not in text or not (quantity := holds(1) if callable(holds) else holds):
         return text

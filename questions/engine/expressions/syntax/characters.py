@@ -49,6 +49,7 @@ _DECORATION = re.compile(
 )
 _SUBSCRIPT = re.compile(r"(?<![ ]) *_ *\{[^{}]{1,24}\}")
 _SUBSCRIPT_LAST = re.compile(r"(?<=[^\W\d_])(\^(?:[0-9]|[{(][0-9]{1,4}[})]))(_(?:\w|\{\w{1,8}\}))")
+_WOLFRAM_LETTER = re.compile(r"\\\[([A-Z][a-z]+)\]")  # as in \[Eta]
 _BRACED_DIFFERENTIAL = re.compile(r"\\partial\{(\w{1,8})\}")
 # Without its font, the 1 of `2\mathbf{1}[z > 0]` would join the 2.
 _INDICATOR = re.compile(
@@ -75,6 +76,7 @@ def plain_text(text: str) -> str:
         text = _LOWERED.sub(_subscript, text)
         text = _plain(_MEAN.sub(r"\\bar{\1}", text.replace("ȳ", "y\u0304")))
     if "\\" in text or "$" in text:
+        text = _WOLFRAM_LETTER.sub(r" \1 ", text)
         text = _BRACED_DIFFERENTIAL.sub(r"\\partial \1", text)
         text = _BAR.sub(lambda found: "⟦" if (found[1] or found[2])[0] == "l" else "⟧", text)
         text = _DECORATION.sub(" ", _FONT.sub(_unwrapped, text))

@@ -13,7 +13,6 @@ _IN_BRACES = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+"
 # These would not survive `plain_text`.
 _AS_TYPED = rewrite_table(
     (r"\\\\(?:\[[0-9.]+[a-z]{2}\])?", " ; "),  # a new row in LaTeX
-    (r"\\\[([A-Z][a-z]+)\]", r" \1 "),  # Wolfram's \[Eta]
     (r"(?<=\S) ([\u0302\u0304\u0305])", r"\1"),  # Word's y ̂
     (r"\\(?:tag\*?|label)\{[^{}]*\}|\\(?:nonumber|notag)\b", ""),
     # A colour's braces can't be seen, so they group nothing.
@@ -52,6 +51,7 @@ _PLAIN = rewrite_table(
     (r"(?<=[\w)])(?<![A-Za-z]{2}) plus(?=\s)(?! (?:an?|the) [a-z]{2})", " +"),
     (r"(?<=[\w)])(?<![A-Za-z]{2}) minus(?=\s)(?! (?:an?|the) [a-z]{2})", " -"),
     (r"(?<=\)) squared\b", "^2"),
+    (rf"\b(?:the )?sum (?:from|over|for) ([ijk]) ?= ?1 to ({_ROWS})(?: of)?(?= )", r"Σ_{\1=1}^{\2}"),
     (r"\bthe sum of\b(?! [a-z]{3,} )", "Σ"),
     (r"\bthe (?:mean|average) of\b(?! [a-z]{3,} )", "(1/n) Σ"),
     # Cases in words

@@ -30,8 +30,13 @@ _MARKUP = rewrite_table(
     (r"(?:^ *|(?<=[A-Za-z]{2} )|(?<=[:=≈,.] ))(\*{1,3}|__?)(?!\*)(.+?)(?<![*_])\1(?=$|[.,:;!]| )", r"\2"),
     (r"(?<!\S)[\"“](.+)[\"”]|\A'(.+)'\Z", r"\1\2"),
     (r"[✓✔✅∎☺❤\U0001f300-\U0001faff]|\\checkmark|\s[:;]-?[)D](?!\S)", " "),
-    # A console's prompt, with what was typed at it if the result follows
-    (r"^ *(?:>>>?|julia>|In ?\[[0-9]+\]:=?|>(?= ))(?:.*\n(?=\s*[^\s>]))?", ""),
+    # A console's prompt, with what was typed at it if the result follows. In `> 0.2` the sign may mean "more than".
+    (
+        r"^ *(?:>>>?|julia>|In ?\[[0-9]+\]:=?"
+        r"|>(?= (?:[A-Za-z].*\n|[^\W\d][\w/]* ?(?:[=:]|<-)|[A-Z][a-z]* [a-z]{2})))"
+        r"(?:.*\n(?=\s*[^\s>]))?",
+        "",
+    ),
     (
         r"^ *(?:#+(?= ?\w.*\Z)|•|\(%o[0-9]+\)|Out ?\[[0-9]+\](?://\w+)?[:=]|(?i:ans(?:wer)?|q?[0-9]|[iv]+)\)(?= ))",
         "",

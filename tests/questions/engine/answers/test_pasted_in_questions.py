@@ -54,6 +54,17 @@ def test_the_formula_that_a_solution_ends_on_can_be_pasted_back(path):
         ("max_rate", "0 < η < 0.333", "correct"),
         ("max_rate", "eta < 1/6", "incorrect"),
         ("best_rate", "eta < 1/6", "invalid"),
+        ("max_rate", "less than 0.333", "correct"),
+        ("max_rate", "< 1/3", "correct"),
+        ("max_rate", "< 1/6", "incorrect"),
+        ("max_rate", "> 1/3", "invalid"),
+        ("max_rate", "< 1/3 and > 0.1", "invalid"),
+        ("max_rate", "eta < 1/3 diverges", "invalid"),
+        ("max_rate", "diverges for eta < 1/3", "invalid"),
+        ("max_rate", "eta < 1/3 and eta > 0.1", "invalid"),
+        ("max_rate", "eta > 0.1 and eta < 1/3", "invalid"),
+        ("max_rate", "eta < 1/3 and eta > 0", "correct"),
+        ("best_rate", "< 1/6", "invalid"),
     ],
 )
 def test_a_range_of_rates_answers_only_a_question_about_a_bound(ask, text, verdict):
@@ -83,6 +94,13 @@ def test_a_range_of_rates_answers_only_a_question_about_a_bound(ask, text, verdi
         ("2*step(w)", "@ if w is positive, zero otherwise"),
         ("1 if w > 0 else 2", "One when w > 0 and @ otherwise"),
         ("2*alpha", "@*lr"),
+        ("2*w", "> The gradient is @w"),
+        ("[2, -4.5]", "{@, -9/2}"),
+        ("[2*w, v]", "∇L = ⟨@w, v⟩"),
+        ("2*a^T", r"\langle @a_1, 2a_2 \rangle"),
+        ("2*a^T*b", "⟨@a, b⟩"),
+        ("[2*w*v, 2]", "@[⟨w, v⟩, 1]"),
+        ("[2, -4]", "@⟨1, -2⟩ at the start"),
         ("2*a*b^T", "@a ⊗ b"),
         ("2*a*b^T", "@*a[:, None] * b[None, :]"),
         ("[[2*w, 1], [-v, 4]]", "(■(@w&1@-v&4))"),
@@ -101,8 +119,9 @@ def test_one_letter_at_two_steps_is_refused():
 
 
 @pytest.mark.parametrize(
-    "text", ["1/4 > η > 0", "η<¼", "0 < eta && eta < 1/4", "Interval.open(0, 1/4)", "{'eta': 0.25}"]
-)
+    "text", ["1/4 > η > 0", "η<¼", "0 < eta && eta < 1/4", "Interval.open(0, 1/4)", "{'eta': 0.25}",
+        r"0 < \[Eta] < 1/4", "(0 < eta) & (eta < 1/4)"]
+)  # fmt: skip
 def test_more_ways_to_give_a_bound(text):
     assert check_number(text, "0.25").status == "correct"
 
@@ -111,6 +130,8 @@ def test_more_ways_to_give_a_bound(text):
     ("text", "cause"),
     [
         ("2.4 e 3", "two readings"),
+        ("> 2.4", "a range"),
+        ("< 2.4", "a range"),
         ("2.4e - 3", "two readings"),
         ("the change is 0.6 so...", "stops short"),
         ("g = 6 and then", "stops short"),
@@ -128,6 +149,12 @@ def test_more_ways_to_give_a_count(text):
 @pytest.mark.parametrize(("last", "verdict"), [("4", "correct"), ("{4}", "correct"), ("3", "invalid")])
 def test_a_sum_may_run_to_the_number_of_rows(last, verdict):
     text = rf"\frac{{1}}{{2}}\sum_{{i=1}}^{last} x_i(wx_i - y_i)"
+    assert status(variant(LINE_FIT, part("gradient")), text, "p.w") == verdict
+
+
+@pytest.mark.parametrize(("first", "verdict"), [(1, "correct"), (2, "invalid")])
+def test_a_sum_may_give_its_limits_in_words(first, verdict):
+    text = f"2/N * sum from i={first} to N of (w*x_i - y_i)*x_i"
     assert status(variant(LINE_FIT, part("gradient")), text, "p.w") == verdict
 
 
