@@ -46,9 +46,8 @@ class FileEditor(forms.Form):
 
     def blame(self, error: engine.QuestionError) -> None:
         for line, fault in engine.with_lines(self.text, error.faults):
-            self.add_error(
-                "source", capfirst(quoted(fault)) if line else quoted(fault)
-            )  # a key keeps its case
+            # Without a line it starts with a key, which keeps its case.
+            self.add_error("source", capfirst(quoted(fault)) if line else quoted(fault))
             self.faulty_lines += [line] if line else []
 
 
