@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from gradeserver.lti import scheduler
 from gradeserver.lti.grades import passback
@@ -113,7 +114,7 @@ def test_a_deleted_column_is_made_again_with_everyones_grades(linked, clock, cha
         (8 if changes else 4, 10),
         (4, 10),
     ]
-    assert "404" not in first.teachers_page
+    assert "404" not in strip_tags(first.teachers_page)  # a random token may hold those digits
 
 
 def test_a_404_for_a_column_that_is_still_there_makes_no_other(student):

@@ -106,7 +106,8 @@ def test_pages_with_grids_are_accessible_and_fit_a_phone(school, open_page):
     page = open_page("student")
     assert faults_of(page, f"/assignments/{exam.pk}/hand-in/") == []
     expect(page.get_by_role("group", name="gradient for W at the start, 2 by 3")).to_contain_text("18")
-    page.click("#hand-in button")
+    with page.expect_navigation():
+        page.click("#hand-in button")
     assert [fault for item in (layer, tables) for fault in faults_of(page, url(item))] == []
 
 
