@@ -176,6 +176,15 @@ def without_others(text: str, wanted: str, weights: Sequence[str]) -> str:
     return concluded[1] if concluded and concluded["name"] == wanted else text
 
 
+def check_subject(text: str, label: str) -> None:
+    """Refuses `1 - p = 0.4` and `2p = 0.4` in a box labelled p, since they give the value of something else."""
+    name, number = re.escape(label), r"[0-9]*\.?[0-9]+"
+    changed = rf"{number}(?: ?[-+*/] ?)?{name}|{name} ?[-+*/^] ?{number}"
+    check_length(text)
+    if found := re.fullmatch(rf"({changed}) ?[=≈] ?-?[0-9./]+", _spaced(plain_text(text)).strip()):
+        raise InputError(f"This gives {quote(found[1])}. Give {quote(label)} itself.")
+
+
 def _spaced(text: str) -> str:
     return re.sub(r"[^\S\n]+", " ", text)
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from questions.engine.answers import number_reading, read_number
-from questions.engine.answers.numbers import with_rate_named, without_others
+from questions.engine.answers.numbers import check_subject, with_rate_named, without_others
 from questions.engine.answers.results import BLANK, CORRECT, FOR_STAFF, Reading, Result, Status
 from questions.engine.arithmetic.batch import Array, BatchVariant, exact
 from questions.engine.arithmetic.closed_forms import is_rational
@@ -34,6 +34,10 @@ def _own_quantity(part: Part, name: str, text: str) -> str:
     """Where the box is for a weight, a gradient or the loss, other quantities in the text are not its answer."""
     if Skill.BOUND in part.skills:
         return with_rate_named(text)
+    label = "".join(map(str, part.source.label.pieces)).strip("$")
+    # In `w - 0.4 = 2.6`, a weight's name stands for its value before the update.
+    if label.isalpha() and label not in part.model.weights:
+        check_subject(text, label)
     holds = part.by_name[name].holds
     if "=" not in text or not (quantity := holds(1) if callable(holds) else holds):
         return text
@@ -74,7 +78,10 @@ class NumberMarker(Marker):
 
     def read(self, part: Part, name: str, text: str) -> Reading:
         closed = part.precision(name) is CLOSED_FORM
-        return number_reading(_own_quantity(part, name, text), bound=self.takes_bound, exact=closed)
+        try:
+            return number_reading(_own_quantity(part, name, text), bound=self.takes_bound, exact=closed)
+        except InputError as error:
+            return Reading(problem=str(error))
 
     def mark(self, part: Part, response: Response, name: str, text: str) -> Result:
         try:

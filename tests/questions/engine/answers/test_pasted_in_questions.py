@@ -173,3 +173,22 @@ def test_a_sum_may_give_its_limits_in_words(first, verdict):
 def test_a_box_for_one_quantity_sets_the_others_aside(ask, text, verdict):
     model = {"loss": "(w - 1)^2", "weights": {"w": 3}, "optimizer": {"lr": 0.1}}
     assert status(variant(model, part(ask)), text, "p.w") == verdict
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "verdict"),
+    [
+        ("$p$", "1 - p = 0.4", "invalid"),
+        ("$p$", "1 − p ≈ 0.4", "invalid"),
+        ("$p$", "2p = 0.4", "invalid"),
+        ("$p$", "p/2 = 0.4", "invalid"),
+        ("$p$", "p = 1 - 0.6 = 0.4", "correct"),
+        ("$p$", "1 - q = 0.4", "correct"),
+        ("$1 - p$", "1 - p = 0.4", "correct"),
+        ("$w$", "w - 2.6 = 0.4", "correct"),
+    ],
+)
+def test_arithmetic_on_a_label_does_not_give_its_value(label, text, verdict):
+    model = {"loss": "(w - 1)^2", "weights": {"w": 3}}
+    asked = part("number", answer="0.4", label=label, prompt="Find it.")
+    assert status(variant(model, asked), text) == verdict
