@@ -242,12 +242,12 @@ class NumberMarker(Marker):
 
 def _is_rounding(value: Fraction, key: Fraction) -> bool:
     """To two figures or more, since one could be a guess."""
-    return any(
-        (figures := value * 10**places).denominator == 1
-        and abs(figures) >= 10
-        and abs(figures - key * 10**places) <= 0.5
-        for places in range(7)
-    )
+    above, below = abs(value.numerator), value.denominator
+    for scale in (10**places for places in range(7)):
+        if scale % below == 0 and above * scale >= 10 * below:  # the fewest places allow the widest gap
+            gap = abs(value - key)
+            return 2 * scale * gap.numerator <= gap.denominator
+    return False
 
 
 def weight_fields(part: Part, variant: BatchVariant) -> Mapping[int, Mapping[str, str]]:
