@@ -243,7 +243,7 @@ class NumberMarker(Marker):
 def _is_rounding(value: Fraction, key: Fraction) -> bool:
     """To two figures or more, since one could be a guess."""
     above, below = abs(value.numerator), value.denominator
-    for scale in (10**places for places in range(7)):
+    for scale in (1, 10, 100, 10**3, 10**4, 10**5, 10**6):
         if scale % below == 0 and above * scale >= 10 * below:  # the fewest places allow the widest gap
             gap = abs(value - key)
             return 2 * scale * gap.numerator <= gap.denominator
