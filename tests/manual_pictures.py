@@ -121,7 +121,7 @@ def main():
             answer(two, links[1], 1)
             teacher.goto("/admin/")
             click(teacher, "Machine learning", "Gradebook")
-            save(teacher, "tutorial-gradebook", height=480)
+            save(teacher, "tutorial-gradebook", height=446)
             click(teacher, "gradeserver", "Machine learning", "Export marks")
             with teacher.expect_download() as download:
                 click(teacher, "Export")
