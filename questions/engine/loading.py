@@ -5,25 +5,26 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from questions.engine.asks import ASKS, arrays_in_letters
+from questions.engine.asks import ASKS
+from questions.engine.asks.in_letters import arrays_in_letters
 from questions.engine.errors import QuestionError, UnreadableError, raise_together
 from questions.engine.expressions import Scope
 from questions.engine.limits import MAX_FIELDS
-from questions.engine.parts.authored import with_authors_words
 from questions.engine.parts.checked_question import arrangements_of
-from questions.engine.parts.context import Context, read_context
-from questions.engine.parts.figure import read_figure
+from questions.engine.parts.display.figure import read_figure
 from questions.engine.parts.flaws import Requirement
 from questions.engine.parts.part import Part
-from questions.engine.parts.source import Source
+from questions.engine.parts.reading.authored import with_authors_words
+from questions.engine.parts.reading.context import Context, read_context
+from questions.engine.parts.reading.source import Source
 from questions.engine.question import Question
 from questions.engine.refusals import refusals
-from questions.engine.spec.independent_faults import independent_faults
-from questions.engine.spec.misreadings import misreadings
-from questions.engine.spec.model import check_names, read_formula
-from questions.engine.spec.parameters import read_parameters
+from questions.engine.spec.checking.independent_faults import independent_faults
+from questions.engine.spec.checking.misreadings import misreadings
+from questions.engine.spec.checking.validation import unknown, validate
+from questions.engine.spec.model.model import check_names, read_formula
+from questions.engine.spec.parameters.parameters import read_parameters
 from questions.engine.spec.schema import QuestionSpec
-from questions.engine.spec.validation import unknown, validate
 from questions.engine.spec.yaml_text import read_spec, read_what_can_be
 
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")

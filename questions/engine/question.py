@@ -6,7 +6,7 @@ from typing import Any
 from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.diagnosis.codes import is_found, label_on, mistake_label
 from questions.engine.parts.checked_question import CheckedQuestion
-from questions.engine.spec.parameters import as_given
+from questions.engine.spec.parameters.parameters import as_given
 from questions.engine.variants.survey import Survey, survey_steps
 from questions.engine.variants.variant import Variant
 

@@ -12,8 +12,8 @@ from questions.engine.errors import QuestionError
 from questions.engine.question import Question
 from questions.engine.screening.answers import part_flaws
 from questions.engine.screening.runs import CHAOS_STEPS
-from questions.engine.spec.misreadings import dashed_range
-from questions.engine.spec.parameters import draws
+from questions.engine.spec.checking.misreadings import dashed_range
+from questions.engine.spec.parameters.parameters import draws
 
 
 def refusals(question: Question) -> Iterator[QuestionError]:

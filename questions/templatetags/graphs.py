@@ -9,7 +9,7 @@ from django import template
 from django.utils.text import Truncator
 
 from questions.engine import Variant
-from questions.engine.parts.network import computation_graph
+from questions.engine.parts.display.network import computation_graph
 from questions.engine.sheets.computation_graph import ComputationGraph, GraphNode
 
 WIDTH, GAP = 360, 34

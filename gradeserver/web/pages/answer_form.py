@@ -17,7 +17,7 @@ from grading.attempts.answering.boxes import Edit
 from grading.attempts.answering.review import Receipt
 from questions.engine import MISTAKES
 from questions.engine.answers.results import Reading, Result, Status
-from questions.engine.sheets.pasting import with_arrays_spread
+from questions.engine.sheets.boxes.pasting import with_arrays_spread
 from questions.engine.sheets.sheet import Field, Figure, Given, PartSheet, Sheet, Table, fields_in
 from questions.templatetags.grids import Grid
 

@@ -30,7 +30,7 @@ from grading.attempts.trying_again.fresh_numbers import deal_fresh_numbers
 from grading.models import AttemptItem, Submission
 from questions.engine import Reading
 from questions.engine.errors import InputError
-from questions.engine.sheets.pasting import pasted_cells
+from questions.engine.sheets.boxes.pasting import pasted_cells
 
 from .lookups import SignedInRequest, find_item, student_page
 

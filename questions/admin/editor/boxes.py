@@ -9,7 +9,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from questions.engine import QuestionError, read_spec
-from questions.engine.spec.misreadings import decimal_comma, two_readings
+from questions.engine.spec.checking.misreadings import decimal_comma, two_readings
 
 NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,8})(\.[0-9]{0,5}[1-9])?")
 RANGE = re.compile(r"(?:from )?(.+?) to (.+?)(?:,? (?:step|by|in steps of) (.+))?", re.IGNORECASE)

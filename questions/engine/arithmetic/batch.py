@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from questions.engine.arithmetic.decimals import NAN, WORKING, from_floats
-from questions.engine.arithmetic.floats import ArrayProgram, compile_formula
+from questions.engine.arithmetic.number_types.decimals import NAN, WORKING, from_floats
+from questions.engine.arithmetic.number_types.floats import ArrayProgram, compile_formula
 from questions.engine.arithmetic.numerals import to_fraction
 from questions.engine.arithmetic.running import DECIMALS, FLOATS
 from questions.engine.expressions import Expression, Name

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
-from questions.engine.arithmetic import balls, decimals
-from questions.engine.arithmetic.decimals import NOUGHT, each
+from questions.engine.arithmetic.number_types import balls, decimals
+from questions.engine.arithmetic.number_types.decimals import NOUGHT, each
 from questions.engine.expressions.functions import FUNCTIONS
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from questions.engine.arithmetic.balls import Undefined, UndefinedError, deferring_errors
-from questions.engine.arithmetic.decimals import CONSTANTS, WORKING
+from questions.engine.arithmetic.number_types.balls import Undefined, UndefinedError, deferring_errors
+from questions.engine.arithmetic.number_types.decimals import CONSTANTS, WORKING
 from questions.engine.arithmetic.operations import OPERATIONS
 from questions.engine.arithmetic.program import LEAVES, Program, Step
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from questions.engine.arrays import derivatives
+from questions.engine.arrays.algebra import derivatives
+from questions.engine.arrays.algebra.tidying import tidy
 from questions.engine.arrays.lowering import Keep, Lowering, Sizes
 from questions.engine.arrays.printing import shaped_latex, shaped_text
-from questions.engine.arrays.shaping import Shaping
-from questions.engine.arrays.spellings import AS_TYPED, in_one_spelling
-from questions.engine.arrays.syntax import ArrayParser
-from questions.engine.arrays.tidying import tidy
+from questions.engine.arrays.reading.shaping import Shaping
+from questions.engine.arrays.reading.spellings import AS_TYPED, in_one_spelling
+from questions.engine.arrays.reading.syntax import ArrayParser
 from questions.engine.arrays.tree import SCALAR, Node, array, is_a, leaves, node, put_in, shape_of, size_of
 from questions.engine.errors import InputError
 from questions.engine.expressions import Add, Expression, Multiply, Name, Scope, parse

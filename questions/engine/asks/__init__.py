@@ -4,31 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from questions.engine.asks import (
-    array_formulas,
-    backprop,
-    behaviour,
-    choice,
-    curvature_in_letters,
-    find_rate,
-    formula,
-    gradients,
-    limit,
-    minimum,
-    number,
-    rates,
-    stationary_points,
-    steps_needed,
-    text,
-    trace,
-    updates,
-    which_run,
-)
-from questions.engine.asks.in_letters import of_run
+from questions.engine.asks.authored import choice, formula, number, text
+from questions.engine.asks.calculus import array_formulas, backprop, gradients, minimum, stationary_points
+from questions.engine.asks.in_letters import curvature_in_letters
+from questions.engine.asks.in_letters.in_letters import of_run
+from questions.engine.asks.learning_rates import find_rate, rates
+from questions.engine.asks.runs import behaviour, limit, steps_needed, trace, updates, which_run
 from questions.engine.parts.part import Part
 from questions.engine.parts.precision import ToleranceSpec
-from questions.engine.parts.source import Need, Source
-from questions.engine.parts.steps import StepsSpec
+from questions.engine.parts.reading.source import Need, Source
+from questions.engine.parts.reading.steps import StepsSpec
 from questions.engine.spec.schema import PartSpec
 
 

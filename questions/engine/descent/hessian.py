@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch
-from questions.engine.arithmetic.decimals import quietly
+from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.expressions import Expression, differentiate, kinks, names
 
 Hessian = tuple[tuple[Expression, ...], ...]

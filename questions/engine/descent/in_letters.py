@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from questions.engine.arithmetic.polynomials import quotient, ring_of, with_atoms, written
+from questions.engine.arithmetic.symbolic.polynomials import quotient, ring_of, with_atoms, written
 from questions.engine.arrays import Shaped, entry_names
 from questions.engine.descent.hessian import hessian, is_quadratic
 from questions.engine.descent.method import UPDATES_MADE
@@ -28,10 +28,10 @@ from questions.engine.expressions import (
     walk,
     write_out,
 )
-from questions.engine.expressions.syntax.shorthands import root
+from questions.engine.expressions.syntax.spelling.shorthands import root
 from questions.engine.expressions.tree import ONE, TWO, ZERO, E, minus, node_count
 from questions.engine.limits import MAX_FORMULA_SIZE
-from questions.engine.spec.model import Model
+from questions.engine.spec.model.model import Model
 
 Formulas = Mapping[str, Expression]  # by weight. A line that is one number goes under ""
 Matrix = Sequence[Sequence[Expression]]

@@ -6,10 +6,10 @@ from decimal import Decimal
 import numpy as np
 
 from questions.engine.arithmetic.batch import Arrays, Batch, Mask, floats
-from questions.engine.arithmetic.decimals import quietly
+from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.descent.step import Descent
 from questions.engine.expressions import Expression, kinks, names
-from questions.engine.spec.graph import graph_of
+from questions.engine.spec.model.graph import graph_of
 
 # Of a weight's size: too little to move a smooth gradient, but not lost in 50 figures.
 NUDGE = Decimal("1e-28")

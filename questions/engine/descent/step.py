@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, Mask
-from questions.engine.arithmetic.decimals import quietly
+from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.descent.hessian import Hessian, hessian
 from questions.engine.descent.method import EXACT, UPDATES_MADE, Method
 from questions.engine.descent.optimizers import BACKTRACK
@@ -16,7 +16,7 @@ from questions.engine.descent.rules.rule import Rule
 from questions.engine.descent.rules.running import LineRunner
 from questions.engine.expressions import Expression, Name, substitute
 from questions.engine.expressions.tree import ZERO
-from questions.engine.spec.graph import LOSS_NODE, adjoint_node, graph_of
+from questions.engine.spec.model.graph import LOSS_NODE, adjoint_node, graph_of
 
 # Called with an update's number, a line's name ("g", "v", "w") and its value for each weight. The run goes on
 # with what it returns: rounded values, say, or a student's own.

@@ -9,13 +9,13 @@ from dataclasses import replace
 
 from questions.engine.arrays import Shaped
 from questions.engine.descent.step import Descent
-from questions.engine.diagnosis.matrix_slips import formula_slips, pass_slips, scaled, updated_layers
+from questions.engine.diagnosis.faults.matrix_slips import formula_slips, pass_slips, scaled, updated_layers
 from questions.engine.diagnosis.mistakes import MISTAKES
 from questions.engine.expressions import Expression, names
 from questions.engine.parts.part import Part
-from questions.engine.spec.graph import Nodes
-from questions.engine.spec.model import Model
-from questions.engine.spec.shaped_model import Steps
+from questions.engine.spec.model.graph import Nodes
+from questions.engine.spec.model.model import Model
+from questions.engine.spec.model.shaped_model import Steps
 
 
 def faulty_formulas(part: Part) -> Iterator[tuple[str, Mapping[str, Shaped]]]:

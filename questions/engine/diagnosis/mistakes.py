@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from questions.engine.diagnosis import gradient_faults, rule_faults
+from questions.engine.diagnosis.faults import gradient_faults, rule_faults
 from questions.engine.expressions import Divide, Expression, Name, Negate, Number, Power
 from questions.engine.expressions.tree import ONE, TWO, ZERO, minus
 from questions.engine.parts.part import Skill

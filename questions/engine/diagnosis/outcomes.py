@@ -9,7 +9,7 @@ from questions.engine.arithmetic.batch import Arrays, Batch, BatchVariant
 from questions.engine.arrays import Shaped
 from questions.engine.descent.step import Carry
 from questions.engine.expressions import Expression, simplify, to_text
-from questions.engine.sheets.notation import Notation
+from questions.engine.sheets.notation.notation import Notation
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,10 @@ from questions.engine.descent.step import Carry, Descent
 from questions.engine.diagnosis.array_methods import faulty_descents, faulty_entries, faulty_formulas
 from questions.engine.diagnosis.mistakes import MISTAKES, Mistake
 from questions.engine.diagnosis.outcomes import Outcome
-from questions.engine.diagnosis.slips.working import values_of
+from questions.engine.diagnosis.slips.altering.working import values_of
 from questions.engine.expressions import Expression, walk
-from questions.engine.parts.context import key_name
 from questions.engine.parts.part import Part, Skill
+from questions.engine.parts.reading.context import key_name
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from questions.engine.expressions.syntax.digits import decimal_places
+from questions.engine.expressions.syntax.spelling.digits import decimal_places
 from questions.engine.expressions.tree import (
     ONE,
     ZERO,

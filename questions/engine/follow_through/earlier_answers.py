@@ -8,15 +8,15 @@ import numpy as np
 
 from questions.engine.answers.results import Result, Status
 from questions.engine.arithmetic.batch import Array, Batch
-from questions.engine.arithmetic.decimals import to_decimal
+from questions.engine.arithmetic.number_types.decimals import to_decimal
 from questions.engine.descent.hessian import is_quadratic
 from questions.engine.descent.step import Descent
 from questions.engine.expressions import Expression, substitute
 from questions.engine.follow_through.reworking import FROM_MEMORY, WAYS, Reworking, in_every_way
-from questions.engine.parts.context import key_name
 from questions.engine.parts.fields import Quantity
 from questions.engine.parts.part import OwnValue, Part, Response
-from questions.engine.spec.graph import LOSS_NODE, Nodes, adjoint_node
+from questions.engine.parts.reading.context import key_name
+from questions.engine.spec.model.graph import LOSS_NODE, Nodes, adjoint_node
 
 FOLLOWED = Result(Status.FOLLOW_THROUGH, "This is right, given your own earlier answer.")
 ROUNDED = Result(Status.CORRECT, "This is right, given your rounding along the way.")

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, floats, undefined_unless
-from questions.engine.arithmetic.decimals import quietly
+from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.descent.loop import descend
 from questions.engine.descent.step import Descent, first_state
 from questions.engine.expressions import Expression, names
 from questions.engine.parts.fields import Quantity, line_quantity
 from questions.engine.parts.part import OwnValue
-from questions.engine.spec.graph import Nodes
+from questions.engine.spec.model.graph import Nodes
 
 # How a student goes on: from every value as written; with the gradient and the optimizer's state from the
 # calculator's memory; or with everything from its memory.

@@ -6,11 +6,11 @@ from dataclasses import replace
 from questions.engine.answers.results import CORRECT, FOR_STAFF, Reading, Result, Status
 from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.numerals import UNDEFINED
-from questions.engine.descent.convergence import UNSETTLED, Behaviour, convergence_of
+from questions.engine.descent.convergence.convergence import UNSETTLED, Behaviour, convergence_of
 from questions.engine.expressions.syntax.wording import listed, quote
 from questions.engine.follow_through.earlier_answers import follow_through
-from questions.engine.parts.context import key_of
 from questions.engine.parts.part import Marker, Part, Response
+from questions.engine.parts.reading.context import key_of
 from questions.engine.sheets.sheet import Field, Option
 
 WORDS: Mapping[str, str] = {

@@ -12,12 +12,12 @@ from questions.engine.expressions import Expression
 from questions.engine.expressions.syntax.wording import quote
 from questions.engine.follow_through.earlier_answers import follow_through
 from questions.engine.follow_through.reworking import Reworking
-from questions.engine.parts.context import key_name
 from questions.engine.parts.part import Marker, Part, Response
+from questions.engine.parts.reading.context import key_name
 from questions.engine.sheets.sheet import Field, FieldKind, Option
 from questions.engine.sheets.templates import Template
-from questions.engine.spec.arrangements import selection
-from questions.engine.spec.parameters import Parameter
+from questions.engine.spec.parameters.arrangements import selection
+from questions.engine.spec.parameters.parameters import Parameter
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,26 +9,26 @@ import numpy as np
 from questions.engine.answers import number_reading, read_number
 from questions.engine.answers.results import FOR_STAFF, Reading, Result, Status
 from questions.engine.arithmetic.batch import Array, Batch, BatchVariant, Mask, as_points, exact, floats
-from questions.engine.arithmetic.decimals import to_decimal
+from questions.engine.arithmetic.number_types.decimals import to_decimal
 from questions.engine.arithmetic.numerals import exact_text, significant
-from questions.engine.descent.convergence import (
+from questions.engine.descent.convergence.convergence import (
     CONVERGING,
     UNSETTLED,
     Behaviour,
     convergence_of,
     lands_within,
 )
-from questions.engine.descent.curvature import as_quadratic
-from questions.engine.descent.guesses import SWEEP
+from questions.engine.descent.convergence.curvature import as_quadratic
+from questions.engine.descent.convergence.guesses import SWEEP
 from questions.engine.descent.step import Descent
 from questions.engine.errors import InputError
 from questions.engine.expressions import kinks
 from questions.engine.marking.behaviours import WORDS
-from questions.engine.parts.amount import Amount
-from questions.engine.parts.context import key_of
 from questions.engine.parts.lowest_point import lowest_point
 from questions.engine.parts.part import Marker, Part, Response
-from questions.engine.sheets.notation import numeral, updates
+from questions.engine.parts.reading.amount import Amount
+from questions.engine.parts.reading.context import key_of
+from questions.engine.sheets.notation.notation import numeral, updates
 
 TRIED = "#rate"
 NEEDS = {  # of the ratio, and so of the rate

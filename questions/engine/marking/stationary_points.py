@@ -7,20 +7,20 @@ from fractions import Fraction
 from questions.engine.answers import number_reading, read_number
 from questions.engine.answers.results import CORRECT, FOR_STAFF, Reading, Result, Status
 from questions.engine.arithmetic.batch import BatchVariant
-from questions.engine.arithmetic.closed_forms import closed_form
-from questions.engine.arithmetic.decimals import to_decimal
+from questions.engine.arithmetic.number_types.decimals import to_decimal
 from questions.engine.arithmetic.numerals import UNDEFINED, decimal_text
+from questions.engine.arithmetic.symbolic.closed_forms import closed_form
 from questions.engine.descent.minima.stationary import Kind, Stationary, UnlistedError, stationary_points
 from questions.engine.descent.step import Descent
 from questions.engine.diagnosis.mistakes import MISTAKES
 from questions.engine.errors import InputError
 from questions.engine.expressions import to_text
 from questions.engine.follow_through.earlier_answers import FOLLOWED, own_descents
-from questions.engine.marking.formulas import domains_in
+from questions.engine.marking.formulas.formulas import domains_in
 from questions.engine.marking.typed_points import typed_points
 from questions.engine.parts.part import Marker, Part, Response
 from questions.engine.parts.precision import CLOSED_FORM, Precision
-from questions.engine.sheets.symbol_keys import POINTS
+from questions.engine.sheets.boxes.symbol_keys import POINTS
 from questions.engine.solutions.writer import SolutionWriter
 
 

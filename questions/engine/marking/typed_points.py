@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from questions.engine.descent.minima.stationary import Kind
 from questions.engine.errors import InputError
-from questions.engine.expressions.syntax.characters import check_length
-from questions.engine.expressions.syntax.vocabulary import spellings_of
+from questions.engine.expressions.syntax.spelling.characters import check_length
+from questions.engine.expressions.syntax.spelling.vocabulary import spellings_of
 from questions.engine.expressions.syntax.wording import quote
 
 MOST_TYPED = 20

@@ -7,13 +7,13 @@ from functools import cached_property
 
 from questions.engine.answers.results import Result
 from questions.engine.arithmetic.batch import Batch
-from questions.engine.parts.context import Context
-from questions.engine.parts.figure import FigurePlan
+from questions.engine.parts.display.figure import FigurePlan
 from questions.engine.parts.flaws import Requirement
 from questions.engine.parts.part import Part
+from questions.engine.parts.reading.context import Context
 from questions.engine.sheets.sheet import FieldKind
 from questions.engine.sheets.templates import Template
-from questions.engine.spec.parameters import Parameter, combinations
+from questions.engine.spec.parameters.parameters import Parameter, combinations
 from questions.engine.spec.schema import QuestionSpec
 
 

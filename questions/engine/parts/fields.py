@@ -7,10 +7,10 @@ from questions.engine.arrays import Shaped
 from questions.engine.descent.step import Descent
 from questions.engine.expressions import Expression, Name
 from questions.engine.parts.precision import Precision
-from questions.engine.parts.source import Source
-from questions.engine.spec.graph import line_node
+from questions.engine.parts.reading.source import Source
+from questions.engine.spec.model.graph import line_node
+from questions.engine.spec.model.shaped_model import ShapedModel, dotted, shape_up_to
 from questions.engine.spec.schema import PartSpec
-from questions.engine.spec.shaped_model import ShapedModel, dotted, shape_up_to
 
 LOSS = "loss"
 LEAVING = ("g", "H", LOSS, "lr")  # what a row holds for the update that leaves it

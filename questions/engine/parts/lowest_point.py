@@ -5,15 +5,15 @@ from questions.engine.descent.hessian import is_quadratic
 from questions.engine.descent.minima.minimiser import minimiser
 from questions.engine.descent.step import Descent
 from questions.engine.expressions import name_to_latex
-from questions.engine.parts.amount import Amount
-from questions.engine.parts.context import key_name
 from questions.engine.parts.fields import Quantity
-from questions.engine.parts.source import Source
+from questions.engine.parts.reading.amount import Amount
+from questions.engine.parts.reading.context import key_name
+from questions.engine.parts.reading.source import Source
 from questions.engine.sheets.givens import maths
-from questions.engine.sheets.matrices import equations
-from questions.engine.sheets.notation import exactly, numeral
-from questions.engine.spec.graph import line_node
-from questions.engine.spec.model import Model
+from questions.engine.sheets.notation.matrices import equations
+from questions.engine.sheets.notation.notation import exactly, numeral
+from questions.engine.spec.model.graph import line_node
+from questions.engine.spec.model.model import Model
 from questions.engine.spec.schema import PartSpec
 
 

@@ -26,18 +26,18 @@ from questions.engine.arrays import Shape, Shaped
 from questions.engine.descent.method import Method
 from questions.engine.descent.step import Carry, Descent
 from questions.engine.expressions import Expression, names
-from questions.engine.parts.amount import Amount
-from questions.engine.parts.context import Context, key_name
 from questions.engine.parts.fields import AuthorsLabel, Caption, FieldLabel, PartField, Quantity
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.precision import Precision
-from questions.engine.parts.source import Source, descent_of
+from questions.engine.parts.reading.amount import Amount
+from questions.engine.parts.reading.context import Context, key_name
+from questions.engine.parts.reading.source import Source, descent_of
 from questions.engine.sheets.sheet import ArrayCell, Field, FieldKind, Table
 from questions.engine.sheets.templates import Template
 from questions.engine.solutions.writer import SolutionWriter
-from questions.engine.spec.graph import Nodes, line_node
-from questions.engine.spec.model import Model
-from questions.engine.spec.parameters import Parameter
+from questions.engine.spec.model.graph import Nodes, line_node
+from questions.engine.spec.model.model import Model
+from questions.engine.spec.parameters.parameters import Parameter
 from questions.engine.spec.schema import PartSpec
 
 # Each field's value. With the true descent these are the keys, and with a faulty one a mistake's values.

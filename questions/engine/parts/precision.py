@@ -9,11 +9,11 @@ from pydantic import Field as Key
 
 from questions.engine.answers import Tolerance
 from questions.engine.arithmetic.batch import Array, Batch, BatchVariant
-from questions.engine.arithmetic.decimals import quietly
+from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Number
-from questions.engine.parts.amount import Amount
-from questions.engine.parts.source import Source
+from questions.engine.parts.reading.amount import Amount
+from questions.engine.parts.reading.source import Source
 from questions.engine.spec.schema import Formula, PartSpec
 
 BOUNDS: dict[str, dict[str, Any]] = {

@@ -7,7 +7,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from questions.engine.arithmetic.batch import Array, Batch
-from questions.engine.arithmetic.decimals import from_floats
+from questions.engine.arithmetic.number_types.decimals import from_floats
 from questions.engine.descent.loop import Path
 from questions.engine.expressions import Expression
 from questions.engine.plotting.layout import round_gap

@@ -8,13 +8,13 @@ import numpy as np
 
 from questions.engine.answers import read_number
 from questions.engine.arithmetic.batch import BatchVariant
-from questions.engine.arithmetic.decimals import to_decimal
+from questions.engine.arithmetic.number_types.decimals import to_decimal
 from questions.engine.descent.loop import Path, path_of
 from questions.engine.errors import InputError
-from questions.engine.marking.numbers import NumberMarker, weight_fields
+from questions.engine.marking.numbers.numbers import NumberMarker, weight_fields
 from questions.engine.marking.rates import TRIED, DistanceGoal, RateMarker
-from questions.engine.parts.context import key_of
 from questions.engine.parts.part import Part, Response
+from questions.engine.parts.reading.context import key_of
 
 PLOTTED_STEPS = 20  # of a run that has no end
 

@@ -14,14 +14,14 @@ from questions.engine.descent.step import Descent
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Name
 from questions.engine.limits import MAX_STEPS
-from questions.engine.parts.context import Context, read_context
+from questions.engine.parts.reading.context import Context, read_context
 from questions.engine.plotting.drawing import LossSurface, Range
 from questions.engine.plotting.plot import Line, Plot
 from questions.engine.sheets.givens import method_givens
 from questions.engine.sheets.sheet import Given
-from questions.engine.spec.model import check_names
+from questions.engine.spec.checking.validation import validate
+from questions.engine.spec.model.model import check_names
 from questions.engine.spec.schema import OptimizerSpec, QuestionSpec
-from questions.engine.spec.validation import validate
 
 
 def explore(

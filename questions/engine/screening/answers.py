@@ -6,15 +6,15 @@ import numpy as np
 
 from questions.engine.arithmetic.batch import Batch, BatchVariant, Mask
 from questions.engine.arithmetic.numerals import KEPT, exact_text
-from questions.engine.diagnosis.probing import probed
+from questions.engine.diagnosis.matching.probing import probed
 from questions.engine.expressions import Expression, Power, children, names, walk
-from questions.engine.marking.bands import bands
-from questions.engine.marking.number_keys import closed_key, key_text
-from questions.engine.marking.numbers import NumberMarker
-from questions.engine.parts.context import key_name
+from questions.engine.marking.numbers.bands import bands
+from questions.engine.marking.numbers.number_keys import closed_key, key_text
+from questions.engine.marking.numbers.numbers import NumberMarker
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part
 from questions.engine.parts.precision import CLOSED_FORM
+from questions.engine.parts.reading.context import key_name
 
 LARGEST, SMALLEST = 1e6, 1e-15  # of a size to work by hand
 MOST_FIGURES = 10  # that a calculator shows

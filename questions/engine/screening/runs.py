@@ -8,16 +8,16 @@ from itertools import islice
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Batch, Mask, floats
-from questions.engine.arithmetic.decimals import quietly
-from questions.engine.descent.convergence import starts_at_rest
+from questions.engine.arithmetic.number_types.decimals import quietly
+from questions.engine.descent.convergence.convergence import starts_at_rest
 from questions.engine.descent.kinks import joints, on_kink
 from questions.engine.descent.loop import descend
 from questions.engine.descent.step import first_state
 from questions.engine.expressions import Add, Number
 from questions.engine.expressions.tree import ZERO
-from questions.engine.parts.context import key_name
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part
+from questions.engine.parts.reading.context import key_name
 
 KINK_STEPS = 16  # of a long run, those that a student might work by hand
 CHAOS_STEPS = 40  # in a shorter run, rounding error can't grow through the 50 figures that are kept

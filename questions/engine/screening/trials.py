@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, Mask, floats
-from questions.engine.arithmetic.decimals import quietly
+from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.descent.rounding import rounded
-from questions.engine.diagnosis.faulty_numbers import faulty_values
-from questions.engine.diagnosis.formulas import faulty_probes
+from questions.engine.diagnosis.matching.faulty_numbers import faulty_values
+from questions.engine.diagnosis.matching.formulas import faulty_probes
+from questions.engine.diagnosis.matching.probing import probed, same
 from questions.engine.diagnosis.mistakes import Mistake
-from questions.engine.diagnosis.probing import probed, same
 from questions.engine.diagnosis.wrong_methods import wrong_methods
 from questions.engine.follow_through.reworking import WAYS, Reworking, in_every_way
-from questions.engine.marking.bands import bands
-from questions.engine.parts.context import key_name
+from questions.engine.marking.numbers.bands import bands
 from questions.engine.parts.fields import LEAVING, LOSS, Quantity
 from questions.engine.parts.part import OwnValue, Part, Skill
+from questions.engine.parts.reading.context import key_name
 
 
 @dataclass(frozen=True, slots=True)

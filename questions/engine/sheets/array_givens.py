@@ -6,8 +6,8 @@ from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arrays.tree import is_a, leaves, size_of
 from questions.engine.expressions import Name, name_to_latex
 from questions.engine.sheets.givens import domain_givens, maths, start_givens
-from questions.engine.sheets.matrices import equations
-from questions.engine.sheets.notation import Notation
+from questions.engine.sheets.notation.matrices import equations
+from questions.engine.sheets.notation.notation import Notation
 from questions.engine.sheets.sheet import Given
 
 

@@ -8,9 +8,9 @@ from questions.engine.descent.optimizers import BACKTRACK
 from questions.engine.expressions import Expression, Name, Piecewise, name_to_latex, names, to_latex
 from questions.engine.expressions.syntax.wording import listed
 from questions.engine.expressions.tree import ROW_COUNT, contains
-from questions.engine.sheets.matrices import equations
-from questions.engine.sheets.notation import Notation, exactly, in_closed_form, numbers_in
-from questions.engine.sheets.rule_notation import RuleNotation
+from questions.engine.sheets.notation.matrices import equations
+from questions.engine.sheets.notation.notation import Notation, exactly, in_closed_form, numbers_in
+from questions.engine.sheets.notation.rule_notation import RuleNotation
 from questions.engine.sheets.sheet import Given, Table
 
 

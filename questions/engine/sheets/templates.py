@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from questions.engine.arithmetic.batch import BatchVariant
-from questions.engine.arithmetic.closed_forms import closed_form, is_rational
 from questions.engine.arithmetic.numerals import UNDEFINED, for_display
+from questions.engine.arithmetic.symbolic.closed_forms import closed_form, is_rational
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Expression, Name, Number, to_latex, to_text
-from questions.engine.expressions.syntax.characters import GREEK
-from questions.engine.sheets.matrices import laid_out
-from questions.engine.sheets.notation import numeral
-from questions.engine.spec.array_values import Value, array_text
+from questions.engine.expressions.syntax.spelling.characters import GREEK
+from questions.engine.sheets.notation.matrices import laid_out
+from questions.engine.sheets.notation.notation import numeral
+from questions.engine.spec.parameters.array_values import Value, array_text
 
 GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 SLOT = re.compile(r"\{\{([^{}]*)\}\}")

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from questions.engine.arithmetic.balls import UndefinedError
-from questions.engine.arithmetic.fractions import evaluate_exact
+from questions.engine.arithmetic.number_types.balls import UndefinedError
+from questions.engine.arithmetic.number_types.fractions import evaluate_exact
 from questions.engine.arithmetic.numerals import for_display
 from questions.engine.expressions import (
     Add,
@@ -26,7 +26,7 @@ from questions.engine.expressions import (
     to_text,
 )
 from questions.engine.expressions.tree import ONE, ZERO, contains
-from questions.engine.sheets.notation import equals
+from questions.engine.sheets.notation.notation import equals
 
 Values = Mapping[str, Fraction | None]
 MINUS_ONE = Number(Fraction(-1))

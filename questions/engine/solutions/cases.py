@@ -13,7 +13,7 @@ from questions.engine.expressions import (
     walk,
 )
 from questions.engine.expressions.syntax.wording import listed
-from questions.engine.sheets.notation import equals
+from questions.engine.sheets.notation.notation import equals
 from questions.engine.solutions.arithmetic import Values, known_values, tidied, value_of
 
 OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}

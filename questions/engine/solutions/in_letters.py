@@ -4,7 +4,7 @@ from collections.abc import Generator, Set
 from dataclasses import replace
 from itertools import chain
 
-from questions.engine.arithmetic.collecting import collected
+from questions.engine.arithmetic.symbolic.collecting import collected
 from questions.engine.descent.in_letters import Formulas, run_in_letters
 from questions.engine.descent.step import Descent
 from questions.engine.expressions import (
@@ -17,11 +17,11 @@ from questions.engine.expressions import (
     substitute,
 )
 from questions.engine.sheets.givens import maths, rows_in_words
-from questions.engine.sheets.notation import numbers_in
-from questions.engine.sheets.rule_notation import line_label
+from questions.engine.sheets.notation.notation import numbers_in
+from questions.engine.sheets.notation.rule_notation import line_label
 from questions.engine.solutions.arithmetic import LONGEST_STAGE, display, tidied
 from questions.engine.solutions.cases import at_cases
-from questions.engine.solutions.update import the_rule
+from questions.engine.solutions.runs.update import the_rule
 from questions.engine.solutions.writer import SolutionWriter
 
 

@@ -33,7 +33,9 @@ from questions.engine.expressions.functions import step
 from questions.engine.expressions.syntax.wording import listed
 from questions.engine.expressions.tree import ROW_COUNT, replace_parts
 from questions.engine.sheets.givens import maths
-from questions.engine.sheets.notation import Notation, equals, numbers_in
+from questions.engine.sheets.notation.notation import Notation, equals, numbers_in
+from questions.engine.solutions.algebra.factorising import shortest
+from questions.engine.solutions.algebra.switches import EXPLANATION, with_switches
 from questions.engine.solutions.arithmetic import (
     Values,
     arithmetic,
@@ -44,10 +46,8 @@ from questions.engine.solutions.arithmetic import (
     value_of,
 )
 from questions.engine.solutions.cases import at_cases
-from questions.engine.solutions.factorising import shortest
-from questions.engine.solutions.switches import EXPLANATION, with_switches
-from questions.engine.spec.graph import LOSS_NODE
-from questions.engine.spec.model import Model
+from questions.engine.spec.model.graph import LOSS_NODE
+from questions.engine.spec.model.model import Model
 
 LONGEST_SUM = 6  # rows that are written out one by one
 

@@ -7,12 +7,12 @@ from functools import partial
 from questions.engine.arithmetic.batch import constant
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Expression, Scope, names
-from questions.engine.expressions.syntax.vocabulary import split_name
+from questions.engine.expressions.syntax.spelling.vocabulary import split_name
 from questions.engine.expressions.tree import ROW_COUNT
+from questions.engine.spec.checking.validation import unknown
 from questions.engine.spec.domains import Domain
-from questions.engine.spec.model import KEYWORDS, NAME, Model, read_formula
+from questions.engine.spec.model.model import KEYWORDS, NAME, Model, read_formula
 from questions.engine.spec.schema import QuestionSpec
-from questions.engine.spec.validation import unknown
 
 
 def with_conventions(model: Model, spec: QuestionSpec) -> Model:

@@ -7,13 +7,13 @@ import numpy as np
 
 from questions.engine.answers import read_number
 from questions.engine.arithmetic.batch import BatchVariant, exact
-from questions.engine.arithmetic.decimals import to_decimal
+from questions.engine.arithmetic.number_types.decimals import to_decimal
 from questions.engine.expressions.syntax.wording import listed
-from questions.engine.marking.bands import rounded_values
-from questions.engine.marking.number_keys import rounded_key
+from questions.engine.marking.numbers.bands import rounded_values
+from questions.engine.marking.numbers.number_keys import rounded_key
 from questions.engine.marking.rates import RateMarker
 from questions.engine.parts.precision import CLOSED_FORM
-from questions.engine.sheets.notation import numeral
+from questions.engine.sheets.notation.notation import numeral
 from questions.engine.variants.variant import Variant
 
 DECADES = 3  # on each side of a rate that works, in which others are tried

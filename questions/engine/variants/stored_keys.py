@@ -6,11 +6,11 @@ from fractions import Fraction
 from questions.engine.answers import read_number
 from questions.engine.answers.results import CORRECT, FOR_STAFF, Result, Status
 from questions.engine.arithmetic.batch import BatchVariant
-from questions.engine.marking.formulas import FormulaMarker
-from questions.engine.marking.number_keys import right_value
-from questions.engine.marking.numbers import NumberMarker
+from questions.engine.marking.formulas.formulas import FormulaMarker
+from questions.engine.marking.numbers.number_keys import right_value
+from questions.engine.marking.numbers.numbers import NumberMarker
 from questions.engine.marking.rates import RateMarker
-from questions.engine.parts.pages import worked_solution
+from questions.engine.parts.display.pages import worked_solution
 from questions.engine.parts.part import Part, Response
 from questions.engine.sheets.sheet import PartSolution
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from questions.engine.answers.results import Status
 from questions.engine.arithmetic.batch import Array, Batch, BatchVariant, Mask, joined
-from questions.engine.arithmetic.decimals import each
+from questions.engine.arithmetic.number_types.decimals import each
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import names
 from questions.engine.limits import MAX_CANDIDATES, MAX_VARIANTS
@@ -20,7 +20,7 @@ from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part
 from questions.engine.screening.answers import part_flaws
 from questions.engine.screening.trials import MistakeTrial, trials
-from questions.engine.spec.parameters import combinations, draws
+from questions.engine.spec.parameters.parameters import combinations, draws
 from questions.engine.variants.variant import Variant
 
 SAMPLE = 500  # candidates from which to tell which mistakes count

@@ -12,22 +12,22 @@ from questions.engine.answers.work import SubmissionBudget, submission_budget
 from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.numerals import exact_text
 from questions.engine.diagnosis.codes import is_found
-from questions.engine.diagnosis.formulas import wrong_formulas
-from questions.engine.diagnosis.numbers import wrong_numbers
+from questions.engine.diagnosis.matching.formulas import wrong_formulas
+from questions.engine.diagnosis.matching.numbers import wrong_numbers
 from questions.engine.diagnosis.slips.matching import slipped_answers
 from questions.engine.diagnosis.wrong_methods import wrong_methods
 from questions.engine.parts.checked_question import CheckedQuestion
-from questions.engine.parts.pages import part_sheet
+from questions.engine.parts.display.pages import part_sheet
 from questions.engine.parts.part import Part, Response
 from questions.engine.plotting.answers import plot_answers
-from questions.engine.plotting.figures import draw_figure
+from questions.engine.plotting.figures.figures import draw_figure
 from questions.engine.plotting.plot import Plot
 from questions.engine.sheets.array_givens import array_givens
+from questions.engine.sheets.boxes.spoken_names import with_distinct_names
 from questions.engine.sheets.givens import data_table, method_givens, model_givens
 from questions.engine.sheets.sheet import Figure, PartSolution, Sheet
-from questions.engine.sheets.spoken_names import with_distinct_names
-from questions.engine.spec.parameters import as_texts
-from questions.engine.spec.shaped_model import array_of
+from questions.engine.spec.model.shaped_model import array_of
+from questions.engine.spec.parameters.parameters import as_texts
 from questions.engine.variants.stored_keys import agrees, mark_against, solution_under
 
 

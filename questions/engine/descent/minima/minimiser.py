@@ -3,9 +3,9 @@
 import numpy as np
 
 from questions.engine.arithmetic.batch import Arrays, Batch
-from questions.engine.arithmetic.decimals import quietly
-from questions.engine.descent.convergence import CONVERGING, convergence_of
-from questions.engine.descent.curvature import with_decay
+from questions.engine.arithmetic.number_types.decimals import quietly
+from questions.engine.descent.convergence.convergence import CONVERGING, convergence_of
+from questions.engine.descent.convergence.curvature import with_decay
 from questions.engine.descent.hessian import eigen, hessian, is_quadratic, matrix
 from questions.engine.descent.minima.newton import Gradients, named, newton_step, polished, scale_of
 from questions.engine.descent.minima.searching import lowest_found

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, Mask, floats
-from questions.engine.arithmetic.decimals import each, from_floats, to_decimal
+from questions.engine.arithmetic.number_types.decimals import each, from_floats, to_decimal
 from questions.engine.descent.hessian import eigen, hessian, matrix, vector
 from questions.engine.expressions import Expression
 

@@ -13,12 +13,12 @@ from itertools import product
 import numpy as np
 from flint import fmpq_poly
 
-from questions.engine.arithmetic.balls import UndefinedError, WorkingBits
 from questions.engine.arithmetic.batch import Array, Batch
-from questions.engine.arithmetic.decimals import quietly, to_decimal
-from questions.engine.arithmetic.fractions import evaluate_exact
+from questions.engine.arithmetic.number_types.balls import UndefinedError, WorkingBits
+from questions.engine.arithmetic.number_types.decimals import quietly, to_decimal
+from questions.engine.arithmetic.number_types.fractions import evaluate_exact
 from questions.engine.arithmetic.numerals import significant, to_fraction
-from questions.engine.arithmetic.polynomials import Polynomial, polynomial, ring_of
+from questions.engine.arithmetic.symbolic.polynomials import Polynomial, polynomial, ring_of
 from questions.engine.descent.hessian import hessian
 from questions.engine.descent.in_letters import Formulas, determinant, factors_of
 from questions.engine.expressions import Expression, Name, differentiate, names, product_of, sum_of

@@ -10,10 +10,10 @@ from questions.engine.descent.rules.rule import AGAIN, Line, Rule
 from questions.engine.descent.rules.running import lowered
 from questions.engine.errors import InputError, QuestionError
 from questions.engine.expressions import Call, Expression, Multiply, Name, Scope, parse, product_of, simplify
-from questions.engine.expressions.syntax.vocabulary import ARRAY_FUNCTIONS, split_name
+from questions.engine.expressions.syntax.spelling.vocabulary import ARRAY_FUNCTIONS, split_name
 from questions.engine.expressions.tree import ONE
 from questions.engine.limits import MAX_RULE_LOSSES
-from questions.engine.spec.model import KEYWORDS, NAME
+from questions.engine.spec.model.model import KEYWORDS, NAME
 
 MEANINGS = {
     **dict.fromkeys(ARRAY_FUNCTIONS, "a function"),

@@ -23,9 +23,9 @@ from questions.engine.errors import QuestionError
 from questions.engine.expressions import Expression, Name
 from questions.engine.expressions.tree import ZERO
 from questions.engine.limits import MAX_WORK
-from questions.engine.spec.model import NAME, Model
+from questions.engine.spec.checking.validation import unknown, validate
+from questions.engine.spec.model.model import NAME, Model
 from questions.engine.spec.schema import FORMULA, BacktrackSpec, OptimizerSpec
-from questions.engine.spec.validation import unknown, validate
 
 SWITCH = TypeAdapter(bool)
 ANY_NUMBER = Setting("", "", least=-float("inf"))

@@ -10,7 +10,7 @@ from questions.engine.arithmetic.batch import Array, Arrays, Batch
 from questions.engine.arrays import Shape, Shaped, entry_names
 from questions.engine.descent.rules.rule import Line
 from questions.engine.expressions import Expression, Name
-from questions.engine.spec.graph import Graph
+from questions.engine.spec.model.graph import Graph
 
 
 def entries_of(letters: Arrays, shapes: Mapping[str, Shape], used: frozenset[str]) -> Arrays:

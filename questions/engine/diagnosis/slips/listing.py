@@ -9,14 +9,14 @@ from questions.engine.arithmetic.batch import Arrays, Batch
 from questions.engine.descent.hessian import is_quadratic
 from questions.engine.descent.step import Carry
 from questions.engine.diagnosis.outcomes import Outcome
-from questions.engine.diagnosis.slips import runs, working
-from questions.engine.diagnosis.slips.one_update import in_one_update
+from questions.engine.diagnosis.slips.altering import runs, working
+from questions.engine.diagnosis.slips.altering.one_update import in_one_update
+from questions.engine.diagnosis.slips.altering.whole_arrays import in_whole_arrays
 from questions.engine.diagnosis.slips.slip import FoundSlip, SlipPlace, slip
-from questions.engine.diagnosis.slips.whole_arrays import in_whole_arrays
 from questions.engine.expressions import Negate
 from questions.engine.expressions.tree import ONE
-from questions.engine.parts.context import key_name
 from questions.engine.parts.part import Part, Skill
+from questions.engine.parts.reading.context import key_name
 
 MOST_SLIPS, FEWEST_SLIPS = 800, 20
 MOST_RESULTS = 6000  # kept for one variant: a part's slips, times its fields

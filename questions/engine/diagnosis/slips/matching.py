@@ -7,12 +7,12 @@ from fractions import Fraction
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, BatchVariant
-from questions.engine.diagnosis.probing import same
+from questions.engine.diagnosis.matching.probing import same
 from questions.engine.diagnosis.slips.listing import slips
 from questions.engine.diagnosis.slips.results import NOISE, results
 from questions.engine.diagnosis.slips.slip import FoundSlip
-from questions.engine.parts.context import key_name
 from questions.engine.parts.part import Part, Skill
+from questions.engine.parts.reading.context import key_name
 
 # A slip must be this many times likelier to give the typed number than stray arithmetic is.
 LEAST_ODDS = 4

@@ -9,16 +9,16 @@ from functools import partial
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, Mask, floats
-from questions.engine.arithmetic.decimals import quietly
+from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.descent.step import Carry
-from questions.engine.diagnosis.faulty_numbers import each_row_afresh, explained
+from questions.engine.diagnosis.matching.faulty_numbers import each_row_afresh, explained
+from questions.engine.diagnosis.matching.probing import probed, same
 from questions.engine.diagnosis.outcomes import Outcome
-from questions.engine.diagnosis.probing import probed, same
 from questions.engine.diagnosis.slips.listing import slips
 from questions.engine.diagnosis.slips.slip import FoundSlip
 from questions.engine.diagnosis.wrong_methods import wrong_methods
-from questions.engine.parts.context import key_name
 from questions.engine.parts.part import Part, Skill
+from questions.engine.parts.reading.context import key_name
 
 NOISE = 1e-7  # as a share. It also covers an optimizer's ε, which students leave out
 FEWEST_PROBES = 3  # at which a slip's formula must be defined

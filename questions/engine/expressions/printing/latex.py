@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from questions.engine.expressions.syntax.characters import GREEK
-from questions.engine.expressions.syntax.digits import decimal_places, with_places
-from questions.engine.expressions.syntax.vocabulary import split_name
+from questions.engine.expressions.syntax.spelling.characters import GREEK
+from questions.engine.expressions.syntax.spelling.digits import decimal_places, with_places
+from questions.engine.expressions.syntax.spelling.vocabulary import split_name
 from questions.engine.expressions.tree import (
     ONE,
     ROW_COUNT,

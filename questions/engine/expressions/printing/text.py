@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from questions.engine.expressions.syntax.digits import decimal_places, with_places
+from questions.engine.expressions.syntax.spelling.digits import decimal_places, with_places
 from questions.engine.expressions.tree import (
     Add,
     Aggregate,

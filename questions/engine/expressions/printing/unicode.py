@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from questions.engine.expressions.syntax.characters import GREEK
-from questions.engine.expressions.syntax.vocabulary import split_name
+from questions.engine.expressions.syntax.spelling.characters import GREEK
+from questions.engine.expressions.syntax.spelling.vocabulary import split_name
 
 SIGNS = GREEK | {
     "varepsilon": "ε", "varphi": "φ", "Sigma": "Σ", "Pi": "Π", "ell": "ℓ", "nabla": "∇", "partial": "∂",

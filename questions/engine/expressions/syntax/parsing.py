@@ -4,13 +4,17 @@ import re
 
 from questions.engine.errors import InputError
 from questions.engine.expressions.scope import Scope
-from questions.engine.expressions.syntax.authoring import AuthorParser
-from questions.engine.expressions.syntax.cases import as_condition, is_condition
-from questions.engine.expressions.syntax.characters import check_length, plain_text
-from questions.engine.expressions.syntax.constructs import FormulaParser
-from questions.engine.expressions.syntax.dialects import translated
-from questions.engine.expressions.syntax.prose import sides
-from questions.engine.expressions.syntax.surroundings import NAMES_A_DERIVATIVE, label_end, without_part_label
+from questions.engine.expressions.syntax.grammar.authoring import AuthorParser
+from questions.engine.expressions.syntax.grammar.cases import as_condition, is_condition
+from questions.engine.expressions.syntax.grammar.constructs import FormulaParser
+from questions.engine.expressions.syntax.prose.prose import sides
+from questions.engine.expressions.syntax.prose.surroundings import (
+    NAMES_A_DERIVATIVE,
+    label_end,
+    without_part_label,
+)
+from questions.engine.expressions.syntax.spelling.characters import check_length, plain_text
+from questions.engine.expressions.syntax.spelling.dialects import translated
 from questions.engine.expressions.syntax.wording import quote
 from questions.engine.expressions.tree import Aggregate, Compare, Expression, Name, Piecewise, children, names
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from questions import engine
 from questions.engine.answers import Tolerance, read_number
-from questions.engine.marking.bands import carried_values
-from questions.engine.marking.numbers import NumberMarker
+from questions.engine.marking.numbers.bands import carried_values
+from questions.engine.marking.numbers.numbers import NumberMarker
 from questions.engine.parts.precision import CLOSED_FORM
 
 from ..question import Answer, MoodleQuestion, SkipError, Text

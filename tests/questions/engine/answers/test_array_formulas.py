@@ -4,7 +4,7 @@ import pytest
 
 from questions.engine import QuestionError, check_formula
 from questions.engine.answers import FormulaKey, formula_reading, read_array
-from questions.engine.answers.array_formulas import sizes_to_try
+from questions.engine.answers.formulas.array_formulas import sizes_to_try
 from questions.engine.arrays import parse_shaped
 from questions.engine.errors import InputError
 from questions.engine.expressions import Scope

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from questions import engine
-from questions.engine.marking import numbers
+from questions.engine.marking.numbers import numbers
 
 PARTS = "".join(f"  - {{name: p{n}, ask: formula, answer: x, prompt: Say.}}\n" for n in range(26))
 QUESTION = f"slug: many\ntitle: Many\nprompt: Simplify.\nsymbols: [x]\nparts:\n{PARTS}"

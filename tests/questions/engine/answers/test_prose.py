@@ -6,7 +6,7 @@ import pytest
 
 from questions.engine.answers import check_formula, check_number, formula_reading, read_number
 from questions.engine.expressions import Scope
-from questions.engine.expressions.syntax.spans import outline_of
+from questions.engine.expressions.syntax.prose.spans import outline_of
 
 SCOPE = Scope(("w", "x", "y", "b"))
 

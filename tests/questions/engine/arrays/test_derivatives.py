@@ -6,7 +6,7 @@ from fractions import Fraction
 import mpmath as mp
 import pytest
 
-from questions.engine.arithmetic.fractions import evaluate_exact
+from questions.engine.arithmetic.number_types.fractions import evaluate_exact
 from questions.engine.arrays import Shaped, backward_pass, entry_names, parse_shaped
 from questions.engine.expressions import Scope
 

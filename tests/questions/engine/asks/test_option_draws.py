@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from questions.engine import QuestionError, regrade_obstacle
-from questions.engine.spec.arrangements import selection
+from questions.engine.spec.parameters.arrangements import selection
 from tests.questions.engine.building import part, question
 
 

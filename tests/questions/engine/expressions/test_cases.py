@@ -4,10 +4,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from questions.engine.arithmetic.balls import UndefinedError
-from questions.engine.arithmetic.decimals import quietly
-from questions.engine.arithmetic.floats import compile_formula, evaluate
-from questions.engine.arithmetic.fractions import evaluate_exact
+from questions.engine.arithmetic.number_types.balls import UndefinedError
+from questions.engine.arithmetic.number_types.decimals import quietly
+from questions.engine.arithmetic.number_types.floats import compile_formula, evaluate
+from questions.engine.arithmetic.number_types.fractions import evaluate_exact
 from questions.engine.arithmetic.running import DECIMALS
 from questions.engine.expressions import Scope, differentiate, kinks, parse, to_latex, to_text
 from tests.questions.engine.building import part, status, untidy, variant

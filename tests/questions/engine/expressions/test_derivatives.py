@@ -3,8 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from questions.engine.arithmetic.balls import UndefinedError
-from questions.engine.arithmetic.fractions import evaluate_exact
+from questions.engine.arithmetic.number_types.balls import UndefinedError
+from questions.engine.arithmetic.number_types.fractions import evaluate_exact
 from questions.engine.expressions import (
     Scope,
     derivative_steps,

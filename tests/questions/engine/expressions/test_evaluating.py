@@ -5,9 +5,9 @@ import mpmath
 import numpy as np
 import pytest
 
-from questions.engine.arithmetic.balls import UndefinedError
-from questions.engine.arithmetic.floats import ArrayProgram, evaluate
-from questions.engine.arithmetic.fractions import evaluate_exact
+from questions.engine.arithmetic.number_types.balls import UndefinedError
+from questions.engine.arithmetic.number_types.floats import ArrayProgram, evaluate
+from questions.engine.arithmetic.number_types.fractions import evaluate_exact
 from questions.engine.arithmetic.program import Program
 from questions.engine.expressions import Scope, kinks, parse, simplify, to_text
 from questions.engine.expressions.functions import FUNCTIONS

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from questions.engine.arithmetic.fractions import evaluate_exact
+from questions.engine.arithmetic.number_types.fractions import evaluate_exact
 from questions.engine.errors import InputError
 from questions.engine.expressions import Name, Scope, names, parse, to_latex, to_text
 

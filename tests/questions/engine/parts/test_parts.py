@@ -8,7 +8,8 @@ import pytest
 
 import questions
 from questions.engine import ASKS, QuestionError, Status
-from questions.engine.asks import Ask, limit, updates
+from questions.engine.asks import Ask
+from questions.engine.asks.runs import limit, updates
 from questions.engine.parts.precision import ToleranceSpec
 from tests.questions.engine.building import BOWL, ONE_SAMPLE, part, question, result, statuses, variant
 

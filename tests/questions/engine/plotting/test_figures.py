@@ -10,7 +10,7 @@ from defusedxml.ElementTree import fromstring
 
 import questions
 from questions.engine import QuestionError, load_question, regrade_obstacle
-from questions.engine.plotting.framing import cropped
+from questions.engine.plotting.figures.framing import cropped
 from tests.questions.engine.building import BOWL, part, question
 
 VALLEY = {"loss": "w1^2 + 4*w2^2", "weights": {"w1": 4, "w2": 2}, "optimizer": {"lr": 0.1}}

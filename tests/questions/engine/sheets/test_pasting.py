@@ -1,7 +1,7 @@
 import pytest
 
 from questions.engine.errors import InputError
-from questions.engine.sheets.pasting import pasted_cells
+from questions.engine.sheets.boxes.pasting import pasted_cells
 from tests.questions.engine.arrays.samples import first
 
 LAYER = """

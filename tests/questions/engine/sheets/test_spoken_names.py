@@ -1,8 +1,8 @@
 import pytest
 
 from questions.engine import load_question
+from questions.engine.sheets.boxes.spoken_names import with_distinct_names
 from questions.engine.sheets.sheet import Field, PartSheet, fields_in
-from questions.engine.sheets.spoken_names import with_distinct_names
 from tests.questions.engine.bank_pin import FILES, pinned
 from tests.questions.engine.building import BOWL, part, variant
 

@@ -6,7 +6,7 @@ import pytest
 
 from questions.engine.arithmetic.batch import Batch
 from questions.engine.expressions import Scope, parse
-from questions.engine.spec.graph import LOSS_NODE, adjoint_node
+from questions.engine.spec.model.graph import LOSS_NODE, adjoint_node
 from tests.questions.engine.building import keys, part, question, variant
 
 HIDDEN, CLASSES = (1, 2, 3), (1, 2)

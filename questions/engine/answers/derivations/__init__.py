@@ -1,0 +1,1 @@
+"""Read lines of working, and judge each step."""

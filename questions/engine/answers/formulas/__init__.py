@@ -1,0 +1,1 @@
+"""Read a typed formula, judge it and its form, and say where it fails."""

@@ -1,0 +1,1 @@
+"""Read a typed number, and judge whether it is close enough."""

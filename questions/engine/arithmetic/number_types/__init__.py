@@ -1,0 +1,1 @@
+"""The four kinds of number that a program runs on."""

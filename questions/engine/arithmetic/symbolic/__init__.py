@@ -1,0 +1,1 @@
+"""Results that are kept as formulas: closed forms, polynomials and collected terms."""

@@ -1,0 +1,1 @@
+"""Differentiate, factor and tidy a shaped formula."""

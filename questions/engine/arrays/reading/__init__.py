@@ -1,0 +1,1 @@
+"""From typed matrix notation to a tree in which every part has its size."""

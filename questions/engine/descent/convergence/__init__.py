@@ -1,0 +1,1 @@
+"""Whether a run converges, how fast, and at which learning rates."""

@@ -1,0 +1,1 @@
+"""Match a typed number or formula with the wrong methods that lead to it."""

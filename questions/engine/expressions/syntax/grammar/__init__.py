@@ -1,0 +1,1 @@
+"""From tokens to an expression, by recursive descent."""

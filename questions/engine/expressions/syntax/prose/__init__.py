@@ -1,0 +1,1 @@
+"""Find the answer among the words and markup that were pasted with it."""

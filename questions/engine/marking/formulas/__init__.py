@@ -1,0 +1,1 @@
+"""Mark a formula, or lines of working."""

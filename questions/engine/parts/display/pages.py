@@ -1,0 +1,72 @@
+"""A part as a student sees it: on the sheet, and in the worked solution."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain
+
+from questions.engine.arithmetic.batch import BatchVariant
+from questions.engine.expressions import Expression, Name
+from questions.engine.parts.display.network import computation_graph
+from questions.engine.parts.part import Part
+from questions.engine.sheets.givens import method_givens, start_givens
+from questions.engine.sheets.sheet import Field, Given, PartSheet, PartSolution
+from questions.engine.solutions.matrices.matrix_writer import MatrixWriter
+from questions.engine.solutions.writer import SolutionWriter
+
+
+def part_sheet(part: Part, variant: BatchVariant, share: Fraction, stated: Sequence[Given]) -> PartSheet:
+    """`stated` is what the sheet already gives for the whole question."""
+    source, table = part.source, part.table
+
+    def task_and_inputs() -> tuple[str, tuple[Field, ...]]:
+        task = part.task(part.step_count(variant)) if callable(part.task) else part.task
+        return source.notation.with_greek(task), tuple(_input(part, variant, name) for name in part.names)
+
+    task, inputs = variant.shared(part, _varying(part), task_and_inputs)
+    starts = part.model.starts.values()
+    return PartSheet(
+        part.name,
+        source.prompt.fill(variant) or task,
+        share,
+        inputs,
+        tuple(given for given in _givens(part, variant) if given not in stated),
+        variant.shared((part, "table"), chain(_varying(part), starts), lambda: table(variant, inputs))
+        if table
+        else None,
+        (*part.hints, *[hint.fill(variant) for hint in source.hints]),
+    )
+
+
+def _input(part: Part, variant: BatchVariant, name: str) -> Field:
+    field, with_greek = part.marker.input(part, variant, name), part.source.notation.with_greek
+    return replace(
+        field,
+        spoken_label=with_greek(field.spoken_label),
+        instruction=with_greek(field.instruction),
+        array=field.array and replace(field.array, spoken_label=with_greek(field.array.spoken_label)),
+    )
+
+
+def _varying(part: Part) -> Iterator[Expression]:
+    """What the task and the inputs depend on. Variants that agree on these share them."""
+    yield from (amount.formula for amount in part.amounts)
+    yield from (formula for text in (part.source.label, *part.texts) for formula in text.formulas)
+    yield from (Name(each.name) for each in part.arrangements)
+
+
+def _givens(part: Part, variant: BatchVariant) -> Iterator[Given]:
+    context = part.context
+    if part.source.spec.weights:
+        yield from start_givens(context.notation, variant)
+    if part.stated_method and (part.source.spec.optimizer or not context.method):
+        yield from method_givens(part.stated_method, context.notation, context.spec.hide, variant)
+    if part.goal:
+        yield Given("Goal", part.goal(variant))
+
+
+def worked_solution(part: Part, variant: BatchVariant) -> PartSolution:
+    writer = MatrixWriter if part.model.arrays and not part.model.columns else SolutionWriter
+    graph = None if part.source.spec.solution else computation_graph(part, variant)
+    lines = part.solution(part, writer(part.source.notation, variant))
+    return PartSolution(part.name, tuple(filter(None, (part.source.why.fill(variant), *lines))), graph)

@@ -1,0 +1,1 @@
+"""The figure in a question's prompt: its frame, its labels and its text alternative."""

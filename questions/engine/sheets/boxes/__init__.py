@@ -1,0 +1,1 @@
+"""Help with a sheet's answer boxes: pasting, spoken names and symbol keys."""

@@ -1,0 +1,1 @@
+"""Write a question's letters, formulas, rules and matrices in LaTeX."""

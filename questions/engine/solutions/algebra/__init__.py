@@ -1,0 +1,1 @@
+"""Factorise, solve and rewrite formulas as a teacher would."""

@@ -1,0 +1,1 @@
+"""Solutions in whole vectors and matrices."""

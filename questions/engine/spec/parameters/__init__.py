@@ -1,0 +1,1 @@
+"""What is drawn for each variant: numbers, arrays and arrangements."""
