@@ -107,7 +107,7 @@ def main() -> None:
 
     from benchmarks.large_course import LargeCourse
     from gradeserver.operations.serving.startup import prepare_site
-    from questions.versions import pools
+    from questions.versions.variants import pools
 
     prepare_site()
     course, costs = LargeCourse(students=20, assignments=12, questions=10), []

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from gradeserver.api.access.launches import open_launch
-from gradeserver.forms.holding import held_form
+from gradeserver.forms.resending.holding import held_form
 
 urlpatterns = [
     path("api/", include("gradeserver.api.urls")),

@@ -1,8 +1,8 @@
 from django.db.models import Exists, OuterRef, Q
 
 from gradeserver.core.workers.queues import background_task
-from questions.versions.figures import draw_next
-from questions.versions.preparing import prepare_next
+from questions.versions.variants.figures import draw_next
+from questions.versions.variants.preparing import prepare_next
 
 from .attempts import lifecycle
 from .models import AssignmentItem

@@ -1,6 +1,6 @@
 from gradeserver.core.workers.queues import background_task
 
-from .versions.preparing import prepare_next
+from .versions.variants.preparing import prepare_next
 
 
 @background_task("bulk")

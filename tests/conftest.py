@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from questions.versions import pools
+from questions.versions.variants import pools
 
 pytest_plugins = [
     "tests.support.clock",

@@ -20,10 +20,10 @@ from gradeserver.core.views.forms import faults_on, posted
 from gradeserver.core.views.public_urls import public_url
 
 from .forms import InvitationForm
-from .leaving import banks_of, courses_of
-from .links import email_links, replace_link
+from .membership.leaving import banks_of, courses_of
 from .models import User
 from .passwords.ownership import invite_teacher, save_account
+from .signing_in.links import email_links, replace_link
 from .views import leaving
 
 admin.site.unregister(Group)  # rights come from a role in a course

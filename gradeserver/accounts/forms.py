@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from grading.models import Membership
 
-from .joining import check_chosen_name
+from .membership.joining import check_chosen_name
 from .models import User
 
 PASSWORD_HELP = "At least 10 characters. A few unrelated words work well."

@@ -11,8 +11,8 @@ from django.urls import reverse
 from gradeserver.core.workers.leases import lease
 from gradeserver.core.workers.queues import background_task
 
-from .links import give_code
 from .models import SignInLink
+from .signing_in.links import give_code
 
 logger = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
 
-from gradeserver.accounts.leaving import stranding
+from gradeserver.accounts.membership.leaving import stranding
 from gradeserver.accounts.models import User
 from gradeserver.api.models import Delivery, Webhook
 from gradeserver.api.webhooks import sending

@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 from django.views.generic import TemplateView
 
-from .base.unknown import unknown
+from .base.errors.unknown import unknown
 from .openapi.reference import QuestionSchema, Schema
 
 app_name = "api"

@@ -15,11 +15,11 @@ from django.contrib.messages.storage.base import Message
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.template.response import SimpleTemplateResponse
 
-from .holding import ask, hold_for_sign_in, take_up
-from .once import KeyReusedError, StillRunningError, once, one_at_a_time
+from .pages.stale import find_conflict
+from .pages.stamping import remember_sending, stamp
+from .resending.holding import ask, hold_for_sign_in, take_up
+from .resending.once import KeyReusedError, StillRunningError, once, one_at_a_time
 from .sent import SentForm
-from .stale import find_conflict
-from .stamping import remember_sending, stamp
 
 View = Callable[..., HttpResponseBase]
 

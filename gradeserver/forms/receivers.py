@@ -12,9 +12,9 @@ from grading.courses.people.erasure import erasing
 from grading.models import AttemptItem, Membership, SlipRound
 from grading.reports.student_data import collecting
 
-from .encryption import decrypt
-from .holding import KEY
 from .models import HeldForm
+from .resending.encryption import decrypt
+from .resending.holding import KEY
 
 
 @receiver(user_logged_in)

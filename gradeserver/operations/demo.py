@@ -20,7 +20,7 @@ from grading.models import Assignment, AttemptItem, Course, Role
 from grading.scoring.marking import grader
 from questions.models import QuestionVersion
 from questions.sets import Entry, QuestionSet, ready_made_sets
-from questions.versions.preparing import prepare
+from questions.versions.variants.preparing import prepare
 
 TEACHER, STUDENT = "sample-teacher", "sample-student"
 CLASSMATES = 24

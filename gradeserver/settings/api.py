@@ -11,7 +11,7 @@ REST_FRAMEWORK = {
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "gradeserver.api.base.renderers.AlwaysJSON",
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "gradeserver.api.openapi.schema.AutoSchema",
-    "EXCEPTION_HANDLER": "gradeserver.api.base.errors.error_reply",
+    "EXCEPTION_HANDLER": "gradeserver.api.base.errors.errors.error_reply",
     "COERCE_DECIMAL_TO_STRING": False,
 }
 

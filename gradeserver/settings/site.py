@@ -43,7 +43,7 @@ MIDDLEWARE = [
     "gradeserver.frames.course_sessions.CourseSessionMiddleware",
     "gradeserver.forms.middleware.FormsMiddleware",
 ]
-CSRF_FAILURE_VIEW = "gradeserver.forms.holding.csrf_failure"
+CSRF_FAILURE_VIEW = "gradeserver.forms.resending.holding.csrf_failure"
 
 ROOT_URLCONF = "gradeserver.urls"
 

@@ -13,7 +13,7 @@ from grading.models import Assignment, AssignmentItem, AttemptItem, Membership
 from grading.scoring.loading import items_in
 from grading.scoring.totals import chosen_items
 from questions.engine.sheets.sheet import Sheet
-from questions.versions.answer_key import KeyLine, key_lines
+from questions.versions.variants.answer_key import KeyLine, key_lines
 
 
 @dataclass(frozen=True, slots=True)

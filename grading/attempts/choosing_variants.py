@@ -6,7 +6,7 @@ from random import Random
 
 from gradeserver.core.errors import RefusedError
 from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem
-from questions.versions import pools
+from questions.versions.variants import pools
 
 from . import queries
 

@@ -22,7 +22,7 @@ from grading.scoring.loading import items_in
 from grading.scoring.locks import hold_unchanged, lock_attempts
 from grading.scoring.stored_totals import DERIVED_FIELDS, refresh, settle
 from grading.scoring.totals import TotalInputs, own_items
-from questions.versions import pools
+from questions.versions.variants import pools
 
 from . import queries
 from .access_codes import check_access_code

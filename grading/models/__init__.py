@@ -1,12 +1,12 @@
 from .access import Role
 from .assignments import Assignment, AssignmentItem, Extension, ItemGroup
-from .attempts import Attempt, AttemptItem, Draft, FeedCounter, Opened, ProblemReport
 from .audit import AuditRecord
 from .courses import Course, Membership, Section
 from .exports import Export
-from .grades import Grade, Override, RepeatKey, Submission
-from .regrades import Regrade, RegradeChange, RegradeDraft
-from .slips import SlipRound
+from .student_work.attempts import Attempt, AttemptItem, Draft, FeedCounter, Opened, ProblemReport
+from .student_work.grades import Grade, Override, RepeatKey, Submission
+from .student_work.regrades import Regrade, RegradeChange, RegradeDraft
+from .student_work.slips import SlipRound
 
 __all__ = [
     "Assignment",

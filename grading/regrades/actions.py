@@ -14,8 +14,8 @@ from gradeserver.core.workers.queues import wake_after_commit
 from grading.models import Assignment, AssignmentItem, AuditRecord, Regrade, RegradeDraft
 from questions import engine
 from questions.models import Bank, Question, QuestionVersion
-from questions.versions import pools
 from questions.versions.publishing import copy_version
+from questions.versions.variants import pools
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User

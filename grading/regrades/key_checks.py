@@ -10,7 +10,7 @@ from gradeserver.core.workers.leases import lease
 from grading.models import Assignment, AssignmentItem
 from questions.models import QuestionVersion
 from questions.versions.publishing import with_fresh_keys
-from questions.versions.stored_keys import Findings, engine_build, examine
+from questions.versions.variants.stored_keys import Findings, engine_build, examine
 
 from .actions import prepare_regrade
 

@@ -14,9 +14,9 @@ from grading.models import AssignmentItem, Grade, Regrade
 from grading.reports.class_mistakes import mistakes_in
 from questions import engine
 from questions.models import Bank
-from questions.versions import pools
 from questions.versions.publishing import add_version
 from questions.versions.rewriting import rewrite
+from questions.versions.variants import pools
 
 from .actions import preview_regrade, question_to_correct
 

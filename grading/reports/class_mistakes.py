@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from gradeserver.core.chunking import STUDENTS_AT_ONCE, chunks
 from grading.models import AssignmentItem, Course, Grade
 from questions import engine
-from questions.versions import pools
+from questions.versions.variants import pools
 
 MOST_MISTAKES = 20
 MOST_PLACES = 5

@@ -22,7 +22,7 @@ from grading.scoring.totals import chosen_items
 from grading.scoring.tries import Try, counting_share
 from questions.engine.answers.results import Status
 from questions.engine.sheets.sheet import Field
-from questions.versions import pools
+from questions.versions.variants import pools
 
 from .history import Text, answers_of
 

@@ -13,8 +13,8 @@ from django.shortcuts import render
 from gradeserver.core.database.searching import matching
 from questions import engine
 from questions.models import Bank, Question, QuestionVersion
-from questions.versions.answer_key import key_lines
 from questions.versions.previewing import sample_of
+from questions.versions.variants.answer_key import key_lines
 
 from .access import BankField
 from .editor.layout import difficulties

@@ -11,9 +11,9 @@ from questions.exchange.files import FOUND_IN_FOLDERS, IMAGES
 from questions.exchange.importing import Upload, changes, read_upload, uploaded_files
 from questions.exchange.reading import Found
 from questions.images.storing import KEEP_UNUSED, store_images
-from questions.versions.answer_key import key_lines
 from questions.versions.banks import own_bank
 from questions.versions.previewing import preview
+from questions.versions.variants.answer_key import key_lines
 
 from .access import BankChoiceForm
 

@@ -10,7 +10,7 @@ from questions import engine
 from questions.engine.answers.results import Marking
 from questions.models import QuestionVersion
 
-from . import pools
+from .variants import pools
 
 SAMPLES = 12
 

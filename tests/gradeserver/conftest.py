@@ -4,4 +4,4 @@ import pytest
 @pytest.fixture(autouse=True)
 def _small_pools(monkeypatch):
     """No page or call needs a class's worth of variants, and making them would be much of these tests' time."""
-    monkeypatch.setattr("questions.versions.preparing.POOL_SIZE", 80)
+    monkeypatch.setattr("questions.versions.variants.preparing.POOL_SIZE", 80)

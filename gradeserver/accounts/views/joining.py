@@ -6,13 +6,13 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from gradeserver.accounts.login import sign_in
+from gradeserver.accounts.signing_in.login import sign_in
 from gradeserver.core.errors import RefusedError
 from gradeserver.core.views.forms import posted
 from grading.models import Course
 
-from .. import joining
 from ..forms import JoinForm, NewAccountForm, NewPasswordForm, RenewPasswordForm
+from ..membership import joining
 from ..models import User
 
 

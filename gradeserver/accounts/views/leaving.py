@@ -11,8 +11,8 @@ from django.shortcuts import redirect, render
 from gradeserver.core.views.base_admin import user_of
 from gradeserver.core.views.forms import posted
 
-from .. import leaving
 from ..forms import PlainLabels
+from ..membership import leaving
 from ..models import User
 
 

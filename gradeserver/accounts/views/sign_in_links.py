@@ -10,10 +10,10 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from gradeserver.accounts import links
 from gradeserver.accounts.models import SignInLink
 from gradeserver.accounts.passwords.lockout import lift_pause
 from gradeserver.accounts.passwords.ownership import is_protected
+from gradeserver.accounts.signing_in import links
 from gradeserver.core.errors import RefusedError
 from gradeserver.core.views.base_admin import user_of
 from gradeserver.core.views.public_urls import public_url

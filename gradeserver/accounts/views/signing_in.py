@@ -9,12 +9,12 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from gradeserver.accounts.login import landing_page, sign_in
+from gradeserver.accounts.signing_in.login import landing_page, sign_in
 from gradeserver.core.views.forms import posted
 
 from ..forms import ChangePasswordForm, LoginForm, ResetForm
-from ..links import ask_for_reset
 from ..models import User
+from ..signing_in.links import ask_for_reset
 
 
 class Login(views.LoginView):

@@ -10,15 +10,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from gradeserver.accounts.login import UNLOCK_OFFER, sign_in
 from gradeserver.accounts.passwords import ownership
 from gradeserver.accounts.passwords.lockout import BY_LINK, remember_browser
+from gradeserver.accounts.signing_in.login import UNLOCK_OFFER, sign_in
 from gradeserver.core.errors import RefusedError
 from gradeserver.core.views.forms import faults_on, posted
 
 from ..forms import NewPasswordForm, RenewPasswordForm
-from ..links import find_link, live_links
 from ..models import SignInLink, User
+from ..signing_in.links import find_link, live_links
 
 HELD = "sign_in_links"
 MOST_HELD = 20

@@ -19,7 +19,7 @@ from gradeserver.api.models import Scope
 from gradeserver.core.database.searching import matching
 from grading.models.access import Record
 
-from .errors import LengthRequiredError, TooLargeError
+from .errors.errors import LengthRequiredError, TooLargeError
 from .fields import refuse_unknown
 from .filters import Filters
 from .idempotency import key_of, reply_once

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from gradeserver.core.errors import RefusedError
-from gradeserver.forms.once import KeyReusedError, StillRunningError, once
+from gradeserver.forms.resending.once import KeyReusedError, StillRunningError, once
 
 HEADER = "Idempotency-Key"
 LONGEST_KEY = 255

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from gradeserver.api.base.error_codes import ERROR_CODES
+from gradeserver.api.base.errors.error_codes import ERROR_CODES
 from gradeserver.api.models.webhooks import CHANGED, TEST
 from grading.scoring.feed.entries import Event
 from questions.engine.diagnosis.mistakes import MISTAKES

@@ -13,7 +13,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from typing_extensions import is_typeddict
 
 from gradeserver.api.base.endpoint import Listing
-from gradeserver.api.base.errors import Error
+from gradeserver.api.base.errors.errors import Error
 from gradeserver.api.base.fields import Body, Resource
 from gradeserver.api.base.idempotency import HEADER, LONGEST_KEY
 from gradeserver.api.changes import Message

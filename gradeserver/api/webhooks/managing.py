@@ -10,7 +10,7 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
-from gradeserver.accounts.leaving import handed_over
+from gradeserver.accounts.membership.leaving import handed_over
 from gradeserver.accounts.models import User
 from gradeserver.core.errors import RefusedError
 from gradeserver.core.workers.queues import wake_after_commit

@@ -15,8 +15,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.cache import never_cache
 
-from gradeserver.accounts.login import offer_unlock
 from gradeserver.accounts.sessions import BACKEND
+from gradeserver.accounts.signing_in.login import offer_unlock
 from gradeserver.core.errors import RefusedError
 from gradeserver.frames.framing import frame_origins, keep_origins, notice
 from gradeserver.lti.grades import results

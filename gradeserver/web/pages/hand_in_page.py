@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grading.attempts.answering.answers import as_shown, filled, sheet_for
-from grading.attempts.progress import AttemptProgress, QuestionProgress
+from grading.attempts.progress.attempt_progress import AttemptProgress, QuestionProgress
 from grading.models import Submission
 from questions.engine import Reading
 

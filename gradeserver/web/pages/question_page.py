@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from gradeserver.core.views.public_urls import path_with_id
 from grading.attempts.answering.answers import read_answers, sheet_for
 from grading.attempts.answering.review import Receipt, review
-from grading.attempts.progress import Stage, outline
+from grading.attempts.progress.attempt_progress import Stage, outline
 from grading.attempts.state import state_of
 from grading.attempts.trying_again.fresh_numbers import refusal_of_fresh_numbers
 from grading.models import AttemptItem

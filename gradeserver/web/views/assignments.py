@@ -14,7 +14,7 @@ from gradeserver.web.pages.timer import attempt_context, seconds_left
 from grading.assignments.previews import discard_preview
 from grading.attempts import lifecycle
 from grading.attempts.answering.review import to_be_marked
-from grading.attempts.progress import attempt_progress, submission_states
+from grading.attempts.progress.attempt_progress import attempt_progress, submission_states
 from grading.attempts.secrecy.exams import require_no_exam
 from grading.attempts.state import AttemptState, state_of
 from grading.attempts.trying_again import retakes

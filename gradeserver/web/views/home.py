@@ -4,7 +4,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from grading.attempts.course_progress import AssignmentProgress, CourseProgress, course_progress
+from grading.attempts.progress.course_progress import AssignmentProgress, CourseProgress, course_progress
 from grading.scoring.course_total import RULE
 
 from .lookups import SignedInRequest, student_page

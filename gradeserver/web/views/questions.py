@@ -13,7 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from gradeserver.core.errors import RefusedError
-from gradeserver.forms.holding import ask
+from gradeserver.forms.resending.holding import ask
 from gradeserver.forms.sent import SentForm
 from gradeserver.operations.serving.arrivals import arrival_of
 from gradeserver.web.pages.answer_form import posted_answers, readings_html
@@ -24,7 +24,7 @@ from grading.attempts.answering.boxes import Edit
 from grading.attempts.answering.drafts import save_draft
 from grading.attempts.answering.submissions import submit
 from grading.attempts.problem_reports import report_problem
-from grading.attempts.progress import stage_of
+from grading.attempts.progress.attempt_progress import stage_of
 from grading.attempts.state import state_of
 from grading.attempts.trying_again.fresh_numbers import deal_fresh_numbers
 from grading.models import AttemptItem, Submission

@@ -15,7 +15,7 @@ from grading.models import AttemptItem
 from questions import engine
 from questions.engine.answers.results import Reading
 from questions.engine.sheets.sheet import Field, Option, Sheet
-from questions.versions import pools
+from questions.versions.variants import pools
 
 LONGEST_ANSWER = 20_000
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # PostgreSQL's JSON holds neither

@@ -9,7 +9,7 @@ from gradeserver.core.errors import RefusedError
 from grading.attempts import queries
 from grading.models import Attempt, AttemptItem
 from questions.models import QuestionVersion
-from questions.versions import pools
+from questions.versions.variants import pools
 
 
 def _running(user_ids: Collection[int]) -> list[Attempt]:

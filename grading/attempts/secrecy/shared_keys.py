@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from grading.models import AssignmentItem, AttemptItem, Opened
-from questions.versions import pools
+from questions.versions.variants import pools
 
 CHOICES = ("choice", "choices")
 

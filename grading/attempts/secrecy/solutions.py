@@ -9,7 +9,7 @@ from grading.attempts.state import AttemptState
 from grading.models import AttemptItem, Grade, Opened
 from questions.engine.answers.results import Result
 from questions.engine.sheets.sheet import PartSheet, PartSolution
-from questions.versions import pools
+from questions.versions.variants import pools
 
 from .shared_keys import CHOICES, also_marked, shared_fields
 

@@ -12,7 +12,7 @@ from grading.attempts.secrecy.shared_keys import always_kept, shared_fields
 from grading.attempts.state import AttemptState
 from grading.models import AttemptItem, Opened
 from questions.engine.answers.results import Status
-from questions.versions import pools
+from questions.versions.variants import pools
 
 MOST_COMPARED = 25
 

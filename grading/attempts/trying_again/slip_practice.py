@@ -24,7 +24,7 @@ from grading.attempts.state import AttemptState, state_of, states_of
 from grading.models import Attempt, AttemptItem, Grade, Membership, SlipRound, Submission
 from questions import engine
 from questions.engine.answers.results import Status
-from questions.versions import pools
+from questions.versions.variants import pools
 
 from .practice import MOST_ROUNDS, offered
 

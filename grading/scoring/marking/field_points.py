@@ -7,7 +7,7 @@ from grading.models import Assignment, AssignmentItem
 from grading.scoring.tries import WRONG_CHOICE_COST, ZERO
 from questions import engine
 from questions.engine.answers.results import Result, Status
-from questions.versions import pools
+from questions.versions.variants import pools
 
 
 def points_by_field(

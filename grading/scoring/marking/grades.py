@@ -8,7 +8,7 @@ from grading.models import Grade, Submission
 from grading.scoring.tries import ZERO
 from questions import engine
 from questions.engine.answers.results import Result, Status
-from questions.versions import pools
+from questions.versions.variants import pools
 
 from .field_points import wrong_choices
 

@@ -10,8 +10,8 @@ from questions import engine
 from questions.engine.sheets.boxes.pasting import with_arrays_spread
 from questions.engine.sheets.notation.matrices import laid_out
 from questions.engine.sheets.sheet import ArrayCell
-from questions.versions.answer_key import answer_text, key_lines
 from questions.versions.previewing import Preview, preview
+from questions.versions.variants.answer_key import answer_text, key_lines
 
 PREFIX = "trial."
 

@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from gradeserver.accounts import joining
+from gradeserver.accounts.membership import joining
 from gradeserver.accounts.models import User
 from grading.courses.editing import set_join_link
 from grading.courses.people.members import change_member

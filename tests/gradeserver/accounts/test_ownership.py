@@ -5,9 +5,9 @@ from django.test import Client, RequestFactory
 from django.urls import reverse
 from django.utils import timezone
 
-from gradeserver.accounts import login
 from gradeserver.accounts.models import SignInLink, User
 from gradeserver.accounts.passwords import ownership
+from gradeserver.accounts.signing_in import login
 from gradeserver.core.errors import RefusedError
 from grading.courses.editing import create_course
 from grading.courses.people.members import accounts_for, change_member, enrol

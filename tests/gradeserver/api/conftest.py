@@ -1,7 +1,7 @@
 import pytest
 
 from gradeserver.api.access.throttling import counts_in
-from questions.versions import preparing
+from questions.versions.variants import preparing
 
 from .calling import Api
 from .receiver import Receiver

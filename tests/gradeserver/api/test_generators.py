@@ -10,7 +10,7 @@ import pytest
 from django.test import Client
 from jsonschema import Draft202012Validator
 
-from gradeserver.api.base.error_codes import ERROR_CODES
+from gradeserver.api.base.errors.error_codes import ERROR_CODES
 from gradeserver.api.base.fields import Resource
 from grading.models import Assignment, Attempt, Course, Export
 from grading.reports.exports.exporting import queue_export

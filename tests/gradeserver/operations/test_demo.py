@@ -6,7 +6,7 @@ from gradeserver.accounts.models import User
 from gradeserver.operations.demo import STUDENT, TEACHER, set_up_demo
 from grading.models import Course
 from questions.exchange.importing import install_shipped_bank
-from questions.versions import preparing
+from questions.versions.variants import preparing
 
 
 def tour(client, username, home):

@@ -16,7 +16,7 @@ from grading.attempts.answering.boxes import Edit
 from grading.attempts.answering.drafts import save_draft
 from grading.attempts.answering.review import review, to_be_marked
 from grading.attempts.lifecycle import hand_in
-from grading.attempts.progress import Stage, outline
+from grading.attempts.progress.attempt_progress import Stage, outline
 from grading.models import Draft, Extension, Submission
 from grading.scoring.marking.manual_grading import mark_field, to_mark
 from tests.support.answering import answer, fresh, half_right, points, right, state, wrong

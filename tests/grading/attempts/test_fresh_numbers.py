@@ -7,8 +7,8 @@ from django.core.exceptions import ValidationError
 from gradeserver.core.errors import RefusedError
 from grading.assignments.extensions import grant_extension
 from grading.attempts.answering.answers import as_shown
-from grading.attempts.course_progress import course_progress
 from grading.attempts.lifecycle import hand_in, items_of
+from grading.attempts.progress.course_progress import course_progress
 from grading.attempts.trying_again.fresh_numbers import deal_fresh_numbers
 from grading.attempts.trying_again.reopening import reopen
 from grading.models import Extension, Grade

@@ -11,9 +11,9 @@ from grading.regrades.actions import apply_regrade, question_to_correct, undo_re
 from questions import engine
 from questions.engine.descent import optimizers
 from questions.models import Bank, QuestionVersion, Variant
-from questions.versions import pools
 from questions.versions.banks import default_bank
 from questions.versions.publishing import add_version, redraw
+from questions.versions.variants import pools
 from tests.grading.regrades.test_regrades import FAULTY, finished, previewed, product
 from tests.support import specs
 from tests.support.answering import answer, points

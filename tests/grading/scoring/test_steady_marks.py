@@ -13,7 +13,7 @@ from grading.assignments.overrides import override
 from grading.assignments.printing import papers_for
 from grading.assignments.publishing import release_now
 from grading.attempts.lifecycle import hand_in, items_of
-from grading.attempts.progress import outline
+from grading.attempts.progress.attempt_progress import outline
 from grading.courses.copying import copy_course
 from grading.models import Assignment, AssignmentItem, Attempt, Extension, ItemGroup
 from grading.regrades.repairs import repair_item

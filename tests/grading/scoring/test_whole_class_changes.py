@@ -10,7 +10,7 @@ from gradeserver.api.v1.attempts.attempt_pages import attempt_standing
 from grading.assignments.editing import changing
 from grading.assignments.extensions import grant_extension
 from grading.attempts.answering.submissions import submit
-from grading.attempts.course_progress import course_progress
+from grading.attempts.progress.course_progress import course_progress
 from grading.attempts.state import state_of
 from grading.models import Attempt, Extension, Section
 from grading.reports.gradebook import columns_of, rows_for

@@ -6,7 +6,7 @@ import pytest
 
 import questions
 from questions.engine import load_question
-from questions.versions.pools import shared_fields
+from questions.versions.variants.pools import shared_fields
 from tests.questions.engine.building import untidy
 
 FILES = sorted((Path(questions.__file__).parent / "bank").glob("*/*.yaml"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from questions.versions.answer_key import key_lines
+from questions.versions.variants.answer_key import key_lines
 from tests.questions.engine.building import BOWL, part, variant
 
 

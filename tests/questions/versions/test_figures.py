@@ -4,8 +4,8 @@ import pytest
 
 from questions import engine
 from questions.models import Bank, QuestionVersion, StoredFigure
-from questions.versions import figures, pools, preparing
 from questions.versions.publishing import add_question, add_version
+from questions.versions.variants import figures, pools, preparing
 from tests.support.school import work
 
 SOURCE = """

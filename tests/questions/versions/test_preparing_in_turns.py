@@ -8,9 +8,9 @@ from grading.models import Assignment, AssignmentItem
 from grading.tasks import prepare_assigned_versions
 from questions import engine
 from questions.models import Bank, QuestionVersion
-from questions.versions import preparing
 from questions.versions.banks import default_bank
 from questions.versions.publishing import add_question
+from questions.versions.variants import preparing
 from tests.support import specs
 from tests.support.school import work
 

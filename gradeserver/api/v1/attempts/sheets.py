@@ -98,7 +98,7 @@ class DealtItem(QuestionSheet):
     replaced: bool
 
 
-# Without hints and with them. An entry goes when `questions.versions.pools` lets go of its variant.
+# Without hints and with them. An entry goes when `questions.versions.variants.pools` lets go of its variant.
 _by_variant: list[WeakKeyDictionary[engine.Variant, QuestionSheet]] = [
     WeakKeyDictionary(),
     WeakKeyDictionary(),

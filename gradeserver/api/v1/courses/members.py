@@ -11,8 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from typing_extensions import TypedDict
 
-from gradeserver.accounts.links import replace_members_link
 from gradeserver.accounts.passwords.ownership import ADMINISTRATORS_ONLY, is_protected
+from gradeserver.accounts.signing_in.links import replace_members_link
 from gradeserver.api.base.endpoint import Endpoint, Listing
 from gradeserver.api.base.fields import Body, Id, Reference, Resource, Username
 from gradeserver.api.base.filters import Filters

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from gradeserver.api.models import Scope
 from gradeserver.api.v1.attempts.attempts import StudentSerializer, Working
-from grading.attempts.course_progress import course_progress
+from grading.attempts.progress.course_progress import course_progress
 
 
 class TopicScore(TypedDict):

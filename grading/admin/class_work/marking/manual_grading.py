@@ -20,7 +20,7 @@ from grading.reports.history import Answer, answers_of
 from grading.scoring.marking.manual_grading import LONGEST_COMMENT, mark_field, retry, stuck, to_mark, waiting
 from questions.engine.answers.results import Result
 from questions.templatetags.maths import markdown_inline
-from questions.versions import pools
+from questions.versions.variants import pools
 
 
 class QueueFilter(admin.SimpleListFilter):

@@ -14,8 +14,8 @@ from grading.admin.scoped import ScopedAdmin
 from grading.models import AssignmentItem
 from grading.regrades.mistake_feedback import LONGEST_MESSAGE, feedback_on, give_feedback, parts_with
 from questions.models import Bank
-from questions.versions import pools
 from questions.versions.banks import default_bank
+from questions.versions.variants import pools
 
 
 class FeedbackForm(forms.Form):

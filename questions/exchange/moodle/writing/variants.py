@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 from questions import engine
 from questions.engine.sheets.sheet import PartSheet
-from questions.versions.answer_key import key_lines
+from questions.versions.variants.answer_key import key_lines
 
 from ..cloze import write_gap
 from ..question import Answer, MoodleQuestion, SkipError, Text

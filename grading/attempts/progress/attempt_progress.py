@@ -10,16 +10,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
+from grading.attempts import queries
+from grading.attempts.answering.answers import filled
+from grading.attempts.lifecycle import items_of
+from grading.attempts.state import AttemptState
+from grading.attempts.trying_again.fresh_numbers import refusal_of_fresh_numbers
 from grading.models import Attempt, AttemptItem, Submission
 from grading.scoring.loading import load_total_inputs
 from grading.scoring.totals import Sitting, total
 from questions.models import QuestionVersion
-
-from . import queries
-from .answering.answers import filled
-from .lifecycle import items_of
-from .state import AttemptState
-from .trying_again.fresh_numbers import refusal_of_fresh_numbers
 
 
 class Stage(StrEnum):

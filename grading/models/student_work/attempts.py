@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING
 from django.db import models
 from django.db.models import Q
 
+from grading.models.access import STAFF, InCourse, WorkRows
+from grading.models.assignments import Assignment, AssignmentItem
+from grading.models.courses import Membership
+from grading.models.fields import FractionField
 from questions import engine
 from questions.models import Variant, new_seed
-from questions.versions import pools
-
-from .access import STAFF, InCourse, WorkRows
-from .assignments import Assignment, AssignmentItem
-from .courses import Membership
-from .fields import FractionField
+from questions.versions.variants import pools
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User

@@ -4,9 +4,9 @@ from functools import cached_property
 
 from django.db import models
 
+from grading.models.access import InCourse, WorkRows
 from questions.models import Variant
 
-from .access import InCourse, WorkRows
 from .attempts import AttemptItem
 
 

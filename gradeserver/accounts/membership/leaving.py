@@ -7,11 +7,10 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import Signal
 
+from gradeserver.accounts.models import User
 from grading.courses.people.members import change_member, enrol, lock_course, teachers_place
 from grading.models import Course, Membership, Role
 from questions.models import Bank
-
-from .models import User
 
 # For whatever else a teacher owns in a course. It is sent with `actor`, `leaver`, `successor` and `courses`.
 handed_over = Signal()

@@ -8,9 +8,9 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 
 from gradeserver.core.views.public_urls import plain_path
+from gradeserver.forms.sent import CSRF, DRAWN, ID, SentForm, new_id
 
 from .reading import FORM, read_form
-from .sent import CSRF, DRAWN, ID, SentForm, new_id
 
 TOKEN = f'<input type="hidden" name="{CSRF}"'
 LATELY_SENT = "lately_sent"

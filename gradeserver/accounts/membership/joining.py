@@ -5,13 +5,12 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import F
 
+from gradeserver.accounts.models import User
+from gradeserver.accounts.passwords import sponsors
+from gradeserver.accounts.passwords.ownership import unlock
 from gradeserver.core.errors import RefusedError
 from grading.courses.people.members import MOST_BY_ONE_LINK, enrol, lock_course
 from grading.models import Course, Membership
-
-from .models import User
-from .passwords import sponsors
-from .passwords.ownership import unlock
 
 TAKEN = "That username is taken. If the account is yours, sign in."
 

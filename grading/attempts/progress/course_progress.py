@@ -9,15 +9,14 @@ from datetime import UTC, datetime
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from grading.attempts import queries
+from grading.attempts.state import AttemptState, states_of
+from grading.attempts.trying_again.fresh_numbers import refusal_of_fresh_numbers
 from grading.models import Assignment, Attempt, AttemptItem, Membership
 from grading.scoring.course_total import CourseTotal, columns_for, shown_total
 from grading.scoring.loading import load_total_inputs
 from grading.scoring.stored_totals import catch_up_loaded
 from grading.scoring.tries import ZERO, counting_share
-
-from . import queries
-from .state import AttemptState, states_of
-from .trying_again.fresh_numbers import refusal_of_fresh_numbers
 
 if TYPE_CHECKING:
     from gradeserver.accounts.models import User

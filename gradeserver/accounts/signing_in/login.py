@@ -5,12 +5,11 @@ from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 
+from gradeserver.accounts.models import User
+from gradeserver.accounts.passwords.lockout import remember_browser
+from gradeserver.accounts.sessions import BACKEND
 from grading.courses.people.identity import is_known_to_hold
 from grading.models import Membership
-
-from .models import User
-from .passwords.lockout import remember_browser
-from .sessions import BACKEND
 
 UNLOCK_OFFER = "unlock_offer"
 

@@ -9,13 +9,12 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
+from gradeserver.accounts.models import SignInLink, User
+from gradeserver.accounts.passwords.ownership import address_of, is_protected
 from gradeserver.core.codes import digest_of, new_code
 from gradeserver.core.views.public_urls import public_url
 from gradeserver.core.workers.queues import wake_after_commit
 from grading.models import AuditRecord, Course, Membership
-
-from .models import SignInLink, User
-from .passwords.ownership import address_of, is_protected
 
 GIVEN_LIFE = timedelta(days=14)
 ASKED_LIFE = timedelta(hours=2)

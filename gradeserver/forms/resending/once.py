@@ -9,8 +9,9 @@ from typing import Any, TypeVar, cast
 from django.db import connection
 from django.utils import timezone
 
+from gradeserver.forms.models import Receipt
+
 from .encryption import decrypt, encrypt, keyed_hash
-from .models import Receipt
 
 LONGEST_WAIT_SECONDS = 20
 ABANDONED_AFTER = timedelta(minutes=3)

@@ -14,11 +14,11 @@ from django.views import csrf
 from django.views.decorators.http import require_safe
 
 from gradeserver.accounts.models import User
+from gradeserver.forms.models import HeldForm
+from gradeserver.forms.pages.reading import tidied
+from gradeserver.forms.sent import HELD, SentForm
 
 from .encryption import decrypt, encrypt, keyed_hash
-from .models import HeldForm
-from .reading import tidied
-from .sent import HELD, SentForm
 
 KEY = "held form"
 

@@ -9,13 +9,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from gradeserver.core.workers.leases import Leasable
+from grading.models.access import InCourse, WorkRows
+from grading.models.assignments import AssignmentItem
+from grading.models.fields import FractionField, read_fraction
 from questions.engine.answers.results import Result, Status
 from questions.models import QuestionVersion
 
-from .access import InCourse, WorkRows
-from .assignments import AssignmentItem
 from .attempts import Attempt, AttemptItem
-from .fields import FractionField, read_fraction
 
 
 class Submission(InCourse, Leasable):

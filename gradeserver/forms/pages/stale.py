@@ -10,8 +10,9 @@ from django.template.response import SimpleTemplateResponse
 from django.urls import resolve
 from django.utils import timezone
 
+from gradeserver.forms.sent import CSRF, SentForm
+
 from .reading import FORM, DrawnForm, read_form, tidied
-from .sent import CSRF, SentForm
 
 
 @dataclass(frozen=True)

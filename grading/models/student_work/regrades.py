@@ -1,12 +1,12 @@
 from django.db import models
 
 from gradeserver.core.workers.leases import Leasable
+from grading.models.access import CourseRows, InCourse
+from grading.models.assignments import Assignment
+from grading.models.fields import FractionField
 from questions.models import QuestionVersion
 
-from .access import CourseRows, InCourse
-from .assignments import Assignment
 from .attempts import Attempt
-from .fields import FractionField
 
 
 class Regrade(InCourse, Leasable):

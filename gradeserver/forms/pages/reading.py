@@ -9,7 +9,7 @@ from typing import Any
 
 import lxml.html
 
-from .sent import OWN_FIELDS
+from gradeserver.forms.sent import OWN_FIELDS
 
 FORM = re.compile(r"<form\b[^<]*(?:<(?!/form>)[^<]*)*</form>")  # users' text is escaped, so it can't match
 NOT_VALUES = ("password", "file", "submit", "button")

@@ -1,0 +1,1 @@
+"""Joining a course, and handing over courses on leaving."""

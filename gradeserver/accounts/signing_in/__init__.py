@@ -1,0 +1,1 @@
+"""Sign-in links, and the start of a signed-in visit."""

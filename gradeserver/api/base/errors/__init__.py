@@ -1,0 +1,1 @@
+"""How a call is refused: the error format, its codes, and unknown addresses."""

@@ -1,0 +1,1 @@
+"""A form in its page's HTML: stamping it, reading its values, and telling when they are stale."""

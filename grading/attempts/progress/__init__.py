@@ -1,0 +1,1 @@
+"""How far a member has got, in one attempt and in each course."""

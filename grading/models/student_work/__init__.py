@@ -1,0 +1,1 @@
+"""What students did and what it earned: attempts, submissions, grades, regrades and practice of slips."""
