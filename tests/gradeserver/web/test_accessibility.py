@@ -10,7 +10,7 @@ from tests.support import specs
 from tests.support.answering import answer, fresh
 from tests.support.browser import PHONE
 
-from .pages import url
+from .browsing import url
 from .samples import EVERY_BOX, TRACE, TRACE_SLIP
 
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]

@@ -15,7 +15,7 @@ from tests.support.browser import PHONE
 from tests.support.school import PASSWORD
 from tests.support.services import eventually
 
-from .pages import fill, url
+from .browsing import fill, url
 from .samples import TRACE, TRACE_KEY
 
 

@@ -16,7 +16,7 @@ from grading.admin.class_work.gradebook.student import OverrideForm
 from grading.assignments.extensions import grant_extension
 from grading.models import Assignment, AssignmentItem, Extension, ItemGroup, Membership, Override
 from tests.gradeserver.api.calling import Api
-from tests.grading.admin.class_work.conftest import Staff
+from tests.grading.conftest import Staff
 from tests.support import specs
 from tests.support.answering import answer
 

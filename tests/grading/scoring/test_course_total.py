@@ -9,8 +9,8 @@ from grading.attempts.lifecycle import hand_in
 from grading.models import Extension
 from grading.scoring.course_total import RULE
 from tests.gradeserver.api.calling import Api
-from tests.gradeserver.web.pages import words
-from tests.grading.admin.class_work.conftest import Staff
+from tests.gradeserver.web.browsing import words
+from tests.grading.conftest import Staff
 from tests.support.answering import answer, fresh, half_right, right
 
 DAY = timedelta(days=1)

@@ -19,7 +19,7 @@ from grading.models import Assignment, AssignmentItem, Attempt, Extension, ItemG
 from grading.regrades.repairs import repair_item
 from grading.reports.gradebook import columns_of
 from tests.gradeserver.api.calling import Api
-from tests.grading.admin.class_work.conftest import Staff
+from tests.grading.conftest import Staff
 from tests.support import specs
 from tests.support.answering import answer, fresh, right, state
 from tests.support.school import work

@@ -7,11 +7,10 @@ from grading.attempts.problem_reports import report_problem
 from grading.models import AuditRecord, Export, Extension
 from grading.regrades.actions import preview_regrade
 from grading.reports.exports.exporting import queue_export
+from tests.grading.conftest import url
 from tests.support import specs
 from tests.support.answering import answer
 from tests.support.school import work
-
-from .conftest import url
 
 LISTS = ["attempt", "submission", "extension", "regrade", "problemreport", "auditrecord"]
 
