@@ -1,13 +1,18 @@
-"""A contract for import-linter. Its own `acyclic_siblings` is about packages, and this one is about modules."""
+"""Our own contracts for import-linter."""
 
+from collections import Counter
 from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
 
 import grimp
-from importlinter import Contract, ContractCheck, output
+from importlinter import Contract, ContractCheck, fields, output
 
 
 class NoCycles(Contract):
-    """No module imports itself through others. Imports inside functions count, and so do those only for types."""
+    """No module imports itself through others. Imports inside functions count, and so do those only for types.
+
+    import-linter's own `acyclic_siblings` is about packages, and this is about modules.
+    """
 
     def check(self, graph, verbose):
         # The graph that is given leaves out imports under TYPE_CHECKING, as the layers allow those.
@@ -21,3 +26,19 @@ class NoCycles(Contract):
 
     def render_broken_contract(self, check):
         output.print_error(" -> ".join(check.metadata["cycle"]))
+
+
+class SmallPackages(Contract):
+    """No package has more than `most` modules of its own, apart from `__init__.py` and migrations."""
+
+    most = fields.IntegerField()
+
+    def check(self, graph, verbose):
+        files = (file for root in self.session_options["root_packages"] for file in Path(root).rglob("*.py"))
+        counts = Counter(file.parent for file in files if file.stem != "__init__")
+        crowded = [each for each, count in counts.items() if count > self.most and each.name != "migrations"]
+        return ContractCheck(kept=not crowded, metadata={"crowded": crowded})
+
+    def render_broken_contract(self, check):
+        for package in check.metadata["crowded"]:
+            output.print_error(f"{package} has over {self.most} modules. Group some by subject.")
