@@ -4,13 +4,12 @@ import logging
 from collections import defaultdict
 
 from django.db import DatabaseError, transaction
-from django.db.models import Q
 
 from gradeserver.core.workers.leases import lease
 from grading.models import Assignment, AssignmentItem
 from questions.models import QuestionVersion
 from questions.versions.publishing import with_fresh_keys
-from questions.versions.variants.stored_keys import Findings, engine_build, examine
+from questions.versions.variants.stored_keys import Findings, awaiting_engine, engine_build, examine
 
 from .actions import prepare_regrade
 
@@ -19,17 +18,13 @@ logger = logging.getLogger(__name__)
 
 def check_next() -> bool:
     """Check one version, the newest first. Returns whether there was one."""
-    build = engine_build()
-    unchecked = QuestionVersion.objects.filter(
-        Q(checked_with__lt=build) | Q(checked_with__gt=build),  # unlike "not equal", these use the index
-        state=QuestionVersion.State.READY,
-    )
+    unchecked = awaiting_engine("checked_with")
     leased = lease(unchecked.order_by("-pk"), count=1, seconds=15)
     for version in unchecked.filter(pk__in=leased):
         found = _findings(version)
         with transaction.atomic():
             is_first = unchecked.filter(pk=version.pk).update(
-                checked_with=build,
+                checked_with=engine_build(),
                 problems=found.problems,
                 keys_differ=found.keys_differ,
                 claims=0,

@@ -17,7 +17,7 @@ from questions import engine
 from questions.engine.sheets.sheet import Figure
 from questions.models import QuestionVersion, StoredFigure
 
-from .stored_keys import engine_build
+from .stored_keys import awaiting_engine, engine_build
 
 SLICE_SECONDS = 0.5
 
@@ -39,11 +39,7 @@ def stored_figure(version_id: int, variant_id: int) -> Figure | None:
 def draw_next(*among: Q) -> bool:
     """Work for a slice on the newest version that today's engine hasn't drawn. Returns whether there was one."""
     build = engine_build()
-    waiting = QuestionVersion.objects.filter(
-        Q(drawn_with__lt=build) | Q(drawn_with__gt=build),  # unlike "not equal", these use the index
-        *among,
-        state=QuestionVersion.State.READY,
-    )
+    waiting = awaiting_engine("drawn_with").filter(*among)
     leased = lease(waiting.order_by("-pk"), count=1, seconds=15)
     for version in waiting.filter(pk__in=leased):
         try:

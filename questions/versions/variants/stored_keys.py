@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Literal
+
+from django.db.models import Q, QuerySet
 
 from questions import engine
 from questions.models import QuestionVersion, RegradedKey, Variant
@@ -54,6 +57,15 @@ def solve_pool(version_id: int, question: engine.Question, variant_id: int) -> d
 def engine_build() -> str:
     """It changes with any edit to the engine, so that checking never waits on someone raising ENGINE_VERSION."""
     return f"{engine.ENGINE_VERSION}-{_source_digest()}"
+
+
+def awaiting_engine(column: Literal["checked_with", "drawn_with"]) -> QuerySet[QuestionVersion]:
+    """The ready versions that today's engine has yet to check, or to draw."""
+    build = engine_build()
+    other = Q((f"{column}__lt", build)) | Q(
+        (f"{column}__gt", build)
+    )  # unlike "not equal", these use the index
+    return QuestionVersion.objects.filter(other, state=QuestionVersion.State.READY)
 
 
 @cache
