@@ -13,6 +13,7 @@ from questions.engine.parts.part import Part
 from questions.engine.parts.reading.context import Context
 from questions.engine.sheets.sheet import FieldKind
 from questions.engine.sheets.templates import Template
+from questions.engine.spec.model.shaped_model import array_of
 from questions.engine.spec.parameters.parameters import Parameter, combinations
 from questions.engine.spec.schema import QuestionSpec
 
@@ -70,6 +71,11 @@ class CheckedQuestion:
     @cached_property
     def part_shares(self) -> Mapping[str, Fraction]:
         return {part.name: self.shares[part.names[0]] * len(part.names) for part in self.parts}
+
+    @cached_property
+    def unseen(self) -> frozenset[str]:
+        """The parameters that aren't `shown`. An array goes by its whole name."""
+        return frozenset(array_of(each.name) for each in self.parameters if each.name not in self.shown)
 
     @cached_property
     def numbers(self) -> tuple[Parameter, ...]:

@@ -26,7 +26,6 @@ from questions.engine.sheets.array_givens import array_givens
 from questions.engine.sheets.boxes.spoken_names import with_distinct_names
 from questions.engine.sheets.givens import data_table, method_givens, model_givens
 from questions.engine.sheets.sheet import Figure, PartSolution, Sheet
-from questions.engine.spec.model.shaped_model import array_of
 from questions.engine.spec.parameters.parameters import as_texts
 from questions.engine.variants.stored_keys import agrees, mark_against, solution_under
 
@@ -58,9 +57,11 @@ class Variant:
     @cached_property
     def key(self) -> dict[str, str]:
         """For each field, an unrounded right answer."""
-        fields = self.question.part_of.items()
-        own = {name: part.marker.right_answer(part, self.in_batch, name) for name, part in fields}
-        return {**own, **self.stored}
+        return {**{name: self._own_key(name) for name in self.question.part_of}, **self.stored}
+
+    def _own_key(self, name: str) -> str:
+        part = self.question.part_of[name]
+        return part.marker.right_answer(part, self.in_batch, name)
 
     def with_key(self, stored: Mapping[str, str]) -> Variant:
         """This variant, marked by a key that was stored for it. `stored` then holds the fields that differ."""
@@ -68,7 +69,7 @@ class Variant:
             name: stored[name]
             for name, part in self.question.part_of.items()
             if name in stored
-            and stored[name] != self.key[name]
+            and stored[name] != self._own_key(name)
             and not agrees(part, self.in_batch, name, stored[name])
         }
         return replace(self, stored=differing) if differing else self
@@ -152,8 +153,7 @@ class Variant:
         parts = tuple(
             part_sheet(part, in_batch, question.part_shares[part.name], givens) for part in question.parts
         )
-        unseen = {array_of(each.name) for each in question.parameters if each.name not in question.shown}
-        shown = {name: text for name, text in self.parameters.items() if name not in unseen}
+        shown = {name: text for name, text in self.parameters.items() if name not in question.unseen}
         return Sheet(
             question.title,
             question.prompt.fill(in_batch),

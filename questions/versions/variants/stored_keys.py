@@ -19,7 +19,7 @@ from questions.models import QuestionVersion, RegradedKey, Variant
 class StoredVariant:
     version_id: int
     computed: engine.Variant
-    key: dict[str, str]
+    key: dict[str, str]  # of the fields that are still to be compared with the engine's
 
     @cached_property
     def variant(self) -> engine.Variant:
@@ -39,11 +39,18 @@ class Findings:
 def solve_pool(version_id: int, question: engine.Question, variant_id: int) -> dict[int, StoredVariant]:
     """The pool that holds a variant, under its own version or another. The first use under another stores its keys."""
     pool = Variant.objects.filter(version__variants=variant_id)
-    rows = list(pool.values_list("pk", "version", "parameters", "key"))
+    rows = list(
+        pool.values_list("pk", "version", "parameters", "key", "version__checked_with", "version__problems")
+    )
     # The engine solves a pool for little more than the cost of one variant.
     solved = dict(zip((row[0] for row in rows), question.solve([row[2] for row in rows]), strict=True))
-    keys = {pk: key for pk, own_version, _, key in rows if own_version == version_id}
-    if not keys:
+    keys = {pk: key for pk, own_version, _, key, *_ in rows if own_version == version_id}
+    is_checked = keys and rows[0][4:] == (engine_build(), [])
+    if is_checked and not solved[variant_id].with_key(keys[variant_id]).stored:
+        # Formulas are slow to write out, and this very engine has written or checked them all. One stands for the rest.
+        quick = [name for name, kind in question.kinds.items() if kind not in ("formula", "lines")]
+        keys = {pk: {name: key[name] for name in quick if name in key} for pk, key in keys.items()}
+    elif not keys:
         regraded = RegradedKey.objects.filter(version=version_id, variant__in=pool)
         if not regraded.exists():
             new = [

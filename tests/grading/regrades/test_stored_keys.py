@@ -127,6 +127,21 @@ def test_keys_that_agree_cost_no_query_of_their_own(school, django_assert_num_qu
         assert not any(pools.solved(version.pk, pk).stored for pk in ids)
 
 
+@pytest.mark.parametrize(("changed", "unchecked"), [(slice(None), False), (slice(1, None), True)])
+def test_a_stored_formula_that_differs_is_what_passes(school, changed, unchecked):
+    source = MOMENTUM.replace("w^2", "a*w^2\nparameters: {a: [2, 3, 4]}").replace(
+        "update, steps: 2", "gradient"
+    )
+    version = school.assignment(source).items.get().version
+    ids = list(version.variants.values_list("pk", flat=True))
+    Variant.objects.filter(pk__in=ids[changed]).update(key={"next.w": "999*w"})
+    if unchecked:
+        QuestionVersion.objects.update(checked_with="an earlier engine")
+    pools.forget()
+    scores = [pools.solved(version.pk, pk).mark({"next.w": "999w"}).score for pk in ids]
+    assert scores == [0 if unchecked else 1, 1, 1]
+
+
 def test_a_stored_file_that_would_now_be_refused_marks_is_reported_and_can_be_copied(school, upgrade):
     assignment = school.assignment(specs.product())
     QuestionVersion.objects.update(source=specs.product().replace("A product", "A product #3"))
