@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
@@ -54,7 +55,7 @@ class Batch(Remembering):
 
     @cached_property
     def rough(self) -> Batch:
-        return self._mapped(floats, precise=False) if self.precise else self
+        return self._mapped(floats, self.size, precise=False) if self.precise else self
 
     @cached_property
     def bare(self) -> Batch:
@@ -62,15 +63,25 @@ class Batch(Remembering):
         return Batch(self.size, {}, precise=self.precise)
 
     def take(self, variants: Array | Sequence[int]) -> Batch:
-        return self._mapped(lambda array: array[..., variants], size=len(variants))
+        places = np.asarray(variants, dtype=int)
+        return self._mapped(lambda array: array.take(places, -1), len(places), self.precise)
 
-    def _mapped(self, change: Callable[[Array], Array], **changes: Any) -> Batch:
+    def _mapped(self, change: Callable[[Array], Array], size: int, precise: bool) -> Batch:
         values = {name: change(array) for name, array in self.values.items()}
         data = {name: change(array) for name, array in self.data.items()}
-        return replace(self, values=values, data=data, **changes)
+        return Batch(size, values, data, self.formulas, precise)
 
     def given(self, values: Arrays) -> Batch:
-        return replace(self, values={**self.values, **values})
+        return Batch(self.size, {**self.values, **values}, self.data, self.formulas, self.precise)
+
+    def alike(self, names: frozenset[str]) -> list[int]:
+        """For each variant, the first one that has the same values for these names."""
+        cells = [row for name in names & self.data.keys() for row in self.data[name]]
+        rows = [self.values[name] for name in names & self.values.keys()] + cells
+        first: dict[Hashable, int] = {}
+        return [first.setdefault(each, index) for index, each in enumerate(zip(*rows, strict=True))] or [
+            0
+        ] * self.size
 
     def lift(self, values: Array) -> Array:
         """Floats that stand for short decimals, in this batch's own kind of number."""
@@ -86,7 +97,7 @@ class Batch(Remembering):
             data = (
                 self.data if rows is None else {name: cells[list(rows)] for name, cells in self.data.items()}
             )
-            with localcontext(WORKING):
+            with localcontext(WORKING) if self.precise else nullcontext():
                 results = compiled({**self.values, **at} if at else self.values, data)
             return [
                 result if result.shape[-1:] == (self.size,) else np.atleast_1d(result).repeat(self.size, -1)
@@ -100,6 +111,8 @@ class Batch(Remembering):
         return lambda at=None, rows=None: call(at, rows)[0]
 
     def evaluate(self, formula: Expression, at: Arrays | None = None) -> Array:
+        if at is None and isinstance(formula, Name) and formula.name in self.values:
+            return np.asarray(self.values[formula.name], object if self.precise else float)
         return self.function(formula)(at)
 
 
@@ -123,23 +136,13 @@ class BatchVariant(Remembering):
         """The formula's exact value, or None where it is undefined. The whole batch is computed at once."""
         if isinstance(formula, Name) and formula.name in self.batch.values:
             return exact(self.batch.values[formula.name][self.index])
-        # Hashing a formula is slow, so it goes by its identity, which keeping it alongside makes safe.
-        _, values = self.batch.remember(id(formula), lambda: (formula, self.batch.evaluate(formula)))
-        return exact(values[self.index])
+        return exact(self.batch.remember(formula, lambda: self.batch.evaluate(formula))[self.index])
 
     def shared(self, key: Hashable, formulas: Iterable[Expression], compute: Callable[[], T]) -> T:
         """Something that depends only on `formulas`, kept for every variant that agrees on the names in them."""
         batch = self.batch
-
-        def inputs() -> list[Array]:
-            used = names_in(formulas)
-            cells = [row for name in used & batch.data.keys() for row in batch.data[name]]
-            return [batch.values[name] for name in used & batch.values.keys()] + cells
-
-        index = self.index
-        return batch.remember(
-            (key, *[each[index] for each in batch.remember(("inputs", key), inputs)]), compute
-        )
+        alike = batch.remember(("alike", key), lambda: batch.alike(names_in(formulas)))
+        return batch.remember((key, alike[self.index]), compute)
 
 
 def joined(batches: Sequence[Batch]) -> Batch:

@@ -7,6 +7,7 @@ for tidying, slopes and printing serve it too. All else is a `Node`, which those
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
+from operator import is_
 from typing import Any
 
 from questions.engine.errors import InputError
@@ -140,7 +141,9 @@ def rewritten(
 ) -> Expression:
     """With `change` applied to every part, from the inside out, but not inside the nodes that `unless` picks."""
     if not (unless and isinstance(formula, Node) and unless(formula)):
-        formula = with_parts(formula, [rewritten(part, change, unless) for part in parts_of(formula)])
+        before = parts_of(formula)
+        after = [rewritten(part, change, unless) for part in before]
+        formula = formula if all(map(is_, before, after)) else with_parts(formula, after)
     return change(formula)
 
 

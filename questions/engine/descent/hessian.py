@@ -22,10 +22,14 @@ def _hessian(gradients: tuple[tuple[str, Expression], ...]) -> Hessian:
 
 
 def is_quadratic(gradients: Mapping[str, Expression]) -> bool:
+    return _is_quadratic(tuple(gradients.items()))
+
+
+@lru_cache(maxsize=256)
+def _is_quadratic(slopes: tuple[tuple[str, Expression], ...]) -> bool:
+    gradients = dict(slopes)
     # One entry settles it for most other losses, and a network's whole Hessian takes seconds.
-    if any(
-        names(differentiate(gradients[name], name)).intersection(gradients) for name in list(gradients)[:1]
-    ):
+    if any(names(differentiate(slope, name)).intersection(gradients) for name, slope in slopes[:1]):
         return False
     bends = [entry for row in hessian(gradients) for entry in row]
     bends += [kink for gradient in gradients.values() for kink in kinks(gradient)]

@@ -16,6 +16,7 @@ from questions.engine.expressions.tree import (
     E,
     Expression,
     Multiply,
+    Name,
     Negate,
     Number,
     Piecewise,
@@ -46,7 +47,7 @@ class _Product:
     def include(self, factor: Expression, times: int = 1) -> _Product:
         match factor:
             case Number(value) if value or times > 0:
-                self.coefficient *= value**times
+                self.coefficient *= value if times == 1 else value**times
                 self.decimal |= value.denominator > 1 and decimal_places(value) is not None
             case Negate(operand):
                 self.coefficient = -self.coefficient
@@ -67,22 +68,30 @@ class _Product:
             return ZERO
         above = [_raised(base, times) for base, times in self.powers.items() if times > 0]
         below = [_raised(base, -times) for base, times in self.powers.items() if times < 0]
-        size = abs(self.coefficient)
-        whole = self.decimal and decimal_places(size) is not None
-        top, bottom = (size, 1) if whole else (Fraction(size.numerator), size.denominator)
-        if bottom != 1 and not below:
-            result = product_of([Divide(Number(top), Number(Fraction(bottom))), *above])
+        signed, bottom = self.coefficient.as_integer_ratio()
+        if self.decimal and decimal_places(self.coefficient) is not None:
+            top, bottom = [Number(abs(self.coefficient))] if abs(signed) != bottom else [], 1
         else:
-            result = product_of([Number(top)] * (top != 1) + above)
+            top = [Number(Fraction(abs(signed)))] if abs(signed) != 1 else []
+        if bottom != 1 and not below:
+            result = product_of([Divide(product_of(top), Number(Fraction(bottom))), *above])
+        else:
+            result = product_of([*top, *above])
             if below:
-                result = Divide(result, product_of([Number(Fraction(bottom))] * (bottom != 1) + below))
-        return Negate(result) if self.coefficient < 0 else result
+                result = Divide(
+                    result, product_of(below if bottom == 1 else [Number(Fraction(bottom)), *below])
+                )
+        return Negate(result) if signed < 0 else result
 
 
 def simplify(expression: Expression) -> Expression:
     """An equal expression, wherever the given one is defined."""
     node = map_children(expression, simplify)
     match node:
+        case Name():
+            return node
+        case Number(value) if value.denominator == 1 and value.numerator >= 0:
+            return node
         case Number() | Negate() | Multiply() | Divide():
             return _Product().include(node).expression()
         case Add(terms):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
+from operator import is_
 from types import UnionType
 from typing import Any, Literal
 
@@ -24,6 +25,9 @@ class Number:
 
     value: Fraction
 
+    def __hash__(self) -> int:
+        return hash(self.value.as_integer_ratio())  # a Fraction's own hash takes five times as long
+
 
 @dataclass(frozen=True, slots=True)
 class Name:
@@ -36,11 +40,21 @@ class Constant:
 
 
 class _Branch:
-    """A node with children. A dataclass's own `==` recurses, and a deep answer would exhaust the stack."""
+    """A node with children. It never changes, so it keeps its hash and its names once they have been asked for."""
 
-    __slots__: tuple[str, ...] = ()
+    __slots__: tuple[str, ...] = ("_hash", "_names")
+    _hash: int
+    _names: frozenset[str]
+
+    def __hash__(self) -> int:
+        if not hasattr(self, "_hash"):
+            object.__setattr__(self, "_hash", hash(tuple([getattr(self, field) for field in self.__slots__])))
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
+        """A dataclass's own `==` recurses, and a deep answer would exhaust the stack."""
+        if type(self) is not type(other):
+            return False
         waiting: list[tuple[Any, Any]] = [(self, other)]
         while waiting:
             left, right = waiting.pop()
@@ -57,42 +71,42 @@ class _Branch:
         return True
 
 
-@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Add(_Branch):
     """Two or more terms. A subtracted term is a `Negate`."""
 
     terms: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Negate(_Branch):
     operand: Expression
 
 
-@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Multiply(_Branch):
     factors: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Divide(_Branch):
     numerator: Expression
     denominator: Expression
 
 
-@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Power(_Branch):
     base: Expression
     exponent: Expression
 
 
-@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Call(_Branch):
     function: str
     arguments: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Aggregate(_Branch):
     """The sum or mean of `body` over the rows of the data."""
 
@@ -104,7 +118,7 @@ class Aggregate(_Branch):
         return Divide(sum_of(rows), Name(ROW_COUNT)) if self.kind == "mean" else sum_of(rows)
 
 
-@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Derivative(_Branch):
     """d/d`name` of `body`, not yet worked out."""
 
@@ -112,20 +126,20 @@ class Derivative(_Branch):
     name: str
 
 
-@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Compare(_Branch):
     operator: str  # one of < <= > >= == !=
     left: Expression
     right: Expression
 
 
-@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Logic(_Branch):
     operator: Literal["and", "or", "not"]
     operands: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Piecewise(_Branch):
     """The value of the first condition that holds. One more value than conditions is the "otherwise"."""
 
@@ -193,9 +207,9 @@ def indicated(expression: Expression) -> Expression | None:
 
 
 def children(expression: Expression) -> tuple[Expression, ...]:
+    if not isinstance(expression, _Branch):
+        return ()
     match expression:
-        case Name() | Number() | Constant():
-            return ()
         case Multiply():
             return expression.factors
         case Add():
@@ -220,13 +234,17 @@ def children(expression: Expression) -> tuple[Expression, ...]:
 
 def map_children(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
     """The same kind of node, with `change` applied to each of its children."""
-    return with_children(expression, tuple(map(change, children(expression))))
+    if not isinstance(expression, _Branch):
+        return expression
+    before = children(expression)
+    after = tuple(map(change, before))
+    return expression if all(map(is_, before, after)) else with_children(expression, after)
 
 
 def with_children(expression: Expression, parts: tuple[Expression, ...]) -> Expression:
+    if not isinstance(expression, _Branch):
+        return expression
     match expression:
-        case Name() | Number() | Constant():
-            return expression
         case Multiply():
             return Multiply(parts)
         case Add():
@@ -253,11 +271,17 @@ def walk(expression: Expression) -> Iterator[Expression]:
     while waiting:
         node = waiting.pop()
         yield node
-        waiting.extend(children(node)[::-1])
+        if isinstance(node, _Branch):
+            waiting += children(node)[::-1]
 
 
 def names(expression: Expression) -> frozenset[str]:
-    return frozenset(node.name for node in walk(expression) if isinstance(node, Name))
+    if not isinstance(expression, _Branch):
+        return frozenset((expression.name,) if isinstance(expression, Name) else ())
+    if not hasattr(expression, "_names"):
+        found = frozenset([node.name for node in walk(expression) if isinstance(node, Name)])
+        object.__setattr__(expression, "_names", found)
+    return expression._names
 
 
 def names_in(expressions: Iterable[Expression]) -> frozenset[str]:

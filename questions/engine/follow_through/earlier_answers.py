@@ -14,7 +14,7 @@ from questions.engine.descent.step import Descent
 from questions.engine.expressions import Expression, substitute
 from questions.engine.follow_through.reworking import FROM_MEMORY, WAYS, Reworking, in_every_way
 from questions.engine.parts.fields import Quantity
-from questions.engine.parts.part import OwnValue, Part, Response
+from questions.engine.parts.part import OwnValue, Part, Response, Skill
 from questions.engine.parts.reading.context import key_name
 from questions.engine.spec.model.graph import LOSS_NODE, Nodes, adjoint_node
 
@@ -58,8 +58,10 @@ def _reworkings(part: Part, response: Response) -> Iterator[Reworking]:
     lone = part.names if len(part.names) == 1 else ()  # a field never goes on from itself
     if named or any(each.field not in lone for each in own.values()):
         yield reworking(part.descent, part.context.graph)
-    if part.model.arrays and part.model.shaped.steps and any(each.node in part.model.defined for each in own):
+    steps_back = part.model.arrays and part.model.shaped.steps and Skill.BACKPROP not in part.skills
+    if steps_back and any(each.node in part.model.defined for each in own):
         # A step back may take σ′ from its output as well as from its input, which turns a gradient into p − y.
+        # A table of the backward pass tries both in any one reworking.
         _, entry_by_entry = part.model.backward_passes
         yield reworking(part.descent, entry_by_entry)
     for descent, nodes, other in _altered(part, response):
@@ -87,7 +89,7 @@ def own_descents(part: Part, response: Response) -> Iterator[Descent]:
 
 def _with_named_fields(response: Response, named: dict[str, Part]) -> Batch:
     """With the student's answers to the fields that a part's own formulas name, as `next.w*x` does."""
-    batch = in_every_way(response.variant.alone)
+    batch = in_every_way(response.variant.batch, [response.variant.index])
     values: dict[str, Array] = {}
     formulas: dict[str, Expression] = {}
     for name, other in named.items():
@@ -98,7 +100,7 @@ def _with_named_fields(response: Response, named: dict[str, Part]) -> Batch:
         else:
             found = other.marker.own_formulas(other, response, name)
             formulas |= {key_name(each): formula for each, formula in found.items()}
-    return replace(batch.given(values), formulas=formulas)
+    return replace(batch.given(values), formulas=formulas) if named else batch
 
 
 def _own_values(part: Part, response: Response) -> dict[Quantity, OwnValue]:

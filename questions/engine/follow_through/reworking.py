@@ -1,11 +1,10 @@
 """Work a question out again, going on from a student's own value wherever they gave one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, floats, undefined_unless
-from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.descent.loop import descend
 from questions.engine.descent.step import Descent, first_state
 from questions.engine.expressions import Expression, names
@@ -18,9 +17,9 @@ from questions.engine.spec.model.graph import Nodes
 AS_WRITTEN, STEP_FROM_MEMORY, FROM_MEMORY = WAYS = range(3)
 
 
-def in_every_way(batch: Batch) -> Batch:
-    """All the variants, once for each of WAYS."""
-    return batch.take(np.tile(np.arange(batch.size), len(WAYS)))
+def in_every_way(batch: Batch, variants: Sequence[int]) -> Batch:
+    """These variants, once for each of WAYS."""
+    return batch.take([*variants] * len(WAYS))
 
 
 class Reworking:
@@ -31,11 +30,12 @@ class Reworking:
     ) -> None:
         self.descent, self.nodes, self.batch, self.own = descent, nodes, batch, own
         self.used: set[str] = set()  # the fields that have been gone on from
-        self._ways = np.repeat(WAYS, batch.size // len(WAYS))
         self._others: dict[int, Reworking] = {}
         self._computed: dict[Quantity, Array] = {}
-        self._weights = [first_state(descent, batch).weights]
-        self._run = descend(descent, batch, self._carry)
+        self._gone_on: dict[Quantity, Array] = {}
+        start = first_state(descent, batch)
+        self._weights = [start.weights]
+        self._run = descend(descent, batch, self._carry, start)
 
     def through(self, nodes: Nodes) -> "Reworking":
         """The same, by other formulas for the nodes."""
@@ -61,12 +61,13 @@ class Reworking:
         at = {weight: values for weight, values in self._weights[updates].items() if weight in used}
         for node in used & self.nodes.keys():
             quantity = Quantity(node, updates)
-            at[node] = self.going_on(quantity, self.computed(quantity))
-        found = self.batch.function(formula)(at, rows)
+            if quantity not in self._gone_on:
+                self._gone_on[quantity] = self.going_on(quantity, self.computed(quantity))
+            at[node] = self._gone_on[quantity]
+        found, inputs = self.batch.function(formula)(at, rows), np.array(list(at.values()))
         # A comparison or a kink would hide an undefined input.
-        for values in at.values():
-            found = undefined_unless(~np.isnan(floats(values)), found)
-        return found
+        undefined = inputs != inputs
+        return undefined_unless(~undefined.any(axis=0), found) if np.count_nonzero(undefined) else found
 
     def going_on(self, quantity: Quantity, computed: Array, last_written: int = STEP_FROM_MEMORY) -> Array:
         """The student's value or, in the ways after `last_written`, the unrounded one that it agrees with."""
@@ -74,10 +75,11 @@ class Reworking:
         if own is None:
             return computed
         self.used.add(own.field)
-        written, remembered = np.tile(own.written, len(WAYS)), self._ways > last_written
+        written = np.concatenate([own.written] * len(WAYS))
+        remembered = np.arange(self.batch.size) >= (last_written + 1) * len(own.written)
         if own.precision:
             rough = floats(computed)
-            with quietly():
+            with np.errstate(all="ignore"):
                 remembered &= np.abs(floats(written) - rough) <= own.precision.reach(self.batch, rough)
         return np.where(remembered, computed, written)
 
@@ -97,5 +99,7 @@ class Reworking:
     def _has_own_inputs(self, gradient: Quantity) -> bool:
         """If not, the run's own gradient is the same as the graph's, and quicker."""
         return any(
-            Quantity(node, gradient.updates) in self.own for node in self.nodes if not node.startswith("@")
+            node in self.nodes and not node.startswith("@")
+            for node, updates, rows in self.own
+            if updates == gradient.updates and rows is None
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from questions.engine.arrays import Shaped
 from questions.engine.descent.step import Descent
@@ -16,8 +17,7 @@ LOSS = "loss"
 LEAVING = ("g", "H", LOSS, "lr")  # what a row holds for the update that leaves it
 
 
-@dataclass(frozen=True, slots=True)
-class Quantity:
+class Quantity(NamedTuple):
     """What a field holds: the value of one node, after some updates."""
 
     node: str

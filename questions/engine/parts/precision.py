@@ -9,7 +9,6 @@ from pydantic import Field as Key
 
 from questions.engine.answers import Tolerance
 from questions.engine.arithmetic.batch import Array, Batch, BatchVariant
-from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Number
 from questions.engine.parts.reading.amount import Amount
@@ -49,11 +48,12 @@ class Precision:
         return self.kind in ("decimals", "figures")
 
     def of(self, variant: BatchVariant) -> Tolerance:
-        return variant.remember(self, lambda: self._tolerance(variant))
+        formulas = (amount.formula for amount in self.amounts)
+        return variant.shared(self, formulas, lambda: self._tolerance(variant))
 
     def _tolerance(self, variant: BatchVariant) -> Tolerance:
         if self.rounds:
-            digits = variant.batch.remember(self, lambda: self.amounts[0].of(variant.batch))[variant.index]
+            digits = self.amounts[0].of(variant.batch)[variant.index]
             return (
                 Tolerance(decimals=int(digits)) if self.kind == "decimals" else Tolerance(figures=int(digits))
             )
@@ -72,7 +72,7 @@ class Precision:
     def width(self, batch: Batch, values: Array) -> Array:
         """The width of what passes about each value. Where the student rounds, it is the last place kept."""
         amounts = batch.remember((self, "amounts"), lambda: [amount.of(batch) for amount in self.amounts])
-        with quietly():
+        with np.errstate(all="ignore"):
             if self.kind == "figures":
                 magnitude = np.floor(np.log10(np.abs(values) * (1 + 1e-13) + 1e-300))
                 widths: Array = 10.0 ** (magnitude + 1 - amounts[0])
@@ -86,7 +86,7 @@ class Precision:
 
     def reach(self, batch: Batch, values: Array) -> Array:
         """How far from each value an answer may be. It is a hair generous, so float noise can't hide a pass."""
-        with quietly():
+        with np.errstate(all="ignore"):
             found: Array = self.width(batch, values) * (0.5 + 1e-7) + 1e-13 * np.abs(values)
         return found
 

@@ -86,7 +86,7 @@ def _expected(part: Part, batch: Batch, typed: Arrays) -> Arrays:
     """What each cell should hold, given the cells before it, shaped (WAYS, variants)."""
     cells = [(each.name, each.holds) for each in part.fields if isinstance(each.holds, Quantity)]
     own = {quantity: OwnValue(name, typed[name], part.precision(name)) for name, quantity in cells}
-    reworking = Reworking(part.descent, part.context.graph, in_every_way(batch), own)
+    reworking = Reworking(part.descent, part.context.graph, in_every_way(batch, range(batch.size)), own)
     return {name: reworking.computed(quantity).reshape(len(WAYS), -1) for name, quantity in cells}
 
 

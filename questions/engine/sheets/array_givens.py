@@ -1,6 +1,7 @@
 """What a sheet states of a model that has vectors or matrices."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arrays.tree import is_a, leaves, size_of
@@ -12,8 +13,8 @@ from questions.engine.sheets.sheet import Given
 
 
 def array_givens(notation: Notation, hidden: Collection[str], variant: BatchVariant) -> list[Given]:
-    used = frozenset().union(*(formula.names for formula in notation.model.shaped.written))
-    numbers = map(Name, used & notation.numbered)
+    written = notation.model.shaped.written
+    numbers = (Name(name) for formula in written for name in formula.names & notation.numbered)
     formulas = (
         []
         if "loss" in hidden
@@ -21,7 +22,8 @@ def array_givens(notation: Notation, hidden: Collection[str], variant: BatchVari
     )
     return [
         *formulas,
-        *_facts(notation, "loss" in hidden, variant),
+        *variant.shared("letters", (), lambda: [*_letters(notation)]),
+        *(() if "loss" in hidden else _numbers(notation, variant)),
         *domain_givens(notation, variant),
         *start_givens(notation, variant),
     ]
@@ -49,8 +51,8 @@ def _formulas(notation: Notation, variant: BatchVariant) -> Iterator[Given]:
         yield Given("Softmax", "It is taken along each row")
 
 
-def _facts(notation: Notation, hidden: bool, variant: BatchVariant) -> Iterator[Given]:
-    """The shapes of the arrays that are letters, and the numbers of those in the loss."""
+def _letters(notation: Notation) -> Iterator[Given]:
+    """The shapes of the arrays that are letters, and the starts that are."""
     model, shaped = notation.model, notation.model.shaped
     free = {*model.symbols, *(() if model.starts else model.weights)}
     letters = [name for name, shape in shaped.shapes.items() if shape and shaped.entries(name)[0] in free]
@@ -72,6 +74,18 @@ def _facts(notation: Notation, hidden: bool, variant: BatchVariant) -> Iterator[
         yield Given(
             "Start", maths([f"{notation.weight(name, 0)} = {name_to_latex(start)}" for name, start in starts])
         )
-    if stated := [name for name in model.arrays_in_loss if not hidden and name not in model.lettered]:
-        values = {entry: variant.number(Name(entry)) for entry in shaped.entries(*stated)}
-        yield Given("Given", maths(equations(values, name_to_latex)))
+
+
+def _numbers(notation: Notation, variant: BatchVariant) -> Iterator[Given]:
+    """The arrays in the loss that are shown as numbers."""
+    model = notation.model
+
+    def entries(name: str) -> Iterator[Name]:
+        yield from map(Name, model.shaped.entries(name))
+
+    def equation(name: str) -> list[str]:
+        return equations({each.name: variant.number(each) for each in entries(name)}, name_to_latex)
+
+    if stated := [name for name in model.arrays_in_loss if name not in model.lettered]:
+        found = (variant.shared(("array", name), entries(name), partial(equation, name)) for name in stated)
+        yield Given("Given", maths([text for texts in found for text in texts]))

@@ -214,13 +214,19 @@ def as_read(expression: Expression, scope: Scope) -> str:
     return to_latex(expression, scope.columns, symbols | {ROW_COUNT: name_to_latex(scope.row_count)})
 
 
+@lru_cache(maxsize=512)
+def typed_formula(text: str, scope: Scope) -> Expression:
+    """Where the scope has arrays, a shaped formula's tree. Marking an answer comes back to it several times."""
+    return parse_shaped(text, scope).tree if scope.arrays else parse(text, scope)
+
+
+@lru_cache(maxsize=512)
 def formula_reading(text: str, scope: Scope) -> Reading:
     if is_blank(text):
         return Reading(blank=True)
     try:
-        if scope.arrays:
-            return Reading(latex=parse_shaped(text, scope).latex(columns=scope.columns))
-        return Reading(latex=as_read(parse(text, scope), scope))
+        typed = typed_formula(text, scope)
+        return Reading(Shaped(typed).latex(columns=scope.columns) if scope.arrays else as_read(typed, scope))
     except InputError as error:
         return Reading(problem=str(error))
 

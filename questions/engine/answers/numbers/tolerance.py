@@ -52,7 +52,10 @@ class Tolerance:
     def accepts(self, value: Fraction, exact: Fraction) -> bool:
         if self.range is not None:
             return self.range[0] <= value <= self.range[1]
-        return abs(value - exact) <= self._margin(exact)
+        # In whole numbers, since each step in fractions would be reduced to its lowest terms.
+        (top, bottom), (above, below) = value.as_integer_ratio(), exact.as_integer_ratio()
+        allowed, parts = self._margin(exact).as_integer_ratio()
+        return abs(top * below - above * bottom) * parts <= allowed * bottom * below
 
     @property
     def instruction(self) -> str:
@@ -72,9 +75,10 @@ class Tolerance:
         """What a student who rounds as asked writes down. A tie goes away from 0."""
         if not value or self.instruction == "exactly":
             return value
-        unit = _TEN ** -self._places(value)
-        size = math.floor(abs(value) / unit + Fraction(1, 2)) * unit
-        return size if value > 0 else -size
+        top, bottom = value.as_integer_ratio()
+        half, parts = _half_unit(self._places(value)).as_integer_ratio()
+        units = (abs(top) * parts // (bottom * half) + 1) // 2
+        return Fraction(2 * half * (units if top > 0 else -units), parts)
 
     def show(self, value: Fraction) -> str:
         """The value rounded as asked, as text: 9 to 2 decimal places is "9.00"."""
@@ -107,9 +111,11 @@ def _rounded_down(margin: Fraction) -> Fraction:
 
 def magnitude(value: Fraction) -> int:
     """The power of ten of the leading digit of a value other than 0."""
-    estimate = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator))
-    size = abs(value)
-    return estimate + (size >= _TEN ** (estimate + 1)) - (size < _TEN**estimate)
+    top, bottom = abs(value.numerator), value.denominator
+    estimate = math.floor(math.log10(top) - math.log10(bottom))
+    top *= 10 ** max(-estimate, 0)
+    bottom *= 10 ** max(estimate, 0)
+    return int(estimate + (top >= 10 * bottom) - (top < bottom))
 
 
 def number_text(value: Fraction) -> str:

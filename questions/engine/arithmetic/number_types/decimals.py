@@ -51,11 +51,12 @@ _exponent, _is_finite = each(Decimal.adjusted), each(Decimal.is_finite)
 
 def _cancelling(operation: Callable[[Any, Any], Any]) -> Callable[[Decimals, Decimals], Decimals]:
     def cancelling(left: Decimals, right: Decimals) -> Decimals:
-        total = operation(left, right)
+        total: Decimals = operation(left, right)
         noise = _exponent(total) + CANCELLED < _exponent(left)
-        if noise.any():  # 0, infinity and NaN have exponents too, which say nothing of their size
-            noise &= (left != 0) & (_is_finite(total) == 1)
-        return np.where(noise, np.array(NOUGHT), total) if noise.any() else total
+        if not np.count_nonzero(noise):
+            return total
+        # 0, infinity and NaN have exponents too, which say nothing of their size.
+        return np.where(noise & (left != 0) & (_is_finite(total) == 1), np.array(NOUGHT), total)
 
     return cancelling
 
@@ -79,6 +80,7 @@ def _in_balls(compute: Callable[..., arb], *operands: Decimal) -> Decimal:
 def through_balls(name: str) -> Callable[[Decimals], Decimals]:
     function = FUNCTIONS[name]
 
+    @lru_cache(maxsize=256)
     def one(value: Decimal) -> Decimal:
         if function.periodic and not abs(value) < LARGEST_ANGLE:
             return NAN
@@ -93,7 +95,7 @@ def through_balls(name: str) -> Callable[[Decimals], Decimals]:
 
     def transcendental(values: Decimals) -> Decimals:
         with WorkingBits(200):
-            return each(lru_cache(maxsize=None)(one))(values)
+            return each(one)(values)
 
     return transcendental
 

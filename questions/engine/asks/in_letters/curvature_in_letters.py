@@ -88,7 +88,7 @@ def minimum(part: Part) -> Part:
     place = max(range(len(points)), key=lambda each: bool(_is_least(part, points[each], sample)[0]))
 
     def working(descent: Descent, own: Mapping[Quantity, Expression]) -> Formulas:
-        found = level_points(descent.gradients)
+        found = points if descent.gradients is model.gradients else level_points(descent.gradients)
         if len(found) != len(points):
             return {}
         at = {weight: own.get(at_minimum(weight), value) for weight, value in found[place].items()}

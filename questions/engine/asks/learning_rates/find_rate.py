@@ -99,7 +99,8 @@ def _goal(source: Source[FindRateSpec]) -> Behaviour | DistanceGoal:
 
 def _in_words(model: Model, goal: Behaviour | DistanceGoal, variant: BatchVariant) -> str:
     if isinstance(goal, DistanceGoal):
-        return f"To be {nearness(model, goal.within, variant)} after {updates(int(goal.steps.of(variant.alone)[0]))}"
+        steps = variant.batch.remember(goal.steps, lambda: goal.steps.of(variant.batch))[variant.index]
+        return f"To be {nearness(model, goal.within, variant)} after {updates(int(steps))}"
     return f"A run that {'converges, with or without overshooting' if goal is Behaviour.CONVERGES else WORDS[goal]}"
 
 

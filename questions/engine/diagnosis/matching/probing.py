@@ -65,9 +65,9 @@ def _in_domain(values: Array, name: str, model: Model, batch: Batch) -> Array:
 
 def same(first: Array, second: Array) -> Mask:
     """Whether two formulas agree at every probe at which the second is defined. Probes are the last axis but one."""
-    with quietly():
-        agree = np.abs(first - second) <= 1e-9 * np.abs(second) + 1e-12
-    found: Mask = (agree | ~np.isfinite(second)).all(axis=-2) & np.isfinite(second).any(axis=-2)
+    with np.errstate(all="ignore"):
+        agree, undefined = np.abs(first - second) <= 1e-9 * np.abs(second) + 1e-12, ~np.isfinite(second)
+    found: Mask = (agree | undefined).all(axis=-2) & ~undefined.all(axis=-2)
     return found
 
 

@@ -67,11 +67,12 @@ def _of_formulas(part: Part, batch: Batch) -> Mapping[str, Results]:
 
     def differs(values: Array, right: Array) -> Mask:
         # A constant is more likely a guess than a slip, unless the right answer is one too.
-        varies = ~same(values[:, :1], values) | same(right[:, :1], right)
+        varies = ~same(values[:, :1], values) | is_constant
         found: Mask = varies & ~same(values, right) & (np.isfinite(values).sum(axis=1) >= FEWEST_PROBES)
         return found[:, None]
 
     rights = {name: probed(right, part.model, batch) for name, right in part.right_formulas.items()}
+    is_constant = np.array([same(right[:1], right) for right in rights.values()])
     outcomes = (
         partial(Outcome, wrong.outcome.values, wrong.outcome.formulas) for wrong in wrong_methods(part)
     )

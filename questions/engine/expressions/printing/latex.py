@@ -228,7 +228,7 @@ def _joint(left: str, before: Expression, right: str) -> str:
 
 
 def _number(value: Fraction) -> tuple[str, int]:
-    if value < 0:
+    if value.numerator < 0:
         return "-" + _number(-value)[0], _SIGNED
     places = decimal_places(value)
     if places is None:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from questions.engine.answers import FormulaKey, formula_reading
+from questions.engine.answers.formulas.formulas import typed_formula
 from questions.engine.answers.results import Reading, Result, Status
 from questions.engine.arithmetic.batch import Batch, BatchVariant
-from questions.engine.arrays import Shaped, parse_shaped
+from questions.engine.arrays import Shaped
 from questions.engine.arrays.tree import is_a, leaves
 from questions.engine.errors import InputError
 from questions.engine.expressions import Expression, Multiply, Name, Scope, names, sum_of
@@ -115,15 +116,23 @@ class ArrayFormulaMarker(FormulaMarker):
     def key(
         self, part: Part, variant: BatchVariant, batch: Batch, name: str, reference: Expression | None = None
     ) -> FormulaKey:
-        model, shaped = part.model, part.model.shaped
-        right = self.comparable(part, Shaped(reference) if reference else right_formula(part, name))
-        values = values_in(batch, (*model.parameters, *right.names))
-        is_derivative = part.by_name[name].gradient_of or part.source.code == "hessian"
-        domain = self.comparable(part, shaped.loss) if shaped.loss and is_derivative else None
-        scope = array_scope(part)
-        definitions = {
-            each: shaped.spelt_out(found) for each, found in shaped.defined.items() if each in scope.declared
-        }
+        shaped, scope = part.model.shaped, array_scope(part)
+
+        def for_every_variant() -> tuple[Shaped, Shaped | None, dict[str, Shaped]]:
+            is_derivative = part.by_name[name].gradient_of or part.source.code == "hessian"
+            return (
+                self.comparable(part, right_formula(part, name)),
+                self.comparable(part, shaped.loss) if shaped.loss and is_derivative else None,
+                {
+                    each: shaped.spelt_out(found)
+                    for each, found in shaped.defined.items()
+                    if each in scope.declared
+                },
+            )
+
+        right, domain, definitions = part.remember(("comparable", name), for_every_variant)
+        right = self.comparable(part, Shaped(reference)) if reference else right
+        values = values_in(batch, (*part.model.parameters, *right.names))
         return FormulaKey(
             right, scope, values, variant.columns, domain, definitions, domains_in(part, variant)
         )
@@ -144,7 +153,7 @@ class ArrayFormulaMarker(FormulaMarker):
         return result
 
     def as_written(self, part: Part, name: str, text: str) -> Expression:
-        return parse_shaped(text, array_scope(part)).tree
+        return typed_formula(text, array_scope(part))
 
     def own_answer(self, part: Part, response: Response, name: str) -> Expression:
         text = response.answers[name]

@@ -18,11 +18,13 @@ from questions.engine.answers import (
 )
 from questions.engine.answers.derivations.derivation_lines import derivatives_in, main_lines
 from questions.engine.answers.equivalence.domains import Domains
+from questions.engine.answers.formulas.formulas import typed_formula
 from questions.engine.answers.results import Reading, Result, Status
 from questions.engine.arithmetic.batch import Batch, BatchVariant, exact
 from questions.engine.diagnosis.codes import is_found
 from questions.engine.diagnosis.matching.formulas import diagnose_formula
 from questions.engine.diagnosis.matching.probing import is_guess, probed, same
+from questions.engine.errors import InputError
 from questions.engine.expressions import (
     Derivative,
     Expression,
@@ -30,7 +32,6 @@ from questions.engine.expressions import (
     Scope,
     derivative_steps,
     names,
-    parse,
     substitute,
     to_text,
     write_out,
@@ -179,7 +180,11 @@ class FormulaMarker(Marker):
         )
 
     def judge(self, part: Part, name: str, text: str, key: FormulaKey) -> Result:
-        return key.check(text, self.form)
+        try:
+            answer = self.as_written(part, name, text)
+        except InputError as error:
+            return Result(Status.INVALID, str(error))
+        return key.judge(answer, self.form)
 
     def mark(self, part: Part, response: Response, name: str, text: str) -> Result:
         variant = response.variant
@@ -213,7 +218,7 @@ class FormulaMarker(Marker):
 
     def as_written(self, part: Part, name: str, text: str) -> Expression:
         """The student's formula, with any defined names."""
-        return parse(text, scope_of(part))
+        return typed_formula(text, scope_of(part))
 
     def own_answer(self, part: Part, response: Response, name: str) -> Expression:
         text = response.answers[name]

@@ -12,6 +12,7 @@ from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.symbolic.collecting import collected
 from questions.engine.descent.in_letters import Formulas, TooLargeError
 from questions.engine.descent.step import Descent
+from questions.engine.errors import InputError
 from questions.engine.expressions import Expression, Number, names, to_text
 from questions.engine.expressions.syntax.wording import listed
 from questions.engine.expressions.tree import ONE, ZERO, names_in, node_count
@@ -62,11 +63,12 @@ class LettersMarker(FormulaMarker):
 
     def _problem(self, part: Part, name: str, text: str) -> str:
         """A formula that still has a weight in it is the step before the one that is asked for."""
-        if problem := super().read(part, name, self._bare(part, text)).problem:
-            return problem
-        model = part.model
-        written = model.expanded(self.as_written(part, name, text), "")
-        left = [weight for weight in model.weights if weight in names(written)]
+        try:
+            typed = self.as_written(part, name, text)
+        except InputError as error:
+            return str(error)
+        used = names(part.model.expanded(typed, ""))
+        left = [weight for weight in part.model.weights if weight in used]
         return f"This still depends on `{left[0]}`. Put in its value." if left else ""
 
     def read(self, part: Part, name: str, text: str) -> Reading:
@@ -75,7 +77,7 @@ class LettersMarker(FormulaMarker):
 
     def judge(self, part: Part, name: str, text: str, key: FormulaKey) -> Result:
         problem = self._problem(part, name, text)
-        return Result(Status.INVALID, problem) if problem else key.check(self._bare(part, text))
+        return Result(Status.INVALID, problem) if problem else key.judge(self.as_written(part, name, text))
 
     def followed(self, part: Part, response: Response, name: str) -> Result | None:
         variant, answer = response.variant, self.own_answer(part, response, name)
@@ -103,8 +105,7 @@ class LettersMarker(FormulaMarker):
         return FOLLOWED if any(follows(descent, own) for descent in own_descents(part, response)) else None
 
     def _is_rounded_key(self, part: Part, variant: BatchVariant, name: str, answer: Expression) -> bool:
-        right = tidy_key(part, variant, name)
-        if names(answer) or names(right):
+        if names(answer) or names(right := tidy_key(part, variant, name)):
             return False
         typed, key = value_of(answer), value_of(right)
         return typed is not None and key is not None and self.precision.of(variant).accepts(typed, key)

@@ -7,7 +7,7 @@ import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Batch, Mask, floats
 from questions.engine.errors import QuestionError
-from questions.engine.expressions import Expression, names
+from questions.engine.expressions import Expression, Number, names
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +37,8 @@ class Amount:
 
     def of(self, batch: Batch) -> Array:
         """As floats, or as integers if it is whole. An unsound value gives way to the least allowed."""
+        if isinstance(self.formula, Number):  # which was `checked` when it was read
+            return np.array([(round if self.whole else float)(self.formula.value)]).repeat(batch.size)
         values = floats(batch.evaluate(self.formula))
         if not self.whole:
             return values

@@ -1,8 +1,8 @@
 """A screen reader, and a list of unreadable answers, tell a sheet's boxes apart only by their spoken names."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from questions.engine.sheets.sheet import Field, PartSheet, TableCell, part_letter
 
@@ -16,7 +16,8 @@ def with_distinct_names(parts: tuple[PartSheet, ...]) -> tuple[PartSheet, ...]:
 
 
 def _repeated(fields: Iterable[Field]) -> set[str]:
-    return {name for name, count in Counter(field.spoken_label for field in fields).items() if count > 1}
+    names = sorted([field.spoken_label for field in fields])
+    return {name for name, following in pairwise(names) if name == following}
 
 
 def _renamed(part: PartSheet, letter: str, shared: set[str]) -> PartSheet:

@@ -53,5 +53,5 @@ def decimal_places(value: Fraction) -> int | None:
 def with_places(value: Fraction, places: int) -> str:
     """A value that has at most so many places, written with exactly that many."""
     digits = str(fmpz(abs(value.numerator) * 10**places // value.denominator)).rjust(places + 1, "0")
-    sign = "-" if value < 0 else ""
+    sign = "-" if value.numerator < 0 else ""
     return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits

@@ -14,5 +14,6 @@ def rewrite_table(*rows: tuple[str, Replacement], flags: int = 0) -> Rewrites:
 def apply_rewrites(table: Iterable[tuple[re.Pattern[str], Replacement]], text: str) -> str:
     """Each row works on what the rows before it have left."""
     for pattern, replacement in table:
-        text = pattern.sub(replacement, text)
+        if pattern.search(text):  # `sub` prepares its replacement even where nothing matches
+            text = pattern.sub(replacement, text)
     return text
