@@ -18,7 +18,7 @@ from questions.engine.variants.survey import Survey
 from questions.engine.variants.variant import Variant
 
 # Each grade records it. Raise it with any change that could alter a key or a verdict.
-ENGINE_VERSION = "6"
+ENGINE_VERSION = "7"
 
 __all__ = [
     "ASKS",

@@ -24,6 +24,7 @@ from questions.engine.descent.step import Descent
 from questions.engine.errors import InputError
 from questions.engine.expressions import kinks
 from questions.engine.marking.behaviours import WORDS
+from questions.engine.marking.numbers.numbers import check_label
 from questions.engine.parts.lowest_point import lowest_point
 from questions.engine.parts.part import Marker, Part, Response
 from questions.engine.parts.reading.amount import Amount
@@ -63,6 +64,10 @@ class RateMarker(Marker):
         return exact_text(key_of(variant, name))
 
     def read(self, part: Part, name: str, text: str) -> Reading:
+        try:
+            check_label(part, name, text)
+        except InputError as error:
+            return Reading(problem=str(error))
         return number_reading(text)
 
     def own_answer(self, part: Part, response: Response, name: str) -> Fraction:
@@ -82,6 +87,7 @@ class RateMarker(Marker):
 
     def mark(self, part: Part, response: Response, name: str, text: str) -> Result:
         try:
+            check_label(part, name, text)
             rate = read_number(text)
         except InputError as error:
             return Result(Status.INVALID, str(error))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from questions.engine.answers import number_reading, read_number
+from questions.engine.answers import read_number
+from questions.engine.answers.numbers.numbers import number_latex
 from questions.engine.answers.results import CORRECT, FOR_STAFF, Reading, Result, Status
 from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.number_types.decimals import to_decimal
@@ -88,14 +89,13 @@ class PointsMarker(Marker):
 
     def read(self, part: Part, name: str, text: str) -> Reading:
         try:
-            self._typed(part, text)
+            shown = [
+                place_in([number_latex(cell, exact=self.precision is CLOSED_FORM) for cell in place])
+                + rf"\ \text{{({word(part, kind)})}}"
+                for place, kind in typed_points(text, part.model.weights)
+            ]
         except InputError as error:
             return Reading(problem=str(error))
-        shown = [
-            place_in([number_reading(cell, exact=self.precision is CLOSED_FORM).latex for cell in place])
-            + rf"\ \text{{({word(part, kind)})}}"
-            for place, kind in typed_points(text, part.model.weights)
-        ]
         return Reading(latex=r";\quad ".join(shown) or r"\text{none}")
 
     def _pairs(

@@ -151,7 +151,15 @@ def read_number(text: str, *, bound: bool = False, exact: bool = False) -> Fract
     Where a `bound` on the learning rate may be wanted, `0 < η < 2/3` is read as 2/3. Where the answer has to be
     `exact`, any arithmetic is read, and not only a closed form such as 2√2.
     """
-    return Fraction(text) if _PLAIN.fullmatch(text) else _read(text, bound, exact)[1]
+    if not is_plain(text):
+        return _read(text, bound, exact)[1]
+    whole, _, places = text.partition(".")
+    return Fraction(int(whole + places), 10 ** len(places))
+
+
+def is_plain(text: str) -> bool:
+    """Whether it is only digits, perhaps with a minus sign and a point."""
+    return bool(_PLAIN.fullmatch(text))
 
 
 def bound_in(text: str) -> str:
@@ -176,15 +184,6 @@ def without_others(text: str, wanted: str, weights: Sequence[str]) -> str:
     return concluded[1] if concluded and concluded["name"] == wanted else text
 
 
-def check_subject(text: str, label: str) -> None:
-    """Refuses `1 - p = 0.4` and `2p = 0.4` in a box labelled p, since they give the value of something else."""
-    name, number = re.escape(label), r"[0-9]*\.?[0-9]+"
-    changed = rf"{number}(?: ?[-+*/] ?)?{name}|{name} ?[-+*/^] ?{number}"
-    check_length(text)
-    if found := re.fullmatch(rf"({changed}) ?[=≈] ?-?[0-9./]+", _spaced(plain_text(text)).strip()):
-        raise InputError(f"This gives {quote(found[1])}. Give {quote(label)} itself.")
-
-
 def _spaced(text: str) -> str:
     return re.sub(r"[^\S\n]+", " ", text)
 
@@ -193,9 +192,14 @@ def number_reading(text: str, *, bound: bool = False, exact: bool = False) -> Re
     if is_blank(text):
         return Reading(blank=True)
     try:
-        return Reading(latex=to_latex(_read(text, bound, exact)[0]))
+        return Reading(latex=number_latex(text, bound=bound, exact=exact))
     except InputError as error:
         return Reading(problem=str(error))
+
+
+def number_latex(text: str, *, bound: bool = False, exact: bool = False) -> str:
+    """The number as it was read. Raises InputError."""
+    return to_latex((is_plain(text) and _signed(text)) or _read(text, bound, exact)[0])
 
 
 def check_number(

@@ -7,7 +7,8 @@ from fractions import Fraction
 import numpy as np
 
 from questions.engine.answers import number_reading, read_number
-from questions.engine.answers.numbers.numbers import check_subject, with_rate_named, without_others
+from questions.engine.answers.numbers.numbers import is_plain, with_rate_named, without_others
+from questions.engine.answers.numbers.subjects import check_subject
 from questions.engine.answers.results import BLANK, CORRECT, FOR_STAFF, Reading, Result, Status
 from questions.engine.arithmetic.batch import Array, BatchVariant, exact
 from questions.engine.arithmetic.number_types.decimals import NAN, to_decimal
@@ -20,7 +21,7 @@ from questions.engine.follow_through.earlier_answers import ROUNDED, follow_thro
 from questions.engine.follow_through.reworking import Reworking
 from questions.engine.marking.numbers.bands import bands, carried_values
 from questions.engine.marking.numbers.number_keys import key_text, right_value, rounded_key
-from questions.engine.parts.fields import Cell, Quantity
+from questions.engine.parts.fields import AuthorsLabel, Cell, Quantity
 from questions.engine.parts.part import Marker, OwnValue, Part, Response, Skill
 from questions.engine.parts.precision import CLOSED_FORM
 from questions.engine.parts.reading.context import key_name
@@ -30,14 +31,23 @@ from questions.engine.spec.model.graph import LOSS_NODE, Nodes, line_node
 TOO_ROUGH = "This is close, but it is rounded too far."
 
 
+def check_label(part: Part, name: str, text: str) -> None:
+    """Raises InputError if the text gives the value of some function of the box's label."""
+    label = part.by_name[name].label
+    if isinstance(label, AuthorsLabel):
+        latex = "".join(map(str, part.source.label.pieces)).strip("$")
+    else:
+        latex = (label(1) if callable(label) else label).latex
+    check_subject(text, latex, part.model.shaped.weights)
+
+
 def _own_quantity(part: Part, name: str, text: str) -> str:
     """Where the box is for a weight, a gradient or the loss, other quantities in the text are not its answer."""
+    if is_plain(text):
+        return text
+    check_label(part, name, text)
     if Skill.BOUND in part.skills:
         return with_rate_named(text)
-    label = "".join(map(str, part.source.label.pieces)).strip("$")
-    # In `w - 0.4 = 2.6`, a weight's name stands for its value before the update.
-    if label.isalpha() and label not in part.model.weights:
-        check_subject(text, label)
     holds = part.by_name[name].holds
     if "=" not in text or not (quantity := holds(1) if callable(holds) else holds):
         return text
@@ -126,7 +136,8 @@ class NumberMarker(Marker):
         tolerance = part.precision(name).about(response.variant)
 
         def fits(reworking: Reworking) -> bool:
-            for expected in map(exact, self._reworked(part, reworking, response.variant, name)[::-1]):
+            ways = dict.fromkeys(self._reworked(part, reworking, response.variant, name)[::-1])
+            for expected in map(exact, ways):
                 if expected is not None and tolerance.accepts(value, expected):
                     response.unrounded[name] = expected
                     return True
@@ -181,9 +192,11 @@ class NumberMarker(Marker):
         return abs(value) == 1 and all(own == value for own, _ in wrong) and is_for_others
 
     def own_answer(self, part: Part, response: Response, name: str) -> Fraction:
-        closed = part.precision(name) is CLOSED_FORM
-        text = _own_quantity(part, name, response.answers[name])
-        return response.remember(name, lambda: read_number(text, bound=self.takes_bound, exact=closed))
+        def read() -> Fraction:
+            text = _own_quantity(part, name, response.answers[name])
+            return read_number(text, bound=self.takes_bound, exact=part.precision(name) is CLOSED_FORM)
+
+        return response.remember(name, read)
 
     def own_number(self, part: Part, response: Response, name: str) -> Fraction | None:
         """For a field that may be blank or unreadable."""

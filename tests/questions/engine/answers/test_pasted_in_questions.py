@@ -182,13 +182,64 @@ def test_a_box_for_one_quantity_sets_the_others_aside(ask, text, verdict):
         ("$p$", "1 − p ≈ 0.4", "invalid"),
         ("$p$", "2p = 0.4", "invalid"),
         ("$p$", "p/2 = 0.4", "invalid"),
+        ("$p$", "ln(p) = 0.4", "invalid"),
+        ("$p$", "so log p = 2/5", "invalid"),
+        ("$p$", "p^2 = 0.4", "invalid"),
+        ("$p$", "p² ≈ 0.4", "invalid"),
+        ("$p$", "sqrt(p) = 0.4", "invalid"),
+        ("$p$", r"\frac{1}{p} = 0.4", "invalid"),
+        ("$p$", "|p| = 0.4", "invalid"),
+        ("$p$", "f(p) = 0.4", "invalid"),
+        ("$p$", "dL/dp = 0.4", "invalid"),
+        ("$p$", "p(1 - p) = 0.4", "invalid"),
+        ("$p$", "1 - p = 1 - 0.6 = 0.4", "invalid"),
+        ("$p_1$", "1 - p₁ = 0.4", "invalid"),
+        (r"$\kappa$", "κ^2 = 0.4", "invalid"),
+        (r"$\hat{y}$", "1 - ŷ = 0.4", "invalid"),
+        ("$w$", "ln(w) = 0.4", "invalid"),
+        ("$L(w_1)$", "sqrt(L) = 0.4", "invalid"),
+        ("$p$", "p(y=1|x) = 0.4", "correct"),
+        ("$p$", "the probability p = 0.4", "correct"),
+        ("$p$", "p^* = 0.4", "correct"),
+        ("$p$", "p^{(2)} = 0.4", "correct"),
+        ("$p$", r"\hat{p} = 0.4", "correct"),
+        ("$p$", "p = exp(ln p) = 0.4", "correct"),
+        ("$p$", "exp(z)/5 = 0.4", "correct"),
+        ("$p_2$", "1 - p_1 = 0.4", "correct"),
+        ("$x$", "2 x 0.2 = 0.4", "correct"),
+        ("$L$", "L(w_1) = 0.4", "correct"),
+        ("$L$", "min L = 0.4", "correct"),
+        ("$f$", "f'(w) = 0.4", "correct"),
+        ("$L(w_1)$", "L(w_1) = 0.4", "correct"),
+        ("$p^2$", "p^2 = 0.4", "correct"),
+        (r"$\ln p$", "ln(p) = 0.4", "correct"),
         ("$p$", "p = 1 - 0.6 = 0.4", "correct"),
         ("$p$", "1 - q = 0.4", "correct"),
         ("$1 - p$", "1 - p = 0.4", "correct"),
         ("$w$", "w - 2.6 = 0.4", "correct"),
     ],
 )
-def test_arithmetic_on_a_label_does_not_give_its_value(label, text, verdict):
+def test_a_function_of_a_label_does_not_give_its_value(label, text, verdict):
     model = {"loss": "(w - 1)^2", "weights": {"w": 3}}
     asked = part("number", answer="0.4", label=label, prompt="Find it.")
     assert status(variant(model, asked), text) == verdict
+
+
+@pytest.mark.parametrize(
+    ("ask", "field", "text", "verdict"),
+    [
+        (part("update", steps=2), "p.w", "ln(w_2) = 2.28", "invalid"),
+        (part("update", steps=2), "p.w", "w^2 = 2.28", "correct"),
+        (part("update", steps=2), "p.w", "w_1 - 0.32 = 2.28", "correct"),
+        (part("loss"), "p", "sqrt(L) = 4", "invalid"),
+        (part("loss"), "p", "L(w_0) = 4", "correct"),
+        (part("ratio"), "p", "r^2 = 0.8", "invalid"),
+        (part("ratio"), "p", "r = 1 - 0.2 = 0.8", "correct"),
+        (part("find_rate", goal="converges"), "p", "2η = 0.5", "invalid"),
+        (part("find_rate", goal="converges"), "p", "η = 0.5", "correct"),
+    ],
+)
+def test_the_same_holds_for_a_label_that_the_ask_gives(ask, field, text, verdict):
+    found = variant({"loss": "(w - 1)^2", "weights": {"w": 3}, "optimizer": {"lr": 0.1}}, ask)
+    assert status(found, text, field) == verdict
+    assert bool(found.read({field: text})[field].problem) == (verdict == "invalid")
