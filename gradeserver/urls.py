@@ -4,6 +4,8 @@ from django.urls import include, path
 from gradeserver.api.access.launches import open_launch
 from gradeserver.forms.resending.holding import held_form
 
+admin.autodiscover()  # not as Django starts, since a worker would hold every teachers' page for nothing
+
 urlpatterns = [
     path("api/", include("gradeserver.api.urls")),
     path("", include("gradeserver.web.urls")),

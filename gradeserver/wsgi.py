@@ -1,9 +1,11 @@
 import os
+import sys
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from django.urls import get_resolver
 
 from .background.processes import collect_garbage_less, end_with_parent
@@ -13,6 +15,9 @@ from .operations.serving.arrivals import queued
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "gradeserver.settings")
 end_with_parent()
+if connection.vendor == "sqlite":
+    # REST framework imports psycopg if it can, which takes 9 MB. This is Python's way to mark a module as absent.
+    sys.modules.setdefault("psycopg", None)  # type: ignore[arg-type]
 site = queued(get_wsgi_application())
 hold_while_serving()
 start_waking()

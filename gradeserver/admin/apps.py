@@ -8,8 +8,8 @@ class TeachersAdminConfig(AppConfig):
     label = "staff"  # Django's own admin has the label "admin"
 
 
-class DjangoAdminConfig(django_admin.AdminConfig):
-    """Django's own admin app, with our site in place of the stock one."""
+class DjangoAdminConfig(django_admin.SimpleAdminConfig):
+    """Django's own admin app, with our site in place of the stock one. `urls.py` finds its pages."""
 
     default = False
     default_site = "gradeserver.admin.site.StaffSite"

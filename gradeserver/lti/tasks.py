@@ -1,15 +1,19 @@
 from gradeserver.core.workers.queues import background_task
 
-from . import scheduler
 from .grades import passback
-from .launches import handshake
+from .launches import pruning
+from .models import Registration
 
 
 @background_task("outgoing")
 def call_lms() -> bool:
+    if not Registration.objects.exists():
+        return False
+    from . import scheduler  # late, as only this queue needs its libraries, and only with an LMS
+
     return passback.follow_results() | scheduler.take_turn()
 
 
 @background_task("bulk")
 def prune_launches() -> bool:
-    return handshake.prune()
+    return pruning.prune()

@@ -7,8 +7,6 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-import lxml.html
-
 from gradeserver.forms.sent import OWN_FIELDS
 
 FORM = re.compile(r"<form\b[^<]*(?:<(?!/form>)[^<]*)*</form>")  # users' text is escaped, so it can't match
@@ -45,6 +43,8 @@ def tidied(values: list[str]) -> list[str]:
 
 
 def read_form(html: str) -> DrawnForm:
+    import lxml.html  # late, as only teachers' pages need it
+
     form: Any = lxml.html.fromstring(html)
     labels = {label.get("for"): _words(label) for label in form.iter("label")}
     fields: dict[str, Field] = {}

@@ -2,10 +2,12 @@
 
 import pickle
 from base64 import urlsafe_b64encode
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cryptography.fernet import Fernet
 from django.utils.crypto import salted_hmac
+
+if TYPE_CHECKING:
+    from cryptography.fernet import Fernet
 
 
 def keyed_hash(key: str, text: str = "") -> str:
@@ -21,5 +23,7 @@ def decrypt(key: str, text: str) -> Any:
     return pickle.loads(_cipher(key).decrypt(text))
 
 
-def _cipher(key: str) -> Fernet:
+def _cipher(key: str) -> "Fernet":
+    from cryptography.fernet import Fernet  # late, as no worker needs it
+
     return Fernet(urlsafe_b64encode(salted_hmac(f"cipher {key}", "", algorithm="sha256").digest()))

@@ -19,11 +19,11 @@ from requests import Request
 
 from gradeserver.core.errors import RefusedError
 from gradeserver.lti.calls import BoundedSession, CallError, calling
-from gradeserver.lti.models import Registration, RegistrationLink, UsedNonce
+from gradeserver.lti.models import Registration, UsedNonce
 
 from .messages import Launch, clean_text, first_fault
+from .pruning import LIFETIME
 
-LIFETIME = timedelta(minutes=10)
 LEEWAY = timedelta(seconds=60)  # Moodle's token lives a minute, and clocks differ
 KEYS_LIFETIME = timedelta(hours=1)
 KEYS_PAUSE = timedelta(seconds=10)  # or made-up key ids would have us call the LMS without end
@@ -180,13 +180,3 @@ def _read(registration: Registration, claims: dict[str, Any]) -> Launch:
     except (LtiException, AttributeError) as error:
         raise RefusedError("malformed", f"The LMS's launch can't be used: {error}.") from None
     return launch
-
-
-def prune() -> bool:
-    """Forget spent nonces, and with them any registration links that ran out."""
-    now = timezone.now()
-    # Only once some are well past their time, so that a busy site deletes in batches.
-    if UsedNonce.objects.filter(expires_at__lt=now - LIFETIME).exists():
-        UsedNonce.objects.filter(expires_at__lt=now).delete()
-        RegistrationLink.objects.filter(expires_at__lt=now).delete()
-    return False

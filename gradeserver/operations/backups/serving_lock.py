@@ -4,6 +4,8 @@ Whatever serves the database shares one lock, and a restore needs it alone. The 
 drops it when its holder dies, so a site that was killed leaves nothing to clear up.
 """
 
+from __future__ import annotations
+
 import fcntl
 import os
 import select
@@ -11,12 +13,14 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-import psycopg
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection, transaction
+
+if TYPE_CHECKING:  # it is imported late, as SQLite needs none
+    import psycopg
 
 LOCK_NUMBER = 0x7365727665
 HOLDER = "GRADESERVER_LOCK_HOLDER"
@@ -70,6 +74,8 @@ def _open_lock_file() -> int:
 
 def _share(parameters: dict[str, Any]) -> psycopg.Connection | None:
     """The connection that holds a share, or None while PostgreSQL is down."""
+    import psycopg
+
     with suppress(psycopg.OperationalError):
         holder = psycopg.connect(**parameters)
         holder.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
@@ -80,6 +86,8 @@ def _share(parameters: dict[str, Any]) -> psycopg.Connection | None:
 
 def _keep_share(parameters: dict[str, Any], holder: psycopg.Connection | None) -> NoReturn:
     """The site outlives a restart of PostgreSQL, so its share must too."""
+    import psycopg
+
     while True:
         if holder:
             with suppress(psycopg.Error):

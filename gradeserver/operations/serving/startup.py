@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import psycopg
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
@@ -13,7 +12,6 @@ from filelock import FileLock
 from gradeserver.background.processes import run_apart
 from gradeserver.operations.backups.serving_lock import hold_while_serving
 from gradeserver.operations.models import Site
-from questions.exchange.importing import install_shipped_bank
 
 STARTUP_LOCK = 0x6772616465
 
@@ -25,6 +23,8 @@ def prepare_site() -> None:
 
 
 def _prepare_database() -> None:
+    from questions.exchange.importing import install_shipped_bank  # late, so that it ends with this process
+
     with _one_at_a_time():
         call_command("migrate", verbosity=0)
         _check_secret_key()
@@ -51,6 +51,8 @@ def _one_at_a_time() -> Iterator[None]:
         with FileLock(settings.GRADESERVER_HOME / "startup.lock"):
             yield
         return
+    import psycopg  # late, as SQLite needs none
+
     try:
         holder = psycopg.connect(**connection.get_connection_params())
     except psycopg.OperationalError as error:

@@ -14,7 +14,6 @@ from zipfile import ZipFile
 from django.core.exceptions import ValidationError
 
 from .columns import HEADER_WITHIN, recognised
-from .opendocument import CONTENT, sheets_of
 
 MOST_BYTES = 10 * 1024 * 1024
 MOST_UNPACKED_BYTES = 30 * 1024 * 1024
@@ -120,6 +119,8 @@ def _workbook_rows(content: bytes) -> list[Row]:
 
 
 def _sheets(content: bytes) -> Iterator[Iterator[list[str]]]:
+    from .opendocument import CONTENT, sheets_of  # late, as few processes need lxml
+
     with ZipFile(io.BytesIO(content)) as archive:
         if CONTENT in archive.namelist():
             yield from sheets_of(archive, MOST_SHEET_ROWS + 1, MOST_COLUMNS)

@@ -75,10 +75,30 @@ def test_old_time_zone_names_are_known_on_a_machine_that_has_none(embedded):
     assert embedded.python(code) == "Asia/Calcutta"
 
 
+SELDOM_NEEDED = {"celery", "kombu", "redis", "psycopg", "PIL", "ruamel.yaml", "openpyxl", "bs4", "lxml"}
+
+
 def test_an_embedded_site_leaves_out_the_libraries_that_it_seldom_needs(embedded):
-    loaded = embedded.python("import sys, gradeserver.wsgi; print(*sys.modules)").split()
-    assert "gradeserver.api.urls" in loaded
-    assert not {"celery", "kombu", "redis", "PIL", "ruamel.yaml", "openpyxl"} & set(loaded)
+    loaded = _modules_after(embedded, "import gradeserver.wsgi")
+    assert {"gradeserver.api.urls", "pylti1p3", "cryptography"} <= loaded  # no student waits for these
+    assert not SELDOM_NEEDED & loaded
+
+
+def test_an_idle_worker_holds_no_pages_and_nothing_for_an_lms(embedded):
+    embedded.run("migrate")
+    sweep = """
+import gradeserver.operations.management.commands.serve
+from gradeserver.core.workers.queues import background_tasks
+for task in background_tasks().values(): task()
+"""
+    loaded = _modules_after(embedded, sweep)
+    assert "gradeserver.lti.tasks" in loaded
+    assert not (SELDOM_NEEDED | {"grading.admin", "pylti1p3", "requests", "cryptography"}) & loaded
+
+
+def _modules_after(site, code):
+    listing = "import sys; print(*(name for name, module in sys.modules.items() if module))"
+    return set(site.python(f"{code}\n{listing}").split())
 
 
 def test_it_stops_whichever_of_its_threads_gets_the_signals(embedded):
