@@ -8,7 +8,8 @@ and works out their keys and verdicts afresh; a question that is new, or no long
 import json
 import sys
 from collections import defaultdict
-from itertools import filterfalse
+from itertools import filterfalse, groupby
+from operator import itemgetter
 from pathlib import Path
 
 import questions
@@ -28,9 +29,14 @@ def pinned():
     return cases
 
 
-def today(question, case):
-    """The case, with the key or the verdict that the engine gives it now."""
-    variant = question.variant(case["numbers"])
+def today(question, cases):
+    """The cases, with the keys and verdicts that the engine gives them now."""
+    for numbers, alike in groupby(cases, itemgetter("numbers")):
+        variant = question.variant(numbers)
+        yield from (_worked(variant, case) for case in alike)
+
+
+def _worked(variant, case):
     if "answers" not in case:
         return case | {"key": variant.key}
     marking = variant.mark(case["answers"])
@@ -70,10 +76,10 @@ def _rewritten(slug, cases):
     question = load_question(FILES[slug].read_bytes())
     try:
         if cases and cases[0]["key"].keys() == question.kinds.keys():
-            return [today(question, case) for case in cases]
+            return list(today(question, cases))
     except QuestionError:
         pass  # it draws other numbers now
-    return [today(question, case) for case in _new_cases(slug, question)]
+    return list(today(question, _new_cases(slug, question)))
 
 
 def rewrite(slugs):

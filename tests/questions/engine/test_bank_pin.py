@@ -12,7 +12,5 @@ CASES = pinned()
 def test_its_keys_and_verdicts_are_the_pinned_ones(slug):
     question = load_question(FILES[slug].read_bytes())
     assert CASES[slug], f"Pin it: python -m tests.questions.engine.bank_pin {slug}"
-    for case in CASES[slug]:
-        assert today(question, case) == case, (
-            f"If this is meant: python -m tests.questions.engine.bank_pin {slug}"
-        )
+    for found, case in zip(today(question, CASES[slug]), CASES[slug], strict=True):
+        assert found == case, f"If this is meant: python -m tests.questions.engine.bank_pin {slug}"
