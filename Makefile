@@ -15,7 +15,7 @@ demo: $(VENV)/.run
 
 quick: $(VENV)/.test
 	$(BIN)/python -m pytest --numprocesses=2 -m "not (browser or processes or slow)" \
-		tests/questions tests/grading --ignore-glob="*/admin" $(ARGS)
+		tests/questions/engine $(addprefix tests/grading/,assignments attempts regrades scoring) $(ARGS)
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest --numprocesses=2 $(ARGS)

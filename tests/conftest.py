@@ -1,5 +1,7 @@
 import gc
 import os
+from collections import defaultdict
+from itertools import count
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -26,11 +28,15 @@ def _forget_pools():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    places = defaultdict(count)
     for item in items:
         if {"embedded", "distributed", "postgres"} & set(item.fixturenames):
             item.add_marker("processes")
         if "browser" in item.fixturenames:
             item.add_marker("browser")
+        for sampled in item.iter_markers("sampled"):
+            if next(places[id(sampled)]) % sampled.args[0]:
+                item.add_marker("slow")
 
 
 def pytest_collection_finish():

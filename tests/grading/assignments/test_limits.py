@@ -20,6 +20,8 @@ from tests.grading.conftest import Staff
 from tests.support import specs
 from tests.support.answering import answer
 
+pytestmark = pytest.mark.slow
+
 LIMITED = (models.IntegerField, models.DecimalField, models.FloatField, models.DateField)
 TYPED_INTO = [Assignment, AssignmentItem, ItemGroup, Extension, Membership, Override]
 FIELDS = [

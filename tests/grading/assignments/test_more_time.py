@@ -69,6 +69,7 @@ def test_a_worse_last_try_counts_in_full_even_when_it_is_late(school, clock):
     assert points(item) == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "move",
     [

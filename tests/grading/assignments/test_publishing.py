@@ -8,6 +8,8 @@ from tests.gradeserver.api.calling import Api
 from tests.questions.admin.pages import send, signed_in
 from tests.support import specs
 
+pytestmark = pytest.mark.slow
+
 EMPTY = "Add a question before you publish"
 
 

@@ -12,6 +12,8 @@ from questions.versions.publishing import add_question
 from tests.support import specs
 from tests.support.answering import answer, choose, fresh, state
 
+pytestmark = pytest.mark.sampled(2)
+
 FEW = specs.product().replace("to: 40", "to: 4")  # four variants
 
 

@@ -14,6 +14,8 @@ from grading.models import Extension, Grade, Submission
 from tests.support.answering import answer, fresh, half_right, points, right, solution, state, wrong
 from tests.support.school import work
 
+pytestmark = pytest.mark.sampled(3)
+
 MINUTE = timedelta(minutes=1)
 
 

@@ -26,6 +26,8 @@ from tests.support import specs
 from tests.support.records import stored_values
 from tests.support.school import work
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def items(school):

@@ -15,6 +15,8 @@ from tests.support import specs
 from tests.support.answering import answer, fresh, points
 from tests.support.school import work
 
+pytestmark = pytest.mark.sampled(4)
+
 FAULTY, MENDED = specs.product("a*b + 1"), specs.product()
 
 

@@ -15,6 +15,8 @@ from tests.support.school import work
 
 from .test_regrades import FAULTY, MENDED, finished, previewed, product
 
+pytestmark = pytest.mark.slow
+
 
 def applied(school, assignment, source):
     regrade = previewed(assignment, source)

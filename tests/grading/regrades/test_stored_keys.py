@@ -19,6 +19,8 @@ from tests.support import specs
 from tests.support.answering import answer, points
 from tests.support.school import work
 
+pytestmark = pytest.mark.slow
+
 MOMENTUM = """\
 slug: momentum
 title: Momentum

@@ -13,6 +13,8 @@ from tests.gradeserver.web.browsing import words
 from tests.grading.conftest import Staff
 from tests.support.answering import answer, fresh, half_right, right
 
+pytestmark = pytest.mark.sampled(5)
+
 DAY = timedelta(days=1)
 
 

@@ -24,6 +24,8 @@ from tests.support import specs
 from tests.support.answering import answer, fresh, right, state
 from tests.support.school import work
 
+pytestmark = pytest.mark.sampled(4)
+
 DAY = timedelta(days=1)
 
 

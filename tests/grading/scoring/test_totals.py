@@ -34,6 +34,7 @@ def test_six_cells_of_six_are_exactly_full_marks(school):
     assert points(item) == 1
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(("counts", "expected"), [("", 10), ("best", 10), ("last", 5)])
 def test_the_best_try_counts_unless_the_teacher_says_the_last(school, counts, expected):
     [item] = school.start(school.assignment(counts=counts))
@@ -129,6 +130,7 @@ def test_not_started_zero_and_excused_stay_distinct(school):
     ]
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     ("change", "expected"),
     [({"points": 4}, (2, 14)), ({"repair": "full_marks"}, (10, 20)), ({"repair": "dropped"}, (0, 10))],

@@ -18,6 +18,8 @@ from grading.reports.results import results_for
 from grading.scoring import stored_totals
 from tests.support.school import work
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def two_students_are_a_large_class(monkeypatch):

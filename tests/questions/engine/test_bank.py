@@ -16,6 +16,7 @@ def test_the_bank_is_large():
     assert len(FILES) >= 50
 
 
+@pytest.mark.sampled(12)
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_it_has_enough_variants_with_differing_keys_that_pass_and_tidy_pages(path):
     question = load_question(path.read_bytes())

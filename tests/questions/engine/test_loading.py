@@ -167,6 +167,7 @@ def places(node, path=()):
         yield from places(child, (*path, step))
 
 
+@pytest.mark.slow
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.sampled_from(list(places(WHOLE))), st.sampled_from(ODD))
 def test_any_value_anywhere_gives_a_working_question_or_a_question_error(place, value):

@@ -16,6 +16,7 @@ def run(loss, start, lr=0.5, ask="update"):
     return file(*lines, parts=f"{{name: p, ask: {ask}}}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "key", "cause"),
     [

@@ -61,6 +61,7 @@ def is_near(value, true, figures, floor=0):
     return abs(value - true) <= abs(true) * mp.mpf(10) ** -figures + floor
 
 
+@pytest.mark.sampled(7)
 @pytest.mark.parametrize("seed", range(60))
 def test_every_key_and_every_stated_value_is_true_or_withheld(seed):
     pick = random.Random(seed).choice

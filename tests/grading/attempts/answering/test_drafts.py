@@ -22,6 +22,8 @@ from grading.scoring.marking.manual_grading import mark_field, to_mark
 from tests.support.answering import answer, fresh, half_right, points, right, state, wrong
 from tests.support.school import work
 
+pytestmark = pytest.mark.sampled(5)
+
 MINUTE = timedelta(minutes=1)
 
 

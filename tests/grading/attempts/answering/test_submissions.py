@@ -17,6 +17,8 @@ from tests.support import specs
 from tests.support.answering import answer, fresh, half_right, points, right, wrong
 from tests.support.school import work
 
+pytestmark = pytest.mark.sampled(3)
+
 
 def at_once(count, action):
     def run(number):

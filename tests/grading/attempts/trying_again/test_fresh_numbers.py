@@ -19,6 +19,8 @@ from tests.support import specs
 from tests.support.answering import answer, fresh, half_right, points, right, solution, state, wrong
 from tests.support.school import work
 
+pytestmark = pytest.mark.sampled(4)
+
 DAY = timedelta(days=1)
 WAY = """\
   - name: way

@@ -14,6 +14,8 @@ from tests.support import specs
 from tests.support.answering import fresh, half_right, points, right, solution, state, wrong
 from tests.support.school import work
 
+pytestmark = pytest.mark.sampled(3)
+
 HOUR = timedelta(hours=1)
 MOCK = {"mode": "exam", "time_limit": 30, "sittings": 3, "feedback": "instant", "solutions": "when_done"}
 

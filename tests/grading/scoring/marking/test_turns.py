@@ -12,6 +12,8 @@ from grading.models import Assignment, AssignmentItem, Grade, Submission
 from grading.scoring.marking import grader
 from tests.support.school import make_user
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def processor(monkeypatch):

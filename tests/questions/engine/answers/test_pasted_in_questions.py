@@ -38,6 +38,7 @@ def test_y_hat_is_refused_where_the_sheet_shows_no_prediction(model):
     assert status(variant(model, part("gradient")), "(ŷ − y)x", "p.w") == "invalid"
 
 
+@pytest.mark.sampled(8)
 @pytest.mark.parametrize("path", ASKS_FOR_A_FORMULA, ids=lambda path: path.stem)
 def test_the_formula_that_a_solution_ends_on_can_be_pasted_back(path):
     found = load_question(path.read_bytes()).variants(1)[0]

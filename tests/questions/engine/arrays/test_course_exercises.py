@@ -31,6 +31,7 @@ parts: [{name: g, ask: gradient}]
 """
 
 
+@pytest.mark.slow
 def test_all_the_gradients_of_a_mini_batch_are_marked_in_one_submission():
     found = variant(MINI_BATCH)
     answers = {

@@ -21,6 +21,8 @@ from tests.questions.engine.arrays.samples import (
     question,
 )
 
+pytestmark = pytest.mark.sampled(3)
+
 PAGE = (Path(__file__).parents[4] / "docs" / "arrays.md").read_text(encoding="utf-8")
 
 

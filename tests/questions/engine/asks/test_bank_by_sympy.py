@@ -8,6 +8,8 @@ from sympy import Abs, E, Max, Piecewise, Rational, exp, hessian, sign, solve, s
 from questions.engine import load_question
 from tests.questions.engine.test_bank import FILES
 
+pytestmark = pytest.mark.slow
+
 w, u, v, alpha, eta, beta, lam = symbols("w u v alpha eta beta lambda", real=True)
 HALF = Rational(1, 2)
 

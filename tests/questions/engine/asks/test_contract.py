@@ -122,6 +122,7 @@ def test_sheet_key_shares_and_marking_name_the_same_fields(code):
     assert found.sheet.parts[0].hints
 
 
+@pytest.mark.sampled(4)
 @every_ask
 @pytest.mark.parametrize("text", ["", " ", "3", "((", "9^9^9", "1e999", "\x00", "w" * 6000, "$<b>`"])
 def test_reading_foretells_what_marking_makes_of_any_text(code, text):
@@ -145,6 +146,7 @@ def with_first_cause_only(marking):
     }
 
 
+@pytest.mark.slow
 @every_ask
 def test_nothing_depends_on_the_batch_that_solved_it(code):
     for found in pool(code)[:2]:
@@ -175,6 +177,7 @@ def test_an_unknown_field_is_a_problem():
     assert pool("update")[0].read({"other": "1"})["other"].problem
 
 
+@pytest.mark.slow
 def test_threads_get_the_same_verdicts():
     model = MODEL | {"loss": "mean(ln(1 + exp(y - w*x)))"}
     asked = question(model, part("trace", steps=3), part("gradient", "g"))

@@ -77,6 +77,7 @@ TWO_FIT = [
 ]
 
 
+@pytest.mark.sampled(8)
 @pytest.mark.parametrize(("code", "model", "asked", "field", "answer"), CASES)
 def test_a_known_mistake_is_named(code, model, asked, field, answer):
     wrong = result(variant(model, asked), answer, field)

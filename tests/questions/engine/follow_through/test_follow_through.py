@@ -12,6 +12,8 @@ from tests.questions.engine.building import (
     variant,
 )
 
+pytestmark = pytest.mark.sampled(3)
+
 RIGHT, FOLLOWS, WRONG, BLANK = "correct", "follow_through", "incorrect", "blank"
 TRACE = variant(LINE_FIT, part("trace", steps=3, columns=["weights", "gradient"]))
 

@@ -47,6 +47,7 @@ def test_each_working_and_each_exception_is_for_a_question_in_the_bank():
     assert {*WORKINGS, *NOTHING_CARRIES} <= {path.stem for path in SEVERAL_ANSWERS}
 
 
+@pytest.mark.sampled(20)
 @where_answers_carry
 def test_carrying_each_rounded_answer_onward_earns_full_marks(path):
     for variant in pool(path):
@@ -54,6 +55,7 @@ def test_carrying_each_rounded_answer_onward_earns_full_marks(path):
         assert lost(variant, answers) == set(), (variant, answers)
 
 
+@pytest.mark.sampled(20)
 @where_answers_carry
 def test_one_slip_costs_one_field(path):
     slips = 0
@@ -67,6 +69,7 @@ def test_one_slip_costs_one_field(path):
     assert slips
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("slug", "first", "second"),
     [
@@ -83,6 +86,7 @@ def test_an_answer_that_does_not_follow_from_the_slip_is_lost_too(slug, first, s
     assert {first, second} <= lost(variant, worked(path, variant, slip=first) | {second: "7/11"})
 
 
+@pytest.mark.slow
 @every_question
 @pytest.mark.parametrize("number", ["0", "1", "-1"])
 def test_the_same_guess_in_every_box_earns_no_follow_through(path, number):

@@ -71,6 +71,7 @@ def test_aliases_and_merges_work():
     assert read_spec("a: &x {k: 1, j: 2}\nb: {<<: *x, j: 3}")["b"] == {"k": 1, "j": 3}
 
 
+@pytest.mark.slow
 @settings(max_examples=80, deadline=None)
 @given(st.dictionaries(texts, values, max_size=4))
 def test_dumping_loses_nothing(spec):
@@ -105,6 +106,7 @@ def test_bad_yaml_is_refused_with_advice(text, key, cause):
     assert refusal.value.key == key
 
 
+@pytest.mark.slow
 def test_aliases_cannot_blow_a_file_up():
     with pytest.raises(QuestionError, match="too large"):
         read_spec(BOMB)

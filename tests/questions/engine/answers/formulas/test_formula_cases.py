@@ -26,6 +26,7 @@ def read_cases(pattern):
 CASES = list(read_cases("*.txt"))
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize(("reference", "variables", "columns", "answer", "verdict"), CASES)
 def test_an_answer_gets_its_verdict(reference, variables, columns, answer, verdict):
     result = check_formula(answer, reference, variables, columns=columns)

@@ -174,6 +174,7 @@ def test_a_key_is_written_exactly_or_to_twenty_figures():
     assert list(map(number_text, values)) == ["-0.007", "2/15", "1" + "0" * 20, "0." + "3" * 20]
 
 
+@pytest.mark.slow
 def test_a_jumble_of_number_pieces_is_read_or_refused():
     draw, read = random.Random(7), 0
     pieces = [*"0019.,-+/^e()½²x= ", "10", "234", r"\frac", "{", "}", "..."]

@@ -7,6 +7,8 @@ from mpmath import matrix, mpf, norm
 from questions.engine import QuestionError, regrade_obstacle
 from tests.questions.engine.building import BOWL, keys, part, question, statuses, untidy, variant
 
+pytestmark = pytest.mark.sampled(2)
+
 CURVED = {"loss": "a^4/4 + exp(b) + 2*b^2 + a*b", "weights": {"a": 2, "b": -1.5}}
 ROUND = {"loss": "u^2 + 4*v^2", "weights": {"u": 4, "v": 1}}
 STEPS = 4

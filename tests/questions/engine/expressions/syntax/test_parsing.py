@@ -174,6 +174,7 @@ def read_or_refuse(text):
             assert to_text(expression)
 
 
+@pytest.mark.slow
 def test_a_jumble_of_formula_pieces_is_read_or_refused():
     draw = random.Random(3)
     for _ in range(4000):

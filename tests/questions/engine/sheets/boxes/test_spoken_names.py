@@ -13,6 +13,7 @@ def names(parts):
     return [field.spoken_label for each in parts for field in each.fields]
 
 
+@pytest.mark.sampled(12)
 @pytest.mark.parametrize("slug", FILES)
 def test_no_two_boxes_of_a_shipped_question_have_the_same_name(slug):
     spoken = names(load_question(FILES[slug].read_bytes()).variant(CASES[slug][0]["numbers"]).sheet.parts)

@@ -51,6 +51,7 @@ def test_a_decimal_needs_no_keys():
     assert keys_of(variant(BOWL, part("update"))) == ()
 
 
+@pytest.mark.sampled(12)
 @pytest.mark.parametrize("slug", FILES)
 def test_every_shipped_formula_box_has_keys_whose_letters_it_reads(slug):
     found = load_question(FILES[slug].read_bytes()).variant(CASES[slug][0]["numbers"])
