@@ -10,6 +10,7 @@ from gradeserver.core.errors import RefusedError
 from gradeserver.frames.framing import notice
 from gradeserver.lti.launches import handshake
 from gradeserver.lti.launches.messages import clean_text
+from gradeserver.lti.launches.pruning import LIFETIME
 from gradeserver.lti.people import access
 from gradeserver.lti.registration.registering import Addresses
 
@@ -34,15 +35,13 @@ def login(request: HttpRequest) -> HttpResponse:
     if PROBE in request.COOKIES:
         url, nonce = handshake.begin(registration, hints, Addresses.of(request).launch)
         response = HttpResponseRedirect(url)
-        response.set_cookie(
-            handshake.cookie_name(nonce), "1", handshake.LIFETIME, path="/lti/", httponly=True
-        )
+        response.set_cookie(handshake.cookie_name(nonce), "1", LIFETIME, path="/lti/", httponly=True)
         return response
 
     again = f"{request.path}?{urlencode({'iss': registration.issuer, 'client_id': registration.client_id, **hints})}"
     if "probed" not in given:
         response = HttpResponseRedirect(f"{again}&probed=1")
-        response.set_cookie(PROBE, "1", handshake.LIFETIME, path="/lti/", httponly=True)
+        response.set_cookie(PROBE, "1", LIFETIME, path="/lti/", httponly=True)
         return response
     if request.headers.get("Sec-Fetch-Dest") == "document":
         raise RefusedError(

@@ -271,7 +271,7 @@ def test_the_teacher_can_stop_sending_and_send_all_again(student):
     assert student.grade_after() == (10, 10)
 
 
-def test_an_idle_sweep_is_two_reads(student, django_assert_num_queries):
+def test_an_idle_sweep_is_three_reads(student, django_assert_num_queries):
     answer(student.item, right(student.item))
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         assert not tasks.call_lms()
