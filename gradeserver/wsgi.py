@@ -6,6 +6,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
+from django.template import engines
 from django.urls import get_resolver
 
 from .background.processes import collect_garbage_less, end_with_parent
@@ -22,6 +23,8 @@ site = queued(get_wsgi_application())
 hold_while_serving()
 start_waking()
 get_resolver().check()  # imports every view now, so that no student's request waits for it
+for name in (jinja := engines["jinja2"]).env.list_templates():  # type: ignore[attr-defined]
+    jinja.get_template(name)  # which compiles it, likewise
 collect_garbage_less()
 
 

@@ -58,7 +58,15 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "environment": "gradeserver.web.rendering.environment.environment",
+            "context_processors": ["gradeserver.web.rendering.environment.page_context"],
+        },
+    },
 ]
 
 # Static files are served from the packages themselves, so there is no collecting step to forget.

@@ -15,6 +15,7 @@ from .secrecy.shared_keys import gives_a_key
 
 # No clock says when the last student will hand in, so a release that waits for them looks this often.
 LOOK_AGAIN = timedelta(minutes=1)
+ARCHIVED = "This course is archived, so it takes no more work."
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,7 @@ class AttemptState:
     def refusal_of_work(self) -> RefusedError | None:
         """`refusal`, or archiving. That is no part of `refusal`, since closing shows results, which can't be undone."""
         if self.is_archived:
-            return RefusedError("archived", "This course is archived, so it takes no more work.")
+            return RefusedError("archived", ARCHIVED)
         return self.refusal
 
     @property

@@ -1,14 +1,18 @@
 """Lay the fields of a vector or a matrix out as one, on every page that lists fields or answers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Protocol
 
 from django import template
+from django.utils.html import escape
+from django.utils.safestring import SafeString
 
 from questions.engine.answers.results import Result
 from questions.engine.sheets.sheet import ArrayCell, Field, PartSheet
+
+from .maths import markdown_inline
 
 register = template.Library()
 
@@ -58,6 +62,36 @@ class Grid:
 
 def _field(item: Item) -> Field:
     return item if isinstance(item, Field) else item.field
+
+
+def grid_html(grid: Grid, caller: Callable[[Item], str]) -> SafeString:
+    """In brackets if it is an array. `caller` gives each item's HTML, as the body of Jinja's `call` does."""
+    attributes = 'class="sheet-grid"'
+    if array := grid.array:
+        size = " by ".join(map(str, array.shape)) if len(array.shape) > 1 else f"{array.shape[0]} entries"
+        label = escape(f"{grid.spoken_label}, {size}")
+        attributes = f'class="sheet-grid sheet-array" role="group" aria-label="{label}"'
+    rows = ("".join(f"<span>{caller(item) if item else ''}</span>" for item in row) for row in grid.rows)
+    return SafeString(f"<span {attributes}>{''.join(f'<span>{row}</span>' for row in rows)}</span>")
+
+
+def named_grid_html(grid: Grid, caller: Callable[[Item], str]) -> SafeString:
+    return SafeString(
+        f'<div class="sheet-named-grid"><span aria-hidden="true">{markdown_inline(grid.label)} =</span>'
+        f'<div class="sheet-scroll">{grid_html(grid, caller)}</div></div>'
+    )
+
+
+@register.simple_tag(takes_context=True)
+def draw_grid(context: template.Context, grid: Grid, cell: str, named: bool = False) -> SafeString:
+    """The template `cell` shows each `item`."""
+
+    def draw_cell(item: Item) -> str:
+        with context.push(item=item):
+            return piece.render(context)
+
+    piece = template.Engine.get_default().get_template(cell)
+    return (named_grid_html if named else grid_html)(grid, draw_cell)
 
 
 @register.filter

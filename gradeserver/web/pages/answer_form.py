@@ -10,9 +10,9 @@ from itertools import chain
 from django import forms
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
-from django.template.loader import get_template, render_to_string
 from django.utils.safestring import SafeString
 
+from gradeserver.web.rendering.environment import django_template, jinja_template
 from grading.attempts.answering.boxes import Edit
 from grading.attempts.answering.review import Receipt
 from questions.engine import MISTAKES
@@ -153,9 +153,10 @@ def marked_boxes(
 
 
 def readings_html(sheet: Sheet, readings: Mapping[str, Reading]) -> dict[str, str]:
-    template = get_template("web/question/reading.html")
     boxes = chain.from_iterable(boxes_for(sheet, {}, readings, None))
-    return {box.field.name: template.render({"box": box}) for box in boxes if box.reading}
+    return {
+        box.field.name: jinja_template("web/question/reading.html", box=box) for box in boxes if box.reading
+    }
 
 
 def statement_html(sheet: Sheet) -> SafeString:
@@ -178,7 +179,12 @@ def _statement_html(
     prompt: str, givens: tuple[Given, ...], data: Table | None, figure: Figure | None
 ) -> SafeString:
     stated = {"prompt": prompt, "givens": givens, "data": data, "figure": figure}
-    return render_to_string("questions/statement.html", {"sheet": stated})
+    return django_template("questions/statement.html", sheet=stated)
+
+
+@lru_cache(KEPT_PIECES)
+def _part_statement_html(prompt: str, givens: tuple[Given, ...]) -> SafeString:
+    return django_template("questions/part_statement.html", part={"prompt": prompt, "givens": givens})
 
 
 def _part_html(part: PartSheet, index: int | None, boxes: tuple[Box, ...], manner: Manner) -> SafeString:
@@ -194,7 +200,8 @@ def _part_html(part: PartSheet, index: int | None, boxes: tuple[Box, ...], manne
         boxes = _with_repeats(boxes)
     context = {"part": part, "index": index, "boxes": boxes, "rows": rows, **asdict(manner)}
     context["worth"] = manner.points and Fraction(manner.points) * part.share
-    return render_to_string("web/question/part.html", context)
+    context["part_statement"] = _part_statement_html(part.prompt, part.givens)
+    return jinja_template("web/question/part.html", **context)
 
 
 _kept_part_html = lru_cache(KEPT_PIECES)(_part_html)

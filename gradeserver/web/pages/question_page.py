@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from gradeserver.core.views.public_urls import path_with_id
+from gradeserver.web.rendering.environment import jinja_template
 from grading.attempts.answering.answers import read_answers, sheet_for
 from grading.attempts.answering.review import Receipt, review
 from grading.attempts.progress.attempt_progress import Stage, outline
@@ -192,7 +192,7 @@ class QuestionPage:
 def _plot_html(variant: Variant, steps: tuple[tuple[str, str], ...], reveal: bool) -> SafeString | None:
     try:
         plot = variant.plot(dict(steps), reveal)
-        return render_to_string("web/plot.html", {"drawing": draw(plot)}) if plot else None
+        return jinja_template("web/plot.html", drawing=draw(plot)) if plot else None
     except Exception:  # a missing picture must not keep a student from their next try
         logger.exception("The plot failed for %r", variant)
         return None

@@ -50,10 +50,10 @@ def assignment(request: SignedInRequest, pk: int) -> HttpResponse:
         require_no_exam(request.user.pk)
     if state.attempt.started_at is None:
         return _cover(request, state)
-    # Asked before the marks are read, so that a grade which lands in between still leads to a refresh.
-    pending = _is_pending(state)
+    progress = attempt_progress(state)
+    pending = progress.pending or _awaits_hand_in(state)
     template = "web/practice.html" if state.attempt.assignment.is_practice else "web/attempt.html"
-    context = {**attempt_context(state), "progress": attempt_progress(state), "pending": pending}
+    context = {**attempt_context(state), "progress": progress, "pending": pending}
     return render(request, template, context)
 
 
@@ -153,11 +153,15 @@ def _cover(request: SignedInRequest, state: AttemptState, code_problem: str = ""
     return render(request, "web/cover.html", context)
 
 
+def _awaits_hand_in(state: AttemptState) -> bool:
+    """Time has run out, but the sweep is yet to come."""
+    return state.attempt.ends_at is not None and not state.is_open
+
+
 def _is_pending(state: AttemptState) -> bool:
-    """Whether the page is about to change: time has run out but the sweep is yet to come, or marks are on the way."""
-    attempt = state.attempt
-    if attempt.ends_at is not None and not state.is_open:
+    """Whether the page is about to change."""
+    if _awaits_hand_in(state):
         return True
     return state.shows_feedback and Submission.State.PENDING in {
-        state for _, state, _ in submission_states(attempt)
+        state for _, state, _ in submission_states(state.attempt)
     }

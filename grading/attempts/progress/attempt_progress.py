@@ -72,6 +72,7 @@ class AttemptProgress:
     max_points: Fraction
     overridden: bool
     sittings: Sequence[Sitting]  # empty while hidden
+    pending: bool  # marks that the member may see are on the way
 
     @property
     def unfinished(self) -> list[QuestionProgress]:
@@ -142,4 +143,5 @@ def attempt_progress(state: AttemptState) -> AttemptProgress:
         earned.max_points,
         shown and None in work.overrides,
         sittings,
+        shown and bool(pending),
     )

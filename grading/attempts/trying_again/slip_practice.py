@@ -20,7 +20,7 @@ from grading.attempts.answering.review import review
 from grading.attempts.secrecy.exams import require_no_exam
 from grading.attempts.secrecy.shared_keys import CHOICES, also_marked, shared_fields
 from grading.attempts.secrecy.solutions import ShownSolution
-from grading.attempts.state import AttemptState, state_of, states_of
+from grading.attempts.state import ARCHIVED, AttemptState, state_of, states_of
 from grading.models import Attempt, AttemptItem, Grade, Membership, SlipRound, Submission
 from questions import engine
 from questions.engine.answers.results import Status
@@ -95,6 +95,7 @@ def next_round(member: Membership, code: str) -> SlipRound:
     slip = next((each for each in recent_slips(member) if each.code == code), None)
     if slip is None:
         raise RefusedError("no_slip", "This isn't one of your recent slips.")
+    _require_current(member)
     queries.lock_attempt(slip.item.attempt_id)
     rounds = SlipRound.objects.filter(item__attempt__member=member)
     if waiting := rounds.filter(item=slip.item, code=code, part=slip.part, answered_at=None).first():
@@ -107,6 +108,11 @@ def next_round(member: Membership, code: str) -> SlipRound:
         if any(variant.question.part_of[name].name == slip.part for name in variant.fields_showing(code)):
             return SlipRound.objects.create(item=slip.item, code=code, part=slip.part, variant_id=variant_id)
     raise RefusedError("held_back", CANNOT_PRACTISE)
+
+
+def _require_current(member: Membership) -> None:
+    if member.is_student and member.course.archived:
+        raise RefusedError("archived", ARCHIVED)
 
 
 def _variants(item: AttemptItem, had: Sequence[int]) -> list[int]:
@@ -147,6 +153,7 @@ def solution_of(round: SlipRound) -> ShownSolution:
 
 def check_round(round: SlipRound, answers: Mapping[str, str]) -> None:
     """Only the first readable answer counts. Any other raises `ValidationError`, or changes nothing."""
+    _require_current(round.item.attempt.member)
     solution_of(round)
     variant = round.question.solved
     names = [name for name, part in variant.question.part_of.items() if part.name == round.part]

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -74,9 +75,10 @@ def test_the_navigator_follows_each_students_own_order(school, client):
     for member in (school.student, school.classmate):
         items = school.start(exam, member)
         client.force_login(member.user)
-        assert [stop.url for stop in client.get(url(items[3])).context["page"].stops] == [
-            url(each) for each in items
-        ]
+        stops = re.findall(
+            r'<li><button form="answers" name="form-go" value="(.*?)"', client.get(url(items[3])).text
+        )
+        assert stops == [url(each) for each in items]
         assert "Question 4 of 12" in words(client.get(url(items[3])))
         orders.append([each.item_id for each in items])
     assert orders[0] != orders[1]

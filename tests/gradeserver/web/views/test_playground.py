@@ -1,5 +1,5 @@
 import pytest
-from django.utils.html import escape
+from markupsafe import escape
 
 from gradeserver.web.pages.playground_page import MOST_STEPS, PRESETS
 from questions.engine import OPTIMIZERS

@@ -87,3 +87,17 @@ def test_erasing_a_student_takes_their_practice(school, student):
     practise(school, student, right)
     erase_student(school.teacher.user, school.student)
     assert not SlipRound.objects.exists()
+
+
+def test_an_archived_course_takes_no_more_practice(school, student):
+    slipped(school)
+    address = student.post(slips(school), {"code": "ascent"}).url
+    round = SlipRound.objects.get()
+    school.course.archived = True
+    school.course.save()
+
+    for refused in student.post(address, right(round)), student.post(slips(school), {"code": "ascent"}):
+        assert refused.status_code == 409
+        assert "This course is archived" in words(refused)
+    assert SlipRound.objects.get().answered_at is None
+    assert "Got a sign the wrong way round" in words(student.get(slips(school)))

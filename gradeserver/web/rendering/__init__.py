@@ -1,0 +1,1 @@
+"""What the Jinja templates of students' pages can use."""
