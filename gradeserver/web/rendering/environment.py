@@ -1,5 +1,6 @@
 """Students' pages are Jinja templates, which render several times as fast as Django's. Escaping is on."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -15,7 +16,7 @@ from jinja2 import ChainableUndefined, Environment
 from markupsafe import Markup
 
 from gradeserver.core.views.public_urls import path_with_id, plain_path
-from gradeserver.operations.demo_tour import demo_tour
+from gradeserver.operations.templatetags.demo_tour import demo_tour
 from questions.engine.plotting.layout import figures
 from questions.engine.sheets.sheet import part_letter
 from questions.markdown import plain_text
@@ -23,7 +24,7 @@ from questions.templatetags import grids, maths
 
 from . import wording
 
-FILTERS = [
+FILTERS: list[Callable[..., object]] = [
     *(defaultfilters.capfirst, defaultfilters.pluralize, defaultfilters.yesno, localize),
     *(maths.markdown, maths.markdown_inline, maths.points, maths.instructions, plain_text, part_letter),
     *(grids.grids, grids.has_arrays, grids.right_cells, grids.messages),
@@ -34,7 +35,8 @@ FILTERS = [
 
 def environment(**options: Any) -> Environment:
     """As in Django's templates, a missing value is false and prints nothing."""
-    jinja = Environment(**options | {"undefined": ChainableUndefined, "keep_trailing_newline": True})
+    options.update(undefined=ChainableUndefined, keep_trailing_newline=True)
+    jinja = Environment(**options)
     jinja.filters |= {function.__name__: function for function in FILTERS}
     jinja.globals.update(
         url=url,

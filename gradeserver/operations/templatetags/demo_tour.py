@@ -1,10 +1,14 @@
+from django import template
 from django.template.loader import render_to_string
 
 from gradeserver.accounts.models import User
 from gradeserver.operations.demo import EXPLANATION, MATRIX, SLIP, STUDENT, TEACHER, TOUR
 from grading.models import AttemptItem
 
+register = template.Library()
 
+
+@register.simple_tag
 def demo_tour(user: User) -> str:
     """Links to the sample student's work, for the demo's two accounts while that work is there."""
     if user.username not in (TEACHER, STUDENT):
