@@ -5,12 +5,15 @@ from django.apps import AppConfig
 from django.conf import settings
 from django.db.backends.signals import connection_created
 
+from gradeserver.core.database.prepared import note_connection
+
 
 class OperationsConfig(AppConfig):
     name = "gradeserver.operations"
 
     def ready(self) -> None:
         connection_created.connect(_use_sqlites_own_limit)
+        connection_created.connect(note_connection)
         if settings.REDIS_URL:
             from celery.signals import worker_init
 

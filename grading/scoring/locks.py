@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.db import connection
 from django.db.models import QuerySet
 
+from gradeserver.core.database.rows import select
 from grading.models import Assignment, Attempt
 
 
@@ -31,6 +32,5 @@ def hold_unchanged(assignment: Assignment) -> bool:
     It can't see an attempt that isn't committed yet. The lock is shared, so students don't wait for each other.
     """
     lock = " FOR SHARE" if connection.features.has_select_for_update else ""
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT stamp FROM {Assignment._meta.db_table} WHERE id = %s{lock}", [assignment.pk])
-        return bool(cursor.fetchone() == (assignment.stamp,))
+    stamps = select(f"SELECT stamp FROM {Assignment._meta.db_table} WHERE id = %s{lock}", assignment.pk)
+    return stamps == [(assignment.stamp,)]

@@ -10,7 +10,8 @@ def recorded_statements():
 
     def note(execute, sql, *rest):
         if "SAVEPOINT" not in sql:
-            words.append(sql.split()[0])
+            word = sql.split()[0]
+            words.append("SELECT" if word in ("PREPARE", "EXECUTE") else word)
         return execute(sql, *rest)
 
     with connection.execute_wrapper(note):

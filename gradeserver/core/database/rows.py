@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, models
 
+from .prepared import execute_select
+
 Row = TypeVar("Row")
 Record = TypeVar("Record", bound=models.Model)
 Converter = Callable[[Any], Any]
@@ -26,7 +28,7 @@ def select(sql: str, *parameters: int | str) -> list[tuple[Any, ...]]:
     if any(isinstance(each, int) and abs(each) > models.BigIntegerField.MAX_BIGINT for each in parameters):
         return []  # an address can name such an id: no row has it, and SQLite would raise
     with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
+        execute_select(cursor, sql, parameters)
         return list(cursor.fetchall())
 
 

@@ -1,0 +1,30 @@
+"""Short queries are planned once on a connection straight to PostgreSQL, and never behind a pooler."""
+
+from tests.support.proxies import pgbouncer
+
+SCRIPT = """
+from django.db import DataError, connection
+from gradeserver.core.database.rows import select
+
+def quotient(top, bottom):
+    try:
+        return select("SELECT CAST(%s AS integer) / %s, %s", top, bottom, "it's 5%")
+    except DataError:
+        return "refused"
+
+print(quotient(6, 0), quotient(6, 2), quotient(8, 2))
+connection.close()
+print(quotient(9, 3), quotient(9, 9))
+print(select("SELECT generic_plans + custom_plans FROM pg_prepared_statements"))
+"""
+ANSWERS = ["""refused [(3, "it's 5%")] [(4, "it's 5%")]""", """[(3, "it's 5%")] [(1, "it's 5%")]"""]
+
+
+def test_a_query_is_prepared_once_for_each_connection_even_after_it_has_failed(distributed):
+    assert distributed.python(SCRIPT).splitlines() == [*ANSWERS, "[(2,)]"]
+
+
+def test_behind_a_pooler_the_answers_are_the_same_and_nothing_is_prepared(distributed, postgres):
+    with pgbouncer(postgres) as pooled:
+        distributed.env["DATABASE_URL"] = pooled
+        assert distributed.python(SCRIPT).splitlines() == [*ANSWERS, "[]"]
