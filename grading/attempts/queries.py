@@ -8,9 +8,7 @@ from collections.abc import Collection
 from fractions import Fraction
 from typing import cast
 
-from django.db import connection
-
-from gradeserver.core.database.rows import blanks, fetch, fetch_joined, only_row, select
+from gradeserver.core.database.rows import change, fetch, fetch_joined, locking, only_row, select
 from grading.models import (
     Assignment,
     AssignmentItem,
@@ -81,20 +79,20 @@ def stored_attempt(assignment_id: int, member_id: int) -> Attempt | None:
 
 def assignment_items(assignment_ids: Collection[int]) -> list[AssignmentItem]:
     """In the teacher's order."""
-    sql = f"WHERE assignment_id IN {blanks(assignment_ids)} ORDER BY position, id"
-    return fetch(AssignmentItem, sql, *assignment_ids)
+    sql = "WHERE assignment_id IN %s ORDER BY position, id"
+    return fetch(AssignmentItem, sql, assignment_ids)
 
 
 def unfinished_exams(user_ids: Collection[int]) -> list[Attempt]:
     """The published exams that these users have started as students, each with its `member` and `assignment`."""
-    sql = f"""
+    sql = """
         JOIN grading_membership ON grading_membership.id = grading_attempt.member_id
         JOIN grading_assignment ON grading_assignment.id = grading_attempt.assignment_id
         WHERE started_at IS NOT NULL AND finished_at IS NULL AND published AND mode = %s
-            AND NOT dropped AND role = %s AND user_id IN {blanks(user_ids)}
+            AND NOT dropped AND role = %s AND user_id IN %s
     """
     rows = fetch_joined(
-        [Attempt, Membership, Assignment], sql, Assignment.Mode.EXAM.value, Role.STUDENT.value, *user_ids
+        [Attempt, Membership, Assignment], sql, Assignment.Mode.EXAM.value, Role.STUDENT.value, user_ids
     )
     for attempt, member, assignment in rows:
         attempt.member, attempt.assignment = member, assignment
@@ -103,8 +101,8 @@ def unfinished_exams(user_ids: Collection[int]) -> list[Attempt]:
 
 def lock_attempt(attempt_id: int) -> bool:
     """Hold the attempt until the transaction ends, and say whether it has finished."""
-    lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
-    [(finished_at,)] = select(f"SELECT finished_at FROM grading_attempt WHERE id = %s{lock}", attempt_id)
+    sql = f"SELECT finished_at FROM grading_attempt WHERE id = %s {locking('NO KEY UPDATE')}"
+    [(finished_at,)] = select(sql, attempt_id)
     return finished_at is not None
 
 
@@ -141,13 +139,13 @@ def outline_rows(attempt_id: int) -> list[tuple[int, bool, Answers, Answers]]:
 
 def question_counts(attempt_ids: Collection[int]) -> dict[int, list[int]]:
     """By attempt, how many of its questions are answered, are dealt, and have text that no try holds."""
-    sql = f"""
+    sql = """
         SELECT attempt_id, COUNT(*) FILTER (WHERE tries_used > 0), COUNT(*),
-            COUNT(*) FILTER (WHERE CAST(draft.answers AS text) <> '{{}}')
+            COUNT(*) FILTER (WHERE CAST(draft.answers AS text) <> '{}')
         FROM grading_attemptitem item LEFT JOIN grading_draft draft ON draft.item_id = item.id
-        WHERE attempt_id IN {blanks(attempt_ids)} AND NOT replaced GROUP BY attempt_id
+        WHERE attempt_id IN %s AND NOT replaced GROUP BY attempt_id
     """
-    return {pk: counts for pk, *counts in select(sql, *attempt_ids)}
+    return {pk: counts for pk, *counts in select(sql, attempt_ids)}
 
 
 def draft_of(item_id: int) -> Draft | None:
@@ -185,13 +183,13 @@ def counting_grade(submission_id: int) -> Grade | None:
 
 def regraded_items(attempt_ids: Collection[int]) -> dict[int, int]:
     """Each dealt question that has a try whose grade comes from a regrade, with its attempt."""
-    sql = f"""
+    sql = """
         SELECT dealt.id, dealt.attempt_id FROM grading_attemptitem dealt
         JOIN grading_submission submission ON submission.item_id = dealt.id
         JOIN grading_grade grade ON grade.id = (SELECT MAX(id) FROM grading_grade WHERE submission_id = submission.id)
-        WHERE grade.kind = %s AND dealt.attempt_id IN {blanks(attempt_ids)}
+        WHERE grade.kind = %s AND dealt.attempt_id IN %s
     """
-    return dict(select(sql, Grade.Kind.REGRADE.value, *attempt_ids))
+    return dict(select(sql, Grade.Kind.REGRADE.value, attempt_ids))
 
 
 def topic_scores(attempt_ids: Collection[int]) -> list[tuple[int, str, int, int, Fraction]]:
@@ -199,7 +197,7 @@ def topic_scores(attempt_ids: Collection[int]) -> list[tuple[int, str, int, int,
 
     Outside practice the round is 0, since the goes at a question are one.
     """
-    sql = f"""
+    sql = """
         SELECT DISTINCT assignment.course_id, question.topics, item.id,
             CASE WHEN assignment.mode = %s THEN dealt.round ELSE 0 END, grade.score
         FROM grading_attemptitem dealt
@@ -209,9 +207,9 @@ def topic_scores(attempt_ids: Collection[int]) -> list[tuple[int, str, int, int,
         JOIN questions_question question ON question.id = version.question_id
         JOIN grading_submission submission ON submission.item_id = dealt.id
         JOIN grading_grade grade ON grade.id = (SELECT MAX(id) FROM grading_grade WHERE submission_id = submission.id)
-        WHERE dealt.attempt_id IN {blanks(attempt_ids)} AND item.repair = '' AND NOT submission.awaiting_staff
+        WHERE dealt.attempt_id IN %s AND item.repair = '' AND NOT submission.awaiting_staff
     """
-    rows = select(sql, Assignment.Mode.PRACTICE.value, *attempt_ids)
+    rows = select(sql, Assignment.Mode.PRACTICE.value, attempt_ids)
     return [
         (course, topics, item, round, read_fraction(score)) for course, topics, item, round, score in rows
     ]
@@ -223,6 +221,4 @@ def spend_try(item_id: int, allowed: int) -> bool:
         UPDATE grading_attemptitem SET tries_used = tries_used + 1
         WHERE id = %s AND tries_used < %s AND NOT replaced
     """
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [item_id, allowed])
-        return bool(cursor.rowcount)
+    return bool(change(sql, item_id, allowed))

@@ -7,9 +7,10 @@ from fractions import Fraction
 from django.db.models import prefetch_related_objects
 
 from grading.assignments.deadlines import load_deadlines
-from grading.attempts import queries
-from grading.models import AssignmentItem, Attempt, AttemptItem, Grade, Override
+from grading.attempts.queries import assignment_items
+from grading.models import AssignmentItem, Attempt, AttemptItem
 
+from . import queries
 from .totals import SetPoints, TotalInputs, own_items
 from .tries import Try
 
@@ -20,7 +21,7 @@ def items_in(assignment_id: int) -> list[AssignmentItem]:
 
 def load_items(assignment_ids: Collection[int]) -> dict[int, list[AssignmentItem]]:
     items = defaultdict(list)
-    found = queries.assignment_items(assignment_ids)
+    found = assignment_items(assignment_ids)
     prefetch_related_objects([item for item in found if item.group_id], "group")
     for item in found:
         items[item.assignment_id].append(item)
@@ -51,44 +52,20 @@ def load_total_inputs(attempts: Sequence[Attempt]) -> list[TotalInputs]:
 
 def _tries(attempt_ids: list[int]) -> dict[int, dict[int, dict[int, Try]]]:
     tries: dict[int, dict[int, dict[int, Try]]] = defaultdict(dict)
-    grades = Grade.objects.filter(submission__item__attempt__in=attempt_ids).order_by("pk")
-    for (
-        attempt,
-        item,
-        submission,
-        arrived_at,
-        kind,
-        score,
-        wrong_choices,
-        round,
-        sitting,
-    ) in grades.values_list(
-        "submission__item__attempt",
-        "submission__item__item",
-        "submission",
-        "submission__arrived_at",
-        "kind",
-        "score",
-        "wrong_choices",
-        "submission__item__round",
-        "submission__item__sitting",
-    ):
+    for attempt, item, kind, marked in queries.graded_tries(attempt_ids):
         known = tries[attempt].setdefault(item, {})
-        earlier = known.get(submission)
-        known[submission] = (
-            earlier.regraded(kind, score, wrong_choices)
-            if earlier
-            else Try(submission, arrived_at, score, wrong_choices, round, sitting)
+        earlier = known.get(marked.submission)
+        known[marked.submission] = (
+            earlier.regraded(kind, marked.score, marked.wrong_choices) if earlier else marked
         )
     return tries
 
 
 def _overrides(attempt_ids: list[int]) -> dict[int, dict[int | None, SetPoints]]:
     overrides: dict[int, dict[int | None, SetPoints]] = defaultdict(dict)
-    rows = Override.objects.filter(attempt__in=attempt_ids).order_by("pk")
-    for attempt, item, points, bonus in rows.values_list("attempt", "item", "points", "bonus"):
-        if points is None:
-            overrides[attempt].pop(item, None)
+    for each in queries.overrides(attempt_ids):
+        if each.points is None:
+            overrides[each.attempt_id].pop(each.item_id, None)
         else:
-            overrides[attempt][item] = SetPoints(Fraction(points), Fraction(bonus))
+            overrides[each.attempt_id][each.item_id] = SetPoints(Fraction(each.points), Fraction(each.bonus))
     return overrides

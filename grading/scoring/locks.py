@@ -2,11 +2,12 @@
 
 from collections.abc import Collection
 
-from django.db import connection
 from django.db.models import QuerySet
 
-from gradeserver.core.database.rows import select
+from gradeserver.core.database.rows import locking, select
 from grading.models import Assignment, Attempt
+
+from . import queries
 
 
 def hold_attempts(attempts: QuerySet[Attempt]) -> None:
@@ -17,13 +18,8 @@ def hold_attempts(attempts: QuerySet[Attempt]) -> None:
 def lock_attempts(ids: Collection[int]) -> list[Attempt]:
     """Hold the attempts until the transaction ends. Whatever changes a grade or a total does this first."""
     # Read only once the lock is held: rows joined in the locking query would date from before the wait.
-    rows = Attempt.objects.filter(pk__in=ids)
-    hold_attempts(rows)
-    attempts = list(rows.select_related("member").order_by("pk"))
-    assignments = Assignment.objects.in_bulk({each.assignment_id for each in attempts})
-    for attempt in attempts:
-        attempt.assignment = assignments[attempt.assignment_id]
-    return attempts
+    queries.hold_attempts(ids)
+    return queries.attempts(ids)
 
 
 def hold_unchanged(assignment: Assignment) -> bool:
@@ -31,6 +27,5 @@ def hold_unchanged(assignment: Assignment) -> bool:
 
     It can't see an attempt that isn't committed yet. The lock is shared, so students don't wait for each other.
     """
-    lock = " FOR SHARE" if connection.features.has_select_for_update else ""
-    stamps = select(f"SELECT stamp FROM {Assignment._meta.db_table} WHERE id = %s{lock}", assignment.pk)
+    stamps = select(f"SELECT stamp FROM grading_assignment WHERE id = %s {locking('SHARE')}", assignment.pk)
     return stamps == [(assignment.stamp,)]

@@ -11,7 +11,7 @@ def recorded_statements():
     def note(execute, sql, *rest):
         if "SAVEPOINT" not in sql:
             word = sql.split()[0]
-            words.append("SELECT" if word in ("PREPARE", "EXECUTE") else word)
+            words.append("SELECT" if word in ("DISCARD", "PREPARE", "EXECUTE") else word)
         return execute(sql, *rest)
 
     with connection.execute_wrapper(note):

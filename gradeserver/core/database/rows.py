@@ -1,10 +1,10 @@
-"""Read models with plain SQL. On the busiest paths, a queryset takes longer to build than to run.
+"""Run plain SQL, and read models with it. On the busiest paths, a queryset takes longer to build than to run.
 
 `Manager.raw()` reads one model at a time, and works out how to convert its columns again on every call.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from datetime import UTC
+from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache
 from typing import Any, TypeVar
@@ -16,6 +16,9 @@ from .prepared import execute_select
 Row = TypeVar("Row")
 Record = TypeVar("Record", bound=models.Model)
 Converter = Callable[[Any], Any]
+Parameter = int | str | Collection[int]
+
+_LISTS = {"postgresql": ("= ANY(%s)", "{%s}"), "sqlite": ("IN (SELECT value FROM json_each(%s))", "[%s]")}
 
 
 def only_row(rows: Iterable[Row]) -> Row | None:
@@ -23,26 +26,50 @@ def only_row(rows: Iterable[Row]) -> Row | None:
     return next(iter(rows), None)
 
 
-def select(sql: str, *parameters: int | str) -> list[tuple[Any, ...]]:
-    """Rows as the driver gives them. Only integers and text come back alike from both databases."""
+def select(sql: str, *parameters: Parameter) -> list[tuple[Any, ...]]:
+    """Rows as the driver gives them. Only integers and text come back alike from both databases.
+
+    `IN %s` takes a collection of ids, which may be empty.
+    """
     if any(isinstance(each, int) and abs(each) > models.BigIntegerField.MAX_BIGINT for each in parameters):
         return []  # an address can name such an id: no row has it, and SQLite would raise
     with connection.cursor() as cursor:
-        execute_select(cursor, sql, parameters)
+        execute_select(cursor, *_with_lists(sql, parameters))
         return list(cursor.fetchall())
 
 
-def blanks(values: Collection[int]) -> str:
-    """For `IN`, which can't take an empty list."""
-    return f"({', '.join(['%s'] * len(values)) or 'NULL'})"
+def change(sql: str, *parameters: Parameter) -> int:
+    """Run an `UPDATE`, and return how many rows it matched."""
+    with connection.cursor() as cursor:
+        cursor.execute(*_with_lists(sql, parameters))
+        return int(cursor.rowcount)
 
 
-def fetch(model: type[Record], sql: str, *parameters: int | str) -> list[Record]:
+def _with_lists(sql: str, parameters: Sequence[Parameter]) -> tuple[str, list[int | str]]:
+    """Each collection is sent as one text, so that the statement is the same whatever its length."""
+    test, brackets = _LISTS[connection.vendor]
+    values = [
+        each if isinstance(each, int | str) else brackets % ",".join(map(str, each)) for each in parameters
+    ]
+    return sql.replace("IN %s", test), values
+
+
+def locking(strength: str) -> str:
+    """The end of a `SELECT` that locks its rows. On SQLite, a transaction has locked everything already."""
+    return f"FOR {strength}" if connection.features.has_select_for_update else ""
+
+
+def in_utc(moment: datetime) -> datetime:
+    """SQLite's times are in UTC, and don't say so."""
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def fetch(model: type[Record], sql: str, *parameters: Parameter) -> list[Record]:
     """`SELECT` the model's columns `FROM` its table, followed by `sql`."""
     return [record for [record] in fetch_joined([model], sql, *parameters)]
 
 
-def fetch_joined(tables: Sequence[type[models.Model]], sql: str, *parameters: int | str) -> list[list[Any]]:
+def fetch_joined(tables: Sequence[type[models.Model]], sql: str, *parameters: Parameter) -> list[list[Any]]:
     """For each row, one record of each model. `sql` follows `FROM` the first one's table, and joins the others."""
     readers = [_reader(model) for model in tables]
     columns = ", ".join(reader.columns for reader in readers)
@@ -73,8 +100,8 @@ _reader = cache(_Reader)
 def _converter(field: Any) -> Converter | None:
     if hasattr(field, "from_db_value"):
         return lambda value: field.from_db_value(value, None, connection)
-    if isinstance(field, models.DateTimeField):  # SQLite's are in UTC, and don't say so
-        return lambda value: value if value.tzinfo else value.replace(tzinfo=UTC)
+    if isinstance(field, models.DateTimeField):
+        return in_utc
     if isinstance(field, models.DecimalField):  # SQLite's are floats
         step = Decimal(10) ** -field.decimal_places
         return lambda value: Decimal(value).quantize(step)

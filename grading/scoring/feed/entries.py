@@ -7,11 +7,10 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from django.db.models import Q
-
 from grading.attempts.secrecy.shared_keys import changes_with_numbers
 from grading.attempts.state import AttemptState
-from grading.models import AssignmentItem, Submission
+from grading.models import AssignmentItem
+from grading.scoring import queries
 from grading.scoring.totals import TotalInputs
 
 # An answer that arrived just before the end may still be waiting for its turn to be stored.
@@ -40,9 +39,7 @@ ALL_MARKED = Unmarked()
 
 
 def count_unmarked(attempt_ids: Collection[int]) -> dict[int, Unmarked]:
-    waiting = Q(state=Submission.State.PENDING) | Q(awaiting_staff=True)
-    found = Submission.objects.filter(waiting, item__attempt__in=attempt_ids)
-    counts = Counter(found.values_list("item__attempt", "awaiting_staff"))
+    counts = Counter(queries.unmarked(attempt_ids))
     return {pk: Unmarked(counts[pk, False], counts[pk, True]) for pk in attempt_ids}
 
 

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from gradeserver.core.workers.leases import lease
 from gradeserver.core.workers.turns import Job, Turns
 from grading.models import Assignment, Grade, Submission
+from grading.scoring import queries
 from grading.scoring.locks import lock_attempts
 from grading.scoring.stored_totals import refresh
 
@@ -30,21 +31,22 @@ def grade_new() -> bool:
 
     Courses take turns. In a course, exams go before homework and practice goes last, and students take turns.
     """
-    untried = _pending().filter(claims=0)
-    waiting = _jobs(untried[:MOST_COMPARED])
+    waiting = _jobs(queries.untried(MOST_COMPARED))
     if len(waiting) == MOST_COMPARED:
-        waiting += _jobs(untried.filter(pk__gt=waiting[-1].pk).reverse()[:MOST_COMPARED])
+        waiting |= _jobs(queries.untried(MOST_COMPARED, newest=True))
     if not waiting:
         return False
     batch = turns.first_for(SLICE_SECONDS, waiting)
-    leased = set(lease(untried.filter(pk__in=[job.pk for job in batch]), len(batch), LEASE_SECONDS))
+    untried = _pending().filter(claims=0, pk__in=[job.pk for job in batch])
+    leased = set(lease(untried, len(batch), LEASE_SECONDS))
     return _grade([job for job in batch if job.pk in leased]) < len(waiting)
 
 
 def grade_abandoned() -> bool:
     """Try again one whose worker failed or died. It goes alone, so a submission that kills workers takes no other."""
     ids = lease(_pending().filter(claims__gt=0).order_by("claims", "pk"), 1, LEASE_SECONDS)
-    _grade(_jobs(_pending().filter(pk__in=ids)))
+    if ids:
+        _grade(list(_jobs(queries.owners(ids))))
     return bool(ids)
 
 
@@ -52,27 +54,15 @@ def _pending() -> QuerySet[Submission]:
     return Submission.objects.filter(state=Submission.State.PENDING).order_by("pk")
 
 
-def _jobs(submissions: QuerySet[Submission]) -> list[Job]:
-    rows = submissions.values_list(
-        "pk", "item__attempt__assignment__course", "item__attempt__member", "item__attempt__assignment__mode"
-    )
-    return [Job(pk, course, member, _RANKS.get(mode, 0)) for pk, course, member, mode in rows]
+def _jobs(rows: list[tuple[int, int, int, str]]) -> set[Job]:
+    return {Job(pk, course, member, _RANKS.get(mode, 0)) for pk, course, member, mode in rows}
 
 
 def _grade(jobs: list[Job]) -> int:
     """Mark leased submissions in order while the slice lasts, and give the rest back. Returns how many had a turn."""
     if not jobs:
         return 0
-    rows = _pending().filter(pk__in=[job.pk for job in jobs])
-    columns = (
-        "item__attempt",
-        "answers",
-        "item__item__version",
-        "item__variant",
-        "last_readable",
-        "item__kept",
-    )
-    stored = {pk: rest for pk, *rest in rows.values_list("pk", *columns)}
+    stored = queries.pending([job.pk for job in jobs])
     grades, attempt_ids, done = [], set(), 0
     end = time.thread_time() + SLICE_SECONDS
     for job in jobs:
@@ -82,11 +72,15 @@ def _grade(jobs: list[Job]) -> int:
         done += 1
         if job.pk not in stored:
             continue
-        attempt_id, *submitted = stored[job.pk]
+        each = stored[job.pk]
         try:
             with turns.charging(job):
-                grades.append(mark(job.pk, *submitted))
-            attempt_ids.add(attempt_id)
+                grades.append(
+                    mark(
+                        job.pk, each.answers, each.version_id, each.variant_id, each.last_readable, each.kept
+                    )
+                )
+            attempt_ids.add(each.attempt_id)
         except DatabaseError:
             raise
         except Exception as error:  # a fault of ours is never the student's zero: it stays pending
@@ -102,10 +96,9 @@ def _grade(jobs: list[Job]) -> int:
 def _commit(grades: list[Grade], attempt_ids: set[int]) -> None:
     attempts = lock_attempts(attempt_ids)
     # Meanwhile another worker may have graded it, or a regrade may have moved its question on.
-    marked = _pending().filter(pk__in=[grade.submission_id for grade in grades])
-    rows = list(marked.values_list("pk", "item__item__version", "item__replaced", "item__kept"))
-    current = {(pk, version_id) for pk, version_id, _, _ in rows}
+    marked = queries.pending([grade.submission_id for grade in grades])
+    current = {(pk, each.version_id) for pk, each in marked.items()}
     grades = carry_over([grade for grade in grades if (grade.submission_id, grade.version_id) in current])
-    has_goes = any(replaced or kept for _, _, replaced, kept in rows)
+    has_goes = any(each.replaced or each.kept for each in marked.values())
     record(with_kept_marks(grades) if has_goes else grades)
     refresh(attempts)

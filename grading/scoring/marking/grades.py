@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 
 from gradeserver.core.database.storing import insert
-from grading.models import Grade, Submission
+from grading.models import Grade
+from grading.scoring.queries import set_graded
 from grading.scoring.tries import ZERO
 from questions import engine
 from questions.engine.answers.results import Result, Status
@@ -60,6 +61,4 @@ def record(grades: Sequence[Grade]) -> None:
     insert(grades)
     for awaiting in (False, True):
         if ids := [grade.submission_id for grade in grades if bool(grade.awaited_fields) == awaiting]:
-            graded = {"state": Submission.State.GRADED, "awaiting_staff": awaiting, "fault": ""}
-            # A regrade leaves most submissions as they were, and those aren't written again.
-            Submission.objects.filter(pk__in=ids).exclude(**graded).update(**graded)
+            set_graded(ids, awaiting)
