@@ -115,6 +115,10 @@ class Batch(Remembering):
             return np.asarray(self.values[formula.name], object if self.precise else float)
         return self.function(formula)(at)
 
+    def kept(self, formula: Expression) -> Array:
+        """The value of a formula of the question's own, such as a start or a setting, worked out once."""
+        return self.remember(formula, lambda: self.evaluate(formula))
+
 
 @dataclass(frozen=True, eq=False)
 class BatchVariant(Remembering):
@@ -136,7 +140,7 @@ class BatchVariant(Remembering):
         """The formula's exact value, or None where it is undefined. The whole batch is computed at once."""
         if isinstance(formula, Name) and formula.name in self.batch.values:
             return exact(self.batch.values[formula.name][self.index])
-        return exact(self.batch.remember(formula, lambda: self.batch.evaluate(formula))[self.index])
+        return exact(self.batch.kept(formula)[self.index])
 
     def shared(self, key: Hashable, formulas: Iterable[Expression], compute: Callable[[], T]) -> T:
         """Something that depends only on `formulas`, kept for every variant that agrees on the names in them."""

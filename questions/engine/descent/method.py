@@ -61,6 +61,11 @@ class Method:
             start_setting(state), ZERO
         )
 
+    @cached_property
+    def starts(self) -> list[Expression]:
+        """Those that are given for the state."""
+        return [formula for name, formula in self.settings.items() if name.startswith(start_setting(""))]
+
     @property
     def has_rate(self) -> bool:
         """Whether it can be run: a teacher's rule may do without `lr`."""
@@ -90,8 +95,7 @@ class Method:
     @property
     def rests_where_level(self) -> bool:
         """Whether a run that starts at a gradient of 0 is sure to stay there."""
-        pushed = any(name.startswith(start_setting("")) for name in self.settings)
-        return not (self.is_own or self.batches or pushed or self.rule.uses("H"))
+        return not (self.is_own or self.batches or self.starts or self.rule.uses("H"))
 
     @cached_property
     def direction(self) -> Expression | None:

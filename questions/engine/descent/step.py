@@ -87,11 +87,11 @@ class State:
 
 def first_state(descent: Descent, batch: Batch) -> State:
     def vector(formulas: Iterable[Expression]) -> Array:
-        return np.array(list(map(batch.evaluate, formulas))).reshape(-1, batch.size)
+        return np.array(list(map(batch.kept, formulas))).reshape(-1, batch.size)
 
     method, names = descent.method, tuple(descent.starts)
     memory = {
-        name: batch.evaluate(method.start(name, ""))
+        name: batch.kept(method.start(name, ""))
         if descent.rule.is_number(name)
         else vector(method.start(name, weight) for weight in names)
         for name in method.optimizer.state
@@ -226,15 +226,14 @@ class Stepper:
     def _rate(self) -> Callable[..., Array] | None:
         method = self.descent.method
         return (
-            self.batch.function(method.settings["lr"])
-            if "lr" in method.settings and not method.search
-            else None
+            self.batch.function(method.settings["lr"]) if method.rate_varies and not method.search else None
         )
 
     @cached_property
     def _fixed(self) -> Arrays:
-        settings = self.descent.method.settings.items()
-        return {name: self.batch.evaluate(formula) for name, formula in settings if name != "lr"}
+        method = self.descent.method
+        fixed = (name for name in method.settings if name != "lr" or not method.rate_varies)
+        return {name: self.batch.kept(method.settings[name]) for name in fixed}
 
 
 def _is(weight: str, state: State) -> Mask:

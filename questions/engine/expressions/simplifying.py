@@ -8,6 +8,7 @@ from fractions import Fraction
 from questions.engine.expressions.syntax.spelling.digits import decimal_places
 from questions.engine.expressions.tree import (
     ONE,
+    TWO,
     ZERO,
     Add,
     Aggregate,
@@ -47,7 +48,8 @@ class _Product:
     def include(self, factor: Expression, times: int = 1) -> _Product:
         match factor:
             case Number(value) if value or times > 0:
-                self.coefficient *= value if times == 1 else value**times
+                power = value if times == 1 else value**times
+                self.coefficient = power if self.coefficient == 1 else self.coefficient * power
                 self.decimal |= value.denominator > 1 and decimal_places(value) is not None
             case Negate(operand):
                 self.coefficient = -self.coefficient
@@ -131,6 +133,8 @@ def _sum(terms: tuple[Expression, ...]) -> Expression:
 def _power(base: Expression, exponent: Expression) -> Expression:
     if exponent == ZERO or base == ONE:
         return ONE
+    if exponent == TWO and isinstance(base, Name | Add):  # the commonest by far, and tidy as it is
+        return Power(base, exponent)
     order = _Product().include(exponent)
     if order.powers or order.coefficient.denominator != 1:
         return Power(base, exponent)

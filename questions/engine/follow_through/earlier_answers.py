@@ -24,7 +24,11 @@ ROUNDED = Result(Status.CORRECT, "This is right, given your rounding along the w
 
 def follow_through(part: Part, response: Response, fits: Callable[[Reworking], bool]) -> Result | None:
     """What an answer that isn't the key earns, if it `fits` some way of going on from the earlier answers."""
-    if not any(map(response.was_read, response.results)):
+    # Going on from the keys themselves would only lead to this field's key.
+    if not any(
+        name in response.inexact or name in part.uses or response.differs_from_key(name)
+        for name in filter(response.was_read, response.results)
+    ):
         return None
     for reworking in response.remember((part, "reworkings"), lambda: list(_reworkings(part, response))):
         if fits(reworking):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from questions.engine.arithmetic.batch import BatchVariant
-from questions.engine.descent.method import EXACT, UPDATES_MADE, Method, start_setting
+from questions.engine.descent.method import EXACT, UPDATES_MADE, Method
 from questions.engine.descent.optimizers import BACKTRACK
 from questions.engine.expressions import Expression, Name, Piecewise, name_to_latex, names, to_latex
 from questions.engine.expressions.syntax.wording import listed
@@ -27,7 +27,12 @@ def model_givens(notation: Notation, hidden: Collection[str], variant: BatchVari
     return [*givens, *domain_givens(notation, variant), *start_givens(notation, variant)]
 
 
-def start_givens(notation: Notation, variant: BatchVariant) -> Iterator[Given]:
+def start_givens(notation: Notation, variant: BatchVariant) -> list[Given]:
+    starts = notation.model.starts or notation.model.starts_in_letters
+    return variant.shared((id(starts), "starts"), starts.values(), lambda: [*_start(notation, variant)])
+
+
+def _start(notation: Notation, variant: BatchVariant) -> Iterator[Given]:
     model = notation.model
     if model.arrays and model.starts:
         starts = {name: variant.number(start) for name, start in model.starts.items()}
@@ -99,9 +104,8 @@ def data_table(notation: Notation, variant: BatchVariant) -> Table | None:
 def method_givens(
     method: Method, notation: Notation, hidden: Collection[str], variant: BatchVariant
 ) -> list[Given]:
-    starts = [formula for name, formula in method.settings.items() if name.startswith(start_setting(""))]
     rule = variant.shared(
-        (id(method), "rule"), starts, lambda: _rule(method, notation, "rule" in hidden, variant)
+        (id(method), "rule"), method.starts, lambda: _rule(method, notation, "rule" in hidden, variant)
     )
     return [
         rule,

@@ -17,13 +17,12 @@ from questions.engine.diagnosis.matching.numbers import wrong_numbers
 from questions.engine.diagnosis.slips.matching import slipped_answers
 from questions.engine.diagnosis.wrong_methods import wrong_methods
 from questions.engine.parts.checked_question import CheckedQuestion
-from questions.engine.parts.display.pages import part_sheet
+from questions.engine.parts.display.pages import part_sheets
 from questions.engine.parts.part import Part, Response
 from questions.engine.plotting.answers import plot_answers
 from questions.engine.plotting.figures.figures import draw_figure
 from questions.engine.plotting.plot import Plot
 from questions.engine.sheets.array_givens import array_givens
-from questions.engine.sheets.boxes.spoken_names import with_distinct_names
 from questions.engine.sheets.givens import data_table, method_givens, model_givens
 from questions.engine.sheets.sheet import Figure, PartSolution, Sheet
 from questions.engine.spec.parameters.parameters import as_texts
@@ -150,16 +149,13 @@ class Variant:
         givens = (array_givens if context.model.arrays else model_givens)(context.notation, hidden, in_batch)
         if context.method:
             givens += method_givens(context.method, context.notation, hidden, in_batch)
-        parts = tuple(
-            part_sheet(part, in_batch, question.part_shares[part.name], givens) for part in question.parts
-        )
         shown = {name: text for name, text in self.parameters.items() if name not in question.unseen}
         return Sheet(
             question.title,
             question.prompt.fill(in_batch),
             tuple(givens),
             data_table(context.notation, in_batch),
-            with_distinct_names(parts),
+            part_sheets(question, in_batch, givens),
             shown,
             (self.find_figure() or draw_figure(question.figure, in_batch)) if question.figure else None,
         )

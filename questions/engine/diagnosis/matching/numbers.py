@@ -28,7 +28,7 @@ def diagnose_number(
             return np.stack([values - reach, values + reach])
 
     low, high = variant.batch.remember((part, "windows", name), windows)[..., variant.index]
-    matches = np.sort(((low <= typed) & (typed <= high)).nonzero()[-1]).tolist()
+    matches = sorted(((low <= typed) & (typed <= high)).nonzero()[-1].tolist())
     known = [wrong_methods(part)[index] for index in matches]
     return diagnosed(
         part, variant, name, wrong, known, partial(find_in_number, part, variant, name, text, typed)

@@ -130,8 +130,9 @@ def _worked(outcome: Callable[[], Outcome], rights: Arrays, ways: Sequence[Evalu
     # An alteration may leave nonsense, such as a column outside any sum. That must never cost a verdict.
     with suppress(Exception):
         made = outcome()
-        return [
+        found = (
             {name: fitted(name, values) for name, values in evaluate(made).items() if name in rights}
             for evaluate in ways
-        ]
+        )
+        return list(filter(None, found))
     return []

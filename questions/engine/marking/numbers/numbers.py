@@ -102,6 +102,8 @@ class NumberMarker(Marker):
         key, tolerance = right_value(part, variant, name), part.precision(name).of(variant)
         if key is None:
             return FOR_STAFF
+        if value != key:
+            response.inexact.add(name)
         if tolerance.accepts(value, key):
             response.unrounded[name] = key
             return CORRECT
@@ -229,9 +231,15 @@ class NumberMarker(Marker):
         if not value or not quantity or self._takes_no_work(part, response, name):
             others = (each for each in part.alongside(name) if self.own_number(part, response, each))
             return all(self._takes_no_work(part, response, each) for each in others)
-        weights = self._own_weights(part, response, quantity.updates).items()
+        row = quantity.updates
+        return response.remember((part, "level", row), lambda: self._is_level(part, response, row))
+
+    def _is_level(self, part: Part, response: Response, row: int) -> bool:
+        weights = self._own_weights(part, response, row).items()
         point = {weight: np.array([NAN if own is None else to_decimal(own)]) for weight, own in weights}
-        return bool(point) and bool((part.model.graph.gradient_function(variant.alone)(point) == 0).all())
+        return bool(point) and not np.count_nonzero(
+            part.model.graph.gradient_function(response.variant.alone)(point)
+        )
 
     def own_values(self, part: Part, response: Response) -> Mapping[Quantity, OwnValue]:
         def own_value(name: str) -> OwnValue:

@@ -6,17 +6,33 @@ from fractions import Fraction
 from itertools import chain
 
 from questions.engine.arithmetic.batch import BatchVariant
+from questions.engine.descent.method import Method
 from questions.engine.expressions import Expression, Name
+from questions.engine.parts.checked_question import CheckedQuestion
 from questions.engine.parts.display.network import computation_graph
 from questions.engine.parts.part import Part
+from questions.engine.sheets.boxes.spoken_names import with_distinct_names
 from questions.engine.sheets.givens import method_givens, start_givens
 from questions.engine.sheets.sheet import Field, Given, PartSheet, PartSolution
 from questions.engine.solutions.matrices.matrix_writer import MatrixWriter
 from questions.engine.solutions.writer import SolutionWriter
 
 
-def part_sheet(part: Part, variant: BatchVariant, share: Fraction, stated: Sequence[Given]) -> PartSheet:
-    """`stated` is what the sheet already gives for the whole question."""
+def part_sheets(
+    question: CheckedQuestion, variant: BatchVariant, stated: Sequence[Given]
+) -> tuple[PartSheet, ...]:
+    """`stated` is what the sheet already gives for the whole question. Most parts read the same in every variant."""
+
+    def sheets() -> tuple[PartSheet, ...]:
+        shares = question.part_shares
+        return with_distinct_names(
+            tuple(_part_sheet(part, variant, shares[part.name], stated) for part in question.parts)
+        )
+
+    return variant.shared("parts", chain.from_iterable(map(_on_sheet, question.parts)), sheets)
+
+
+def _part_sheet(part: Part, variant: BatchVariant, share: Fraction, stated: Sequence[Given]) -> PartSheet:
     source, table = part.source, part.table
 
     def task_and_inputs() -> tuple[str, tuple[Field, ...]]:
@@ -24,16 +40,13 @@ def part_sheet(part: Part, variant: BatchVariant, share: Fraction, stated: Seque
         return source.notation.with_greek(task), tuple(_input(part, variant, name) for name in part.names)
 
     task, inputs = variant.shared(part, _varying(part), task_and_inputs)
-    starts = part.model.starts.values()
     return PartSheet(
         part.name,
         source.prompt.fill(variant) or task,
         share,
         inputs,
         tuple(given for given in _givens(part, variant) if given not in stated),
-        variant.shared((part, "table"), chain(_varying(part), starts), lambda: table(variant, inputs))
-        if table
-        else None,
+        variant.shared((part, "table"), _in_table(part), lambda: table(variant, inputs)) if table else None,
         (*part.hints, *[hint.fill(variant) for hint in source.hints]),
     )
 
@@ -55,12 +68,33 @@ def _varying(part: Part) -> Iterator[Expression]:
     yield from (Name(each.name) for each in part.arrangements)
 
 
+def _in_table(part: Part) -> Iterator[Expression]:
+    """What the table depends on. Its first row gives the start of the weights, and of the optimizer's state."""
+    yield from _varying(part)
+    yield from part.model.starts.values()
+    yield from part.source.method.starts
+
+
+def _on_sheet(part: Part) -> Iterator[Expression]:
+    """All that the part's sheet depends on."""
+    yield from _varying(part)
+    yield from (formula for text in (part.source.prompt, *part.source.hints) for formula in text.formulas)
+    yield from _in_table(part) if part.table else ()
+    if part.source.spec.weights or _own_method(part) or part.goal:
+        yield from map(Name, part.model.parameters)
+
+
+def _own_method(part: Part) -> Method | None:
+    """The optimizer, unless it is the whole question's."""
+    return part.stated_method if part.source.spec.optimizer or not part.context.method else None
+
+
 def _givens(part: Part, variant: BatchVariant) -> Iterator[Given]:
     context = part.context
     if part.source.spec.weights:
         yield from start_givens(context.notation, variant)
-    if part.stated_method and (part.source.spec.optimizer or not context.method):
-        yield from method_givens(part.stated_method, context.notation, context.spec.hide, variant)
+    if method := _own_method(part):
+        yield from method_givens(method, context.notation, context.spec.hide, variant)
     if part.goal:
         yield Given("Goal", part.goal(variant))
 

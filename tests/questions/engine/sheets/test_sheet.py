@@ -164,6 +164,14 @@ def test_variants_of_one_pool_share_only_what_they_agree_on():
     assert [found.sheet for found in asked.solve(sets)] == [asked.variant(numbers).sheet for numbers in sets]
 
 
+def test_a_table_starts_from_its_own_variants_state():
+    optimizer = {"name": "momentum", "lr": 0.1, "state": {"v": "push"}}
+    model = {"parameters": {"push": [1, 2]}, "loss": "w^2", "weights": {"w": 7}, "optimizer": optimizer}
+    asked = question(model, part("trace", steps=2, columns=["state", "weights"]))
+    first_rows = [found.sheet.parts[0].table.rows[0] for found in asked.solve([{"push": "1"}, {"push": "2"}])]
+    assert first_rows == [("0", "$1$", "$7$"), ("0", "$2$", "$7$")]
+
+
 def test_a_parameter_that_only_fills_an_option_is_not_named():
     options = [{"text": "{{ right }}", "correct": True}, {"text": "{{ right + 1 }}"}]
     found = variant({"parameters": {"right": 5}}, part("choice", options=options))
