@@ -16,7 +16,7 @@ from questions.engine.parts.flaws import Requirement
 from questions.engine.parts.part import Part
 from questions.engine.parts.reading.authored import with_authors_words
 from questions.engine.parts.reading.context import Context, read_context
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.question import Question
 from questions.engine.refusals import refusals
 from questions.engine.spec.checking.independent_faults import independent_faults
@@ -116,7 +116,7 @@ def _read_part(given: dict[str, Any], key: str, context: Context, earlier: list[
         context = context.starting_at(spec.weights, f"{key}.weights")
     if kind.runs_in_letters and "start" in kind.needs and (starts := context.model.starts_in_letters):
         context = context.with_model(replace(context.model, starts=starts))
-    source = Source(code, spec, key, context, kind.runs_in_letters)
+    source = PartSource(code, spec, key, context, kind.runs_in_letters)
     if arrays_in_letters.applies(source):
         part = arrays_in_letters.read(source)
     else:

@@ -12,7 +12,7 @@ from questions.engine.asks.learning_rates import find_rate, rates
 from questions.engine.asks.runs import behaviour, limit, steps_needed, trace, updates, which_run
 from questions.engine.parts.part import Part
 from questions.engine.parts.precision import ToleranceSpec
-from questions.engine.parts.reading.source import Need, Source
+from questions.engine.parts.reading.source import Need, PartSource
 from questions.engine.parts.reading.steps import StepsSpec
 from questions.engine.spec.schema import PartSpec
 
@@ -23,7 +23,7 @@ class Ask:
     description: str
     spec: type[PartSpec]  # the keys that it takes
     needs: tuple[Need, ...]  # of the question
-    read: Callable[[Source[Any]], Part]
+    read: Callable[[PartSource[Any]], Part]
     in_letters: Callable[[Part], Part] = lambda part: part  # gives it formulas, if it depends on `symbols`
 
     @property

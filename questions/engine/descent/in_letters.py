@@ -35,7 +35,7 @@ from questions.engine.spec.model.model import Model
 
 Formulas = Mapping[str, Expression]  # by weight. A line that is one number goes under ""
 Matrix = Sequence[Sequence[Expression]]
-# As `Carry`: called with an update's number, a line's name, a weight and the formula. The run goes on with its result.
+# As `CarryForward`, but called with the number of an update, the name of a line, one weight and its formula.
 CarryInLetters = Callable[[int, str, str, Expression], Expression]
 
 

@@ -6,14 +6,14 @@ from itertools import islice
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch
-from questions.engine.descent.step import Carry, Descent, State, Stepper, first_state
+from questions.engine.descent.step import CarryForward, Descent, State, Stepper, first_state
 from questions.engine.expressions import Expression
 
 Path = dict[int, tuple[float, ...]]  # the weights after each number of updates
 
 
 def descend(
-    descent: Descent, batch: Batch, carry: Carry | None = None, state: State | None = None
+    descent: Descent, batch: Batch, carry: CarryForward | None = None, state: State | None = None
 ) -> Iterator[State]:
     """The first state, or `state`, and then each one after it, without end."""
     step = Stepper(descent, batch, carry).step
@@ -23,7 +23,7 @@ def descend(
         state = step(state)
 
 
-def run(descent: Descent, batch: Batch, steps: int, carry: Carry | None = None) -> list[State]:
+def run(descent: Descent, batch: Batch, steps: int, carry: CarryForward | None = None) -> list[State]:
     """The states after 0 to `steps` updates."""
     return list(islice(descend(descent, batch, carry), steps + 1))
 
@@ -40,7 +40,7 @@ def after(
     batch: Batch,
     steps: Array,
     read: Callable[[State, State], Arrays],
-    carry: Carry | None = None,
+    carry: CarryForward | None = None,
 ) -> dict[str, Array]:
     """What `read(state before, state)` gives once each variant has made its own number of updates."""
     steps = np.maximum(steps + descent.extra_steps, 0)
@@ -56,7 +56,11 @@ def after(
 
 
 def values_after(
-    descent: Descent, batch: Batch, steps: Array, formulas: Mapping[str, Expression], carry: Carry | None
+    descent: Descent,
+    batch: Batch,
+    steps: Array,
+    formulas: Mapping[str, Expression],
+    carry: CarryForward | None,
 ) -> Arrays:
     """Each formula's value, at the weights that each variant's own number of updates leads to."""
     functions = {name: batch.function(formula) for name, formula in formulas.items()}

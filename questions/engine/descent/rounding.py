@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, floats
-from questions.engine.descent.step import Carry, Descent, first_state
+from questions.engine.descent.step import CarryForward, Descent, first_state
 
 # The size of the last place that is kept, for the values of one line in one batch.
 Unit = Callable[[Batch, Array], Array]
@@ -20,7 +20,7 @@ def rounded(values: Array, unit: Array, ties_up: Array | bool) -> Array:
 
 
 class _Rounder:
-    """A `Carry`. Bit k of a variant's `choices` says which way its k-th tie goes."""
+    """A `CarryForward`. Bit k of a variant's `choices` says which way its k-th tie goes."""
 
     def __init__(self, descent: Descent, batch: Batch, units: Mapping[str, Unit], choices: Array) -> None:
         self.batch, self.units, self.choices = batch, units, choices
@@ -52,7 +52,7 @@ class _Rounder:
 
 
 def rounded_runs(
-    descent: Descent, batch: Batch, units: Mapping[str, Unit], read: Callable[[Batch, Carry], Arrays]
+    descent: Descent, batch: Batch, units: Mapping[str, Unit], read: Callable[[Batch, CarryForward], Arrays]
 ) -> list[tuple[Array, Arrays]]:
     """What `read` gives for every way of rounding the lines in `units`, as pairs of variants and their values."""
     found = []

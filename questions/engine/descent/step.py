@@ -20,7 +20,7 @@ from questions.engine.spec.model.graph import LOSS_NODE, adjoint_node, graph_of
 
 # Called with an update's number, a line's name ("g", "v", "w") and its value for each weight. The run goes on
 # with what it returns: rounded values, say, or a student's own.
-Carry = Callable[[int, str, Arrays], Arrays]
+CarryForward = Callable[[int, str, Arrays], Arrays]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +105,7 @@ class Stepper:
 
     descent: Descent
     batch: Batch
-    carry: Carry | None = None
+    carry: CarryForward | None = None
 
     def step(self, state: State) -> State:
         settings = self._settings(state)

@@ -177,7 +177,7 @@ _MISTAKES = (
     Mistake(
         "no_memory",
         "dropped the earlier velocity or moments",
-        "It looks as if the optimizer's state went back to 0. Carry it from each update into the next.",
+        "It looks as if the optimizer's state went back to 0. CarryForward it from each update into the next.",
         Skill.UPDATES,
         rule_faults.no_memory,
     ),

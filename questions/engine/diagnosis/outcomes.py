@@ -7,14 +7,16 @@ from dataclasses import dataclass, field
 
 from questions.engine.arithmetic.batch import Arrays, Batch, BatchVariant
 from questions.engine.arrays import Shaped
-from questions.engine.descent.step import Carry
+from questions.engine.descent.step import CarryForward
 from questions.engine.expressions import Expression, simplify, to_text
 from questions.engine.sheets.notation.notation import Notation
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    values: Callable[[Batch, Carry | None], Arrays] = lambda batch, carry: {}  # where the fields are numbers
+    values: Callable[[Batch, CarryForward | None], Arrays] = (
+        lambda batch, carry: {}
+    )  # where the fields are numbers
     formulas: Mapping[str, Expression] = field(default_factory=dict)  # where they are formulas
     shaped: Mapping[str, Shaped] = field(default_factory=dict)  # those formulas, where they have arrays
 

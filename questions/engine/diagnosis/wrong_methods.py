@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from questions.engine.arithmetic.batch import Arrays, Batch
-from questions.engine.descent.step import Carry, Descent
+from questions.engine.descent.step import CarryForward, Descent
 from questions.engine.diagnosis.array_methods import faulty_descents, faulty_entries, faulty_formulas
 from questions.engine.diagnosis.mistakes import MISTAKES, Mistake
 from questions.engine.diagnosis.outcomes import Outcome
@@ -33,7 +33,7 @@ def wrong_methods(part: Part) -> tuple[WrongMethod, ...]:
 def _authors(part: Part) -> Iterator[WrongMethod]:
     """A field that the author's answer leaves out is taken to be right."""
 
-    def values(answer: Mapping[str, Expression], batch: Batch, carry: Carry | None) -> Arrays:
+    def values(answer: Mapping[str, Expression], batch: Batch, carry: CarryForward | None) -> Arrays:
         keys = {name: batch.values[key_name(name)] for name in part.names}
         return {**keys, **values_of(part, answer, batch, carry)}
 

@@ -27,8 +27,8 @@ from questions.engine.marking.behaviours import WORDS
 from questions.engine.marking.numbers.numbers import check_label
 from questions.engine.parts.lowest_point import lowest_point
 from questions.engine.parts.part import Marker, Part, Response
-from questions.engine.parts.reading.amount import Amount
 from questions.engine.parts.reading.context import key_of
+from questions.engine.parts.reading.numeric_setting import NumericSetting
 from questions.engine.sheets.notation.notation import numeral, updates
 
 TRIED = "#rate"
@@ -44,8 +44,8 @@ NEEDS = {  # of the ratio, and so of the rate
 class DistanceGoal:
     """The goal of being within a distance of the minimiser after some updates."""
 
-    within: Amount
-    steps: Amount
+    within: NumericSetting
+    steps: NumericSetting
 
 
 @dataclass(frozen=True, eq=False)

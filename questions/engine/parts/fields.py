@@ -8,7 +8,7 @@ from questions.engine.arrays import Shaped
 from questions.engine.descent.step import Descent
 from questions.engine.expressions import Expression, Name
 from questions.engine.parts.precision import Precision
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.spec.model.graph import line_node
 from questions.engine.spec.model.shaped_model import ShapedModel, dotted, shape_up_to
 from questions.engine.spec.schema import PartSpec
@@ -104,7 +104,7 @@ class PartField:
     shaped: Shaped | None = None  # the right answer in matrix notation. `formula` then only stands in for it
 
 
-def for_weights(source: Source[PartSpec], field_for: Callable[[str, str], PartField]) -> list[PartField]:
+def for_weights(source: PartSource[PartSpec], field_for: Callable[[str, str], PartField]) -> list[PartField]:
     """The fields of `source.weight_of`. `field_for(name, weight)` is also asked for each whole array, to label it."""
     shaped = source.model.shaped
     return with_entries(shaped, shaped.weights, lambda each: field_for(f"{source.name}.{dotted(each)}", each))

@@ -6,9 +6,9 @@ from questions.engine.descent.minima.minimiser import minimiser
 from questions.engine.descent.step import Descent
 from questions.engine.expressions import name_to_latex
 from questions.engine.parts.fields import Quantity
-from questions.engine.parts.reading.amount import Amount
 from questions.engine.parts.reading.context import key_name
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.numeric_setting import NumericSetting
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.sheets.givens import maths
 from questions.engine.sheets.notation.matrices import equations
 from questions.engine.sheets.notation.notation import exactly, numeral
@@ -46,14 +46,14 @@ def starred(weights: Arrays, closed: bool = False) -> str:
     return maths(equations(only(weights), lambda weight: f"{name_to_latex(weight)}^*"))
 
 
-def nearness(model: Model, within: Amount, variant: BatchVariant, aim: str = "the minimiser") -> str:
+def nearness(model: Model, within: NumericSetting, variant: BatchVariant, aim: str = "the minimiser") -> str:
     distance = f"${numeral(variant.number(within.formula))}$"
     if len(model.weights) == 1:
         return f"within {distance} of {aim}"
     return f"within a Euclidean distance of {distance} from {aim}"
 
 
-def needs_minimum(source: Source[PartSpec]) -> None:
+def needs_minimum(source: PartSource[PartSpec]) -> None:
     source.require("gradient", "numbers")
     if not is_quadratic(source.model.gradients):
         source.require("loss")

@@ -24,14 +24,14 @@ from questions.engine.arithmetic.batch import (
 )
 from questions.engine.arrays import Shape, Shaped
 from questions.engine.descent.method import Method
-from questions.engine.descent.step import Carry, Descent
+from questions.engine.descent.step import CarryForward, Descent
 from questions.engine.expressions import Expression, names
 from questions.engine.parts.fields import AuthorsLabel, Caption, FieldLabel, PartField, Quantity
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.precision import Precision
-from questions.engine.parts.reading.amount import Amount
 from questions.engine.parts.reading.context import Context, key_name
-from questions.engine.parts.reading.source import Source, descent_of
+from questions.engine.parts.reading.numeric_setting import NumericSetting
+from questions.engine.parts.reading.source import PartSource, descent_of
 from questions.engine.sheets.sheet import ArrayCell, Field, FieldKind, Table
 from questions.engine.sheets.templates import Template
 from questions.engine.solutions.writer import SolutionWriter
@@ -42,7 +42,7 @@ from questions.engine.spec.schema import PartSpec
 
 # Each field's value. With the true descent these are the keys, and with a faulty one a mistake's values.
 # Any other entry is kept in the batch along with the keys.
-Values = Callable[[Descent, Batch, Carry | None], Arrays]
+Values = Callable[[Descent, Batch, CarryForward | None], Arrays]
 Check = Callable[["Part", Batch], Iterable[Flaw]]
 
 
@@ -182,7 +182,7 @@ class Marker(ABC):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Part(Remembering):
-    source: Source[PartSpec]
+    source: PartSource[PartSpec]
     fields: Sequence[PartField]
     marker: Marker
     solution: Callable[[Part, SolutionWriter], Iterable[str]]
@@ -192,7 +192,7 @@ class Part(Remembering):
 
     # What the student does
     method: Method | None = None  # the optimizer, if it has any bearing on the answer
-    steps: Amount | None = None  # the number of updates after which the answer is taken
+    steps: NumericSetting | None = None  # the number of updates after which the answer is taken
     skills: Skill = Skill.NONE  # these decide which mistakes are tried
     uses_gradient: bool = False  # its solution needs the gradient's formula
     works_from_curvature: bool = False  # so it can follow only from a quadratic loss
@@ -209,7 +209,7 @@ class Part(Remembering):
     secrets: Secret = Secret.NONE
 
     # For screening
-    settings: Sequence[Amount] = ()  # besides `steps` and the tolerance
+    settings: Sequence[NumericSetting] = ()  # besides `steps` and the tolerance
     checks: Sequence[Check] = ()  # besides those for its kind of answer
     outcomes: Callable[[Batch], list[Hashable]] | None = None  # few possible answers, for the pool to spread
     effort: int = 1  # about how many updates it takes to solve one variant
@@ -249,11 +249,11 @@ class Part(Remembering):
         return self.source.optimizer.method if self.source.spec.optimizer else self.method
 
     @cached_property
-    def amounts(self) -> tuple[Amount, ...]:
+    def varying_settings(self) -> tuple[NumericSetting, ...]:
         """Its own settings that can differ between variants."""
         tolerances = dict.fromkeys(each.precision for each in self.fields)
-        found = [self.steps, *self.settings, *(one for each in tolerances if each for one in each.amounts)]
-        return tuple(amount for amount in found if amount and names(amount.formula))
+        found = [self.steps, *self.settings, *(one for each in tolerances if each for one in each.settings)]
+        return tuple(setting for setting in found if setting and names(setting.formula))
 
     @cached_property
     def _method_settings(self) -> tuple[Expression, ...]:
@@ -262,7 +262,10 @@ class Part(Remembering):
     @cached_property
     def shown(self) -> frozenset[str]:
         """The parameters that this part puts on the sheet. A name in `texts` would point at the right option."""
-        formulas = [*self._method_settings, *(amount.formula for amount in self.amounts if amount.shown)]
+        formulas = [
+            *self._method_settings,
+            *(setting.formula for setting in self.varying_settings if setting.shown),
+        ]
         formulas += self.model.starts.values() if self.source.spec.weights else ()
         return self.context.shown_in(formulas, (self.source.prompt, self.source.label, *self.source.hints))
 
@@ -353,14 +356,14 @@ class Part(Remembering):
 
         return self.remember(("quantities", steps), held)
 
-    def compute(self, descent: Descent, batch: Batch, carry: Carry | None = None) -> Arrays:
+    def compute(self, descent: Descent, batch: Batch, carry: CarryForward | None = None) -> Arrays:
         return self.values(descent, batch, carry) if self.values else {}
 
     def solve(self, batch: Batch) -> Arrays:
         """The keys, to be kept in the batch. A number has none where one of its settings is out of bounds."""
         found = dict(self.compute(self.descent, batch))
-        if self.amounts:
-            sound = ~np.logical_or.reduce([amount.unsound(batch) for amount in self.amounts])
+        if self.varying_settings:
+            sound = ~np.logical_or.reduce([setting.unsound(batch) for setting in self.varying_settings])
             found |= {
                 each.name: undefined_unless(sound, found[each.name]) for each in self.fields if each.precision
             }

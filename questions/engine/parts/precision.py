@@ -11,8 +11,8 @@ from questions.engine.answers import Tolerance
 from questions.engine.arithmetic.batch import Array, Batch, BatchVariant
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Number
-from questions.engine.parts.reading.amount import Amount
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.numeric_setting import NumericSetting
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.spec.schema import Formula, PartSpec
 
 BOUNDS: dict[str, dict[str, Any]] = {
@@ -40,7 +40,7 @@ class ToleranceSpec(PartSpec):
 @dataclass(frozen=True, eq=False)
 class Precision:
     kind: str
-    amounts: tuple[Amount, ...]
+    settings: tuple[NumericSetting, ...]
 
     @property
     def rounds(self) -> bool:
@@ -48,17 +48,18 @@ class Precision:
         return self.kind in ("decimals", "figures")
 
     def of(self, variant: BatchVariant) -> Tolerance:
-        formulas = (amount.formula for amount in self.amounts)
+        formulas = (setting.formula for setting in self.settings)
         return variant.shared(self, formulas, lambda: self._tolerance(variant))
 
     def _tolerance(self, variant: BatchVariant) -> Tolerance:
         if self.rounds:
-            digits = self.amounts[0].of(variant.batch)[variant.index]
+            digits = self.settings[0].of(variant.batch)[variant.index]
             return (
                 Tolerance(decimals=int(digits)) if self.kind == "decimals" else Tolerance(figures=int(digits))
             )
         first, last = (
-            variant.number(amount.formula) or Fraction(0) for amount in (self.amounts[0], self.amounts[-1])
+            variant.number(setting.formula) or Fraction(0)
+            for setting in (self.settings[0], self.settings[-1])
         )
         if self.kind == "range":
             return Tolerance(range=(min(first, last), max(first, last)))
@@ -71,17 +72,17 @@ class Precision:
 
     def width(self, batch: Batch, values: Array) -> Array:
         """The width of what passes about each value. Where the student rounds, it is the last place kept."""
-        amounts = batch.remember((self, "amounts"), lambda: [amount.of(batch) for amount in self.amounts])
+        stated = batch.remember((self, "stated"), lambda: [setting.of(batch) for setting in self.settings])
         with np.errstate(all="ignore"):
             if self.kind == "figures":
                 magnitude = np.floor(np.log10(np.abs(values) * (1 + 1e-13) + 1e-300))
-                widths: Array = 10.0 ** (magnitude + 1 - amounts[0])
+                widths: Array = 10.0 ** (magnitude + 1 - stated[0])
             elif self.kind == "decimals":
-                widths = 10.0 ** -amounts[0]
+                widths = 10.0 ** -stated[0]
             elif self.kind == "range":
-                widths = np.abs(amounts[1] - amounts[0])
+                widths = np.abs(stated[1] - stated[0])
             else:
-                widths = 2 * amounts[0] * (np.abs(values) if self.kind == "relative" else 1)
+                widths = 2 * stated[0] * (np.abs(values) if self.kind == "relative" else 1)
         return widths
 
     def reach(self, batch: Batch, values: Array) -> Array:
@@ -91,14 +92,14 @@ class Precision:
         return found
 
 
-TWO_DECIMALS = Precision("decimals", (Amount(Number(Fraction(2)), "decimals", **BOUNDS["decimals"]),))
-THREE_FIGURES = Precision("figures", (Amount(Number(Fraction(3)), "figures", **BOUNDS["figures"]),))
-EXACT = Precision("absolute", (Amount(Number(Fraction(0)), "absolute"),))
+TWO_DECIMALS = Precision("decimals", (NumericSetting(Number(Fraction(2)), "decimals", **BOUNDS["decimals"]),))
+THREE_FIGURES = Precision("figures", (NumericSetting(Number(Fraction(3)), "figures", **BOUNDS["figures"]),))
+EXACT = Precision("absolute", (NumericSetting(Number(Fraction(0)), "absolute"),))
 # Two ways to one number agree to this share of it, and no decimal that can be typed does.
-CLOSED_FORM = Precision("relative", (Amount(Number(Fraction(1, 10**23)), "exact"),))
+CLOSED_FORM = Precision("relative", (NumericSetting(Number(Fraction(1, 10**23)), "exact"),))
 
 
-def read_precision(source: Source[ToleranceSpec], fields: int = 1) -> Precision | None:
+def read_precision(source: PartSource[ToleranceSpec], fields: int = 1) -> Precision | None:
     """The tolerance that the part states, if it states one."""
     stated = {kind: value for kind in BOUNDS if (value := getattr(source.spec, kind, None)) is not None}
     if source.spec.exact:
@@ -117,4 +118,4 @@ def read_precision(source: Source[ToleranceSpec], fields: int = 1) -> Precision 
     if kind == "range" and fields > 1:
         raise QuestionError(f"{source.key}.range", "fits only a part with one answer; use `absolute` here")
     texts = stated[kind] if kind == "range" else [stated[kind]]
-    return Precision(kind, tuple(source.amount(text, kind, **BOUNDS[kind]) for text in texts))
+    return Precision(kind, tuple(source.numeric_setting(text, kind, **BOUNDS[kind]) for text in texts))

@@ -160,13 +160,18 @@ class _Search:
 
     def _setting_flaws(self, batch: Batch) -> Iterator[Flaw]:
         question = self.question
-        amounts = list(question.context.optimizer.amounts if question.context.optimizer else ())
-        amounts += question.figure.amounts if question.figure else ()
+        numeric_settings = list(
+            question.context.optimizer.numeric_settings if question.context.optimizer else ()
+        )
+        numeric_settings += question.figure.numeric_settings if question.figure else ()
         for part in question.parts:
-            amounts += [*(part.source.optimizer.amounts if part.stated_method else ()), *part.amounts]
-        for amount in dict.fromkeys(one for one in amounts if names(one.formula)):
-            reason = f"`{amount.key.rpartition('.')[2]}` isn't {amount.rule}"
-            yield Flaw(amount.key, reason, amount.unsound(batch), fatal=True)
+            numeric_settings += [
+                *(part.source.optimizer.numeric_settings if part.stated_method else ()),
+                *part.varying_settings,
+            ]
+        for setting in dict.fromkeys(one for one in numeric_settings if names(one.formula)):
+            reason = f"`{setting.key.rpartition('.')[2]}` isn't {setting.rule}"
+            yield Flaw(setting.key, reason, setting.unsound(batch), fatal=True)
         if question.figure:
             yield from question.figure.flaws(batch)
         for template in question.templates:

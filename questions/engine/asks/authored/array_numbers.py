@@ -14,7 +14,7 @@ from questions.engine.marking.numbers.numbers import NumberMarker
 from questions.engine.parts.fields import AuthorsLabel, Caption, PartField, array_fields
 from questions.engine.parts.part import Part, Secret, Skill
 from questions.engine.parts.precision import TWO_DECIMALS, read_precision
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.parts.reading.steps import StepsSpec, read_steps
 from questions.engine.sheets.notation.notation import label_in_latex, label_in_words
 from questions.engine.solutions.matrices.matrix_arithmetic import matrix_arithmetic
@@ -25,7 +25,7 @@ from questions.engine.spec.model.shaped_model import dotted, shape_up_to
 from questions.engine.spec.parameters.array_values import declared_shape
 
 
-def read(source: Source[StepsSpec], text: str) -> Part:
+def read(source: PartSource[StepsSpec], text: str) -> Part:
     context, model, place = source.context, source.model, f"{source.key}.answer"
     written = context.shaped(text, place)
     entries = entry_names(source.name, declared_shape(written), model.shaped.sizes)

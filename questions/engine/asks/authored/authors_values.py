@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, BatchVariant
 from questions.engine.descent.loop import values_after
-from questions.engine.descent.step import Carry, Descent
+from questions.engine.descent.step import CarryForward, Descent
 from questions.engine.expressions import Expression, Name
 from questions.engine.follow_through.reworking import Reworking
 from questions.engine.parts.fields import Quantity
 from questions.engine.parts.part import Part
-from questions.engine.parts.reading.amount import Amount
 from questions.engine.parts.reading.context import Context
+from questions.engine.parts.reading.numeric_setting import NumericSetting
 
 HINT = "Write down in letters what is asked for, and only then put the numbers in."
 
@@ -19,7 +19,7 @@ HINT = "Write down in letters what is asked for, and only then put the numbers i
 @dataclass(frozen=True, eq=False)
 class AuthorsValues:
     context: Context
-    steps: Amount
+    steps: NumericSetting
     in_nodes: Mapping[str, Expression]  # each field's formula, with its defined names kept for follow-through
     rights: Mapping[str, Expression]  # the same, written out
 
@@ -32,7 +32,7 @@ class AuthorsValues:
             return Quantity(node.name, count)
         return None
 
-    def values(self, descent: Descent, batch: Batch, carry: Carry | None) -> Arrays:
+    def values(self, descent: Descent, batch: Batch, carry: CarryForward | None) -> Arrays:
         return values_after(descent, batch, self.steps.of(batch), self.rights, carry)
 
     def rework(self, part: Part, reworking: Reworking, variant: BatchVariant, name: str) -> Array:

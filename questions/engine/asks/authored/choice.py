@@ -16,7 +16,7 @@ from questions.engine.marking.choices import AuthorsOption, ChoiceMarker, Option
 from questions.engine.parts.fields import Caption, PartField
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part, Secret
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.spec.parameters.arrangements import selection_parameter
 from questions.engine.spec.schema import OptionalText, PartSpec, Row, Spec, Text
 
@@ -43,7 +43,7 @@ class ChoiceSpec(PartSpec):
     )
 
 
-def read(source: Source[ChoiceSpec]) -> Part:
+def read(source: PartSource[ChoiceSpec]) -> Part:
     options, name, context = _options(source), source.name, source.context
     draw, conditions = _draw(source, options), [each.condition for each in options.values()]
     marker = ChoiceMarker(options, source.spec.multiple, draw)
@@ -80,7 +80,7 @@ def read(source: Source[ChoiceSpec]) -> Part:
     )
 
 
-def _draw(source: Source[ChoiceSpec], options: Collection[str]) -> OptionDraw | None:
+def _draw(source: PartSource[ChoiceSpec], options: Collection[str]) -> OptionDraw | None:
     size = source.spec.draw
     if size is None or size == len(options):
         return None
@@ -89,7 +89,7 @@ def _draw(source: Source[ChoiceSpec], options: Collection[str]) -> OptionDraw | 
     return OptionDraw(size, selection_parameter(f"{source.name}:options", options, size))
 
 
-def _options(source: Source[ChoiceSpec]) -> dict[str, AuthorsOption]:
+def _options(source: PartSource[ChoiceSpec]) -> dict[str, AuthorsOption]:
     context = source.context
     options: dict[str, AuthorsOption] = {}
     for index, option in enumerate(source.spec.options):

@@ -29,7 +29,7 @@ from questions.engine.marking.formulas.formulas import FormulaMarker
 from questions.engine.parts.fields import AuthorsLabel, Caption, PartField
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part, Secret, Skill
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.sheets.notation.notation import label_in_latex, label_in_words, numbers_in
 from questions.engine.solutions.arithmetic import display, tidied
 from questions.engine.solutions.in_letters import worked_derivatives
@@ -43,7 +43,7 @@ class FormulaSpec(PartSpec):
     form: Form | None = Key(None, description="A form that the answer must be written in")
 
 
-def read(source: Source[FormulaSpec]) -> Part:
+def read(source: PartSource[FormulaSpec]) -> Part:
     spec, context, place = source.spec, source.context, f"{source.key}.answer"
     label = AuthorsLabel(lambda text: Caption(label_in_latex(text), label_in_words(text) or "formula", text))
     if context.has_arrays(spec.answer):

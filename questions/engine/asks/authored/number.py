@@ -19,7 +19,7 @@ from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part, Secret, Skill
 from questions.engine.parts.precision import TWO_DECIMALS, read_precision
 from questions.engine.parts.reading.context import key_name
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.parts.reading.steps import StepsSpec, read_steps
 from questions.engine.sheets.notation.notation import label_in_latex, label_in_words
 from questions.engine.solutions.in_letters import worked_derivatives
@@ -32,7 +32,7 @@ class NumberSpec(StepsSpec):
     label: Label = ""
 
 
-def read(source: Source[NumberSpec]) -> Part:
+def read(source: PartSource[NumberSpec]) -> Part:
     if source.context.has_arrays(source.spec.answer):
         return array_numbers.read(source, source.spec.answer)
     spec, context, model, place = source.spec, source.context, source.model, f"{source.key}.answer"

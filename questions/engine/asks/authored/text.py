@@ -5,7 +5,7 @@ from pydantic import Field as Key
 from questions.engine.marking.texts import TextMarker
 from questions.engine.parts.fields import Caption, PartField
 from questions.engine.parts.part import Part
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.spec.schema import PartSpec, Texts
 
 
@@ -13,7 +13,7 @@ class TextSpec(PartSpec):
     rubric: Texts = Key([], max_length=20, description="What a full answer covers, one criterion at a time")
 
 
-def read(source: Source[TextSpec]) -> Part:
+def read(source: PartSource[TextSpec]) -> Part:
     rubric = tuple(source.spec.rubric)
     points = ("A full answer covers these points:", "\n".join(f"- {criterion}" for criterion in rubric))
     return Part(

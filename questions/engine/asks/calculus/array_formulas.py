@@ -13,7 +13,7 @@ from questions.engine.expressions.tree import replace_parts
 from questions.engine.marking.formulas.array_formulas import ArrayFormulaMarker, OwnFormulas, right_formula
 from questions.engine.parts.fields import Caption, FieldLabel, PartField
 from questions.engine.parts.part import Part, Skill
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.solutions.arithmetic import display
 from questions.engine.solutions.matrices.matrix_calculus import worked_jacobian
 from questions.engine.solutions.writer import SolutionWriter
@@ -23,7 +23,7 @@ SHAPE_HINT = "Write down the shape of each letter. The shapes say where a transp
 
 
 def array_field(
-    source: Source[PartSpec], name: str, label: FieldLabel, right: Shaped, weight: str = ""
+    source: PartSource[PartSpec], name: str, label: FieldLabel, right: Shaped, weight: str = ""
 ) -> PartField:
     with at_key(source.key):
         right = source.model.shaped.explicit(right)
@@ -34,7 +34,7 @@ def array_field(
         )
 
 
-def read_gradient(source: Source[PartSpec]) -> Part:
+def read_gradient(source: PartSource[PartSpec]) -> Part:
     with at_key("loss"):
         gradients = source.model.shaped.gradients
     fields = [
@@ -59,7 +59,7 @@ def read_gradient(source: Source[PartSpec]) -> Part:
     )
 
 
-def read_formula(source: Source[PartSpec], text: str, label: FieldLabel) -> Part:
+def read_formula(source: PartSource[PartSpec], text: str, label: FieldLabel) -> Part:
     context, shaped, place = source.context, source.model.shaped, f"{source.key}.answer"
     written = context.shaped(text, place)
     right = shaped.using_constraints(shaped.with_names(context.with_answers(written)))
@@ -96,7 +96,7 @@ def _formula_solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
     yield f"So ${label} = {latex}$." if label else f"So the answer is ${latex}$."
 
 
-def read_hessian(source: Source[PartSpec]) -> Part:
+def read_hessian(source: PartSource[PartSpec]) -> Part:
     model, shaped = source.model, source.model.shaped
     if not shaped.sizes:
         source.require("few")
@@ -120,7 +120,7 @@ def read_hessian(source: Source[PartSpec]) -> Part:
     )
 
 
-def _hessian(source: Source[PartSpec], own: dict[str, Shaped]) -> Shaped:
+def _hessian(source: PartSource[PartSpec], own: dict[str, Shaped]) -> Shaped:
     """From the right gradient, but for the weights that have an `own`."""
     model, shaped = source.model, source.model.shaped
     gradients = [shaped.spelt_out(own.get(name, right)) for name, right in shaped.gradients.items()]
@@ -150,7 +150,7 @@ def _shorter(entry: Expression, weights: tuple[str, ...]) -> Expression:
     return simplify(entry)
 
 
-def _following_hessian(source: Source[PartSpec], own: OwnFormulas) -> Shaped | None:
+def _following_hessian(source: PartSource[PartSpec], own: OwnFormulas) -> Shaped | None:
     gradients = {each.gradient_of: formula for each, formula in own.items() if each.gradient_of}
     with suppress(InputError):
         return _hessian(source, gradients) if gradients else None

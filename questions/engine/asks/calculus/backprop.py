@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, BatchVariant, only
-from questions.engine.descent.step import Carry, Descent, first_state
+from questions.engine.descent.step import CarryForward, Descent, first_state
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import name_to_latex
 from questions.engine.follow_through.reworking import Reworking
@@ -15,7 +15,7 @@ from questions.engine.parts.fields import LOSS, Caption, PartField, Quantity, wi
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part, Secret, Skill
 from questions.engine.parts.precision import TWO_DECIMALS, ToleranceSpec, read_precision
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.screening.runs import run_flaws
 from questions.engine.solutions.matrices.matrix_calculus import function_slopes
 from questions.engine.solutions.matrices.matrix_writer import MatrixWriter
@@ -24,7 +24,7 @@ from questions.engine.spec.model.graph import LOSS_NODE, adjoint_node, graph_of
 from questions.engine.spec.model.shaped_model import dotted, grad
 
 
-def read(source: Source[ToleranceSpec]) -> Part:
+def read(source: PartSource[ToleranceSpec]) -> Part:
     shaped, notation = source.model.shaped, source.notation
     if not shaped.steps:
         cause = (
@@ -53,7 +53,7 @@ def read(source: Source[ToleranceSpec]) -> Part:
     if len(nodes) < len(fields):
         raise QuestionError("define", "`backprop` keeps the names `loss` and `grad_…` for its own answers")
 
-    def values(descent: Descent, batch: Batch, _: Carry | None) -> Arrays:
+    def values(descent: Descent, batch: Batch, _: CarryForward | None) -> Arrays:
         function = graph_of(descent.gradients).function(batch, nodes.values())
         return dict(zip(nodes, function(first_state(descent, batch).weights), strict=True))
 

@@ -13,7 +13,7 @@ from questions.engine.marking.formulas.array_derivations import ArrayDerivationM
 from questions.engine.marking.formulas.formulas import DerivationMarker, FormulaMarker
 from questions.engine.parts.fields import Caption, PartField
 from questions.engine.parts.part import Part, Skill
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.solutions.algebra.factorising import factorised
 from questions.engine.solutions.arithmetic import display
 from questions.engine.solutions.in_letters import filled
@@ -28,7 +28,7 @@ class DerivationSpec(PartSpec):
     )
 
 
-def _scalar_fields(source: Source[PartSpec]) -> list[PartField]:
+def _scalar_fields(source: PartSource[PartSpec]) -> list[PartField]:
     return [
         PartField(
             name,
@@ -41,7 +41,7 @@ def _scalar_fields(source: Source[PartSpec]) -> list[PartField]:
     ]
 
 
-def read_gradient(source: Source[PartSpec]) -> Part:
+def read_gradient(source: PartSource[PartSpec]) -> Part:
     if source.model.arrays:
         return array_formulas.read_gradient(source)
     fields = _scalar_fields(source)
@@ -87,7 +87,7 @@ def _limits(part: Part, writer: SolutionWriter) -> Iterator[tuple[str, str]]:
                 )
 
 
-def read_derivation(source: Source[DerivationSpec]) -> Part:
+def read_derivation(source: PartSource[DerivationSpec]) -> Part:
     marker = (ArrayDerivationMarker if source.model.arrays else DerivationMarker)(
         about=source.model.loss, needs_working=source.spec.working == "required"
     )

@@ -9,7 +9,7 @@ from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.descent.hessian import is_quadratic
 from questions.engine.descent.kinks import NUDGE, on_kink
 from questions.engine.descent.minima.minimiser import minimiser
-from questions.engine.descent.step import Carry, Descent
+from questions.engine.descent.step import CarryForward, Descent
 from questions.engine.expressions import (
     Add,
     Divide,
@@ -31,7 +31,7 @@ from questions.engine.parts.lowest_point import at_minimum, lowest_point, starre
 from questions.engine.parts.part import Part, Secret
 from questions.engine.parts.precision import CLOSED_FORM, TWO_DECIMALS, ToleranceSpec, read_precision
 from questions.engine.parts.reading.context import key_name
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.parts.reading.steps import USUAL_STEPS
 from questions.engine.sheets.givens import maths
 from questions.engine.sheets.notation.notation import numeral
@@ -42,7 +42,7 @@ from questions.engine.solutions.writer import SolutionWriter
 from questions.engine.spec.model.shaped_model import array_of
 
 
-def read(source: Source[ToleranceSpec]) -> Part:
+def read(source: PartSource[ToleranceSpec]) -> Part:
     model, weight_of, least = source.model, source.weight_of, f"{source.name}.loss"
     precision = read_precision(source, len(weight_of) + 1) or TWO_DECIMALS
     quadratic = is_quadratic(model.gradients)
@@ -59,7 +59,7 @@ def read(source: Source[ToleranceSpec]) -> Part:
         ),
     )
 
-    def values(descent: Descent, batch: Batch, _: Carry | None) -> Arrays:
+    def values(descent: Descent, batch: Batch, _: CarryForward | None) -> Arrays:
         point = lowest_point(descent, batch)
         found = {name: point[weight] for name, weight in weight_of.items()}
         return {**found, least: batch.evaluate(model.loss or Name("L"), point), **to_keep(point)}

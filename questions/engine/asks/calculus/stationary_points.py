@@ -26,7 +26,7 @@ from questions.engine.parts.precision import (
     ToleranceSpec,
     read_precision,
 )
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.sheets.notation.notation import equals, exactly, in_closed_form
 from questions.engine.solutions.algebra.solving import factor_lines
 from questions.engine.solutions.arithmetic import arithmetic, value_of
@@ -42,7 +42,7 @@ SLOPES = {
 }
 
 
-def read(source: Source[ToleranceSpec]) -> Part:
+def read(source: PartSource[ToleranceSpec]) -> Part:
     if len(source.model.weights) > 2:
         raise QuestionError(f"{source.key}.ask", "`stationary_points` needs a loss of one or two weights")
     precision = read_precision(source, fields=2) or TWO_DECIMALS
@@ -58,7 +58,7 @@ def read(source: Source[ToleranceSpec]) -> Part:
             "The second derivatives at each point tell its kind.",
         ),
         secrets=Secret.SHAPE,
-        settings=precision.amounts,
+        settings=precision.settings,
         checks=[partial(_flaws, precision)],
         effort=EFFORT,
     )

@@ -14,7 +14,7 @@ from questions.engine.expressions.tree import ZERO, minus
 from questions.engine.marking.formulas.array_formulas import ArrayFormulaMarker, right_formula
 from questions.engine.parts.fields import Caption
 from questions.engine.parts.part import Part
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.parts.reading.steps import StepsSpec
 from questions.engine.solutions.arithmetic import display
 from questions.engine.solutions.writer import SolutionWriter
@@ -24,7 +24,7 @@ Answers = dict[str, tuple[Caption, Shaped]]  # by field
 MOST_UPDATES = 2
 
 
-def applies(source: Source[PartSpec]) -> bool:
+def applies(source: PartSource[PartSpec]) -> bool:
     model = source.model
     if not (model.arrays and model.weights and source.code in ("update", "slope", "loss", "minimum")):
         return False
@@ -35,7 +35,7 @@ def applies(source: Source[PartSpec]) -> bool:
     return not has_start or any(map(model.lacks_values, inputs))
 
 
-def read(source: Source[Any]) -> Part:
+def read(source: PartSource[Any]) -> Part:
     source.require("loss" if source.code in ("loss", "minimum") else "gradient")
     steps = 0 if source.code == "minimum" else _count(source)
     with at_key(f"{source.key}.ask"):
@@ -66,7 +66,7 @@ def read(source: Source[Any]) -> Part:
     )
 
 
-def _count(source: Source[StepsSpec]) -> int:
+def _count(source: PartSource[StepsSpec]) -> int:
     key, least = f"{source.key}.steps", int(source.code == "update")
     steps = source.context.fixed(source.context.value(source.spec.steps or str(least), key), key)
     if steps is None or steps not in range(least, MOST_UPDATES + 1):
@@ -78,7 +78,7 @@ def _count(source: Source[StepsSpec]) -> int:
     return int(steps)
 
 
-def _start(source: Source[StepsSpec], name: str) -> Shaped:
+def _start(source: PartSource[StepsSpec], name: str) -> Shaped:
     """A weight that has no start stands for itself."""
     model, shaped = source.model, source.model.shaped
     if model.starts:
@@ -86,7 +86,7 @@ def _start(source: Source[StepsSpec], name: str) -> Shaped:
     return shaped.named(model.symbols_as_starts.get(name, name))
 
 
-def _of_run(source: Source[StepsSpec], steps: int) -> Answers:
+def _of_run(source: PartSource[StepsSpec], steps: int) -> Answers:
     shaped, notation, when = source.model.shaped, source.notation, moment(steps)
     weights = {name: _start(source, name) for name in shaped.weights}
 
@@ -108,13 +108,13 @@ def _of_run(source: Source[StepsSpec], steps: int) -> Answers:
     }
 
 
-def _loss_at(source: Source[StepsSpec], weights: Mapping[str, Shaped]) -> Shaped:
+def _loss_at(source: PartSource[StepsSpec], weights: Mapping[str, Shaped]) -> Shaped:
     shaped = source.model.shaped
     assert shaped.loss
     return shaped.spelt_out(shaped.loss).substituted(weights)
 
 
-def _minimum(source: Source[StepsSpec]) -> Answers:
+def _minimum(source: PartSource[StepsSpec]) -> Answers:
     shaped = source.model.shaped
     name, *others = shaped.weights
     gradient, shape = shaped.spelt_out(shaped.gradients[name]), shaped.shapes[name]

@@ -31,7 +31,7 @@ from questions.engine.parts.lowest_point import (
 )
 from questions.engine.parts.part import Part
 from questions.engine.parts.reading.context import key_name, key_of
-from questions.engine.parts.reading.source import Source, descent_of
+from questions.engine.parts.reading.source import PartSource, descent_of
 from questions.engine.parts.reading.steps import effort_to_the_end, read_steps, usual_count
 from questions.engine.screening.runs import never_moves, run_flaws
 from questions.engine.sheets.notation.notation import equals, updates
@@ -50,7 +50,7 @@ class FindRateSpec(PartSpec):
     steps: Formula | None = Key(None, description="The number of updates in which to get there")
 
 
-def read(source: Source[FindRateSpec]) -> Part:
+def read(source: PartSource[FindRateSpec]) -> Part:
     stated = source.method
     if not stated.rule.uses("lr"):
         raise QuestionError(f"{source.key}.ask", "`find_rate` needs a rule that uses `lr`")
@@ -58,7 +58,7 @@ def read(source: Source[FindRateSpec]) -> Part:
     method = replace(stated, settings=settings)
     descent, goal = descent_of(source.model, method), _goal(source)
     marker = RateMarker(goal, descent.at_rate(Name(TRIED)), has_closed_form(descent))
-    amounts = {"within": goal.within, "steps": goal.steps} if isinstance(goal, DistanceGoal) else {}
+    goal_settings = {"within": goal.within, "steps": goal.steps} if isinstance(goal, DistanceGoal) else {}
     return Part(
         source,
         [PartField(source.name, Caption(source.notation.rate, "learning rate"))],
@@ -74,8 +74,8 @@ def read(source: Source[FindRateSpec]) -> Part:
             "Test your rate: make an update or two with it.",
         ),
         goal=partial(_in_words, source.model, goal),
-        seen={"goal": source.spec.goal} | {name: amount.formula for name, amount in amounts.items()},
-        settings=tuple(amounts.values()),
+        seen={"goal": source.spec.goal} | {name: setting.formula for name, setting in goal_settings.items()},
+        settings=tuple(goal_settings.values()),
         checks=[partial(_flaws, marker)],
         outcomes=lambda batch: [f"about {rate:.0e}" for rate in batch.rough.values[key_name(source.name)]],
         effort=usual_count(goal.steps)
@@ -84,7 +84,7 @@ def read(source: Source[FindRateSpec]) -> Part:
     )
 
 
-def _goal(source: Source[FindRateSpec]) -> Behaviour | DistanceGoal:
+def _goal(source: PartSource[FindRateSpec]) -> Behaviour | DistanceGoal:
     goal, within, steps = source.spec.goal, source.spec.within, source.spec.steps
     if goal and within is None and steps is None:
         return goal
@@ -94,7 +94,9 @@ def _goal(source: Source[FindRateSpec]) -> Behaviour | DistanceGoal:
         )
     source.require("start")
     needs_minimum(source)
-    return DistanceGoal(source.amount(within, "within", positive=True), read_steps(source, steps, least=1))
+    return DistanceGoal(
+        source.numeric_setting(within, "within", positive=True), read_steps(source, steps, least=1)
+    )
 
 
 def _in_words(model: Model, goal: Behaviour | DistanceGoal, variant: BatchVariant) -> str:
@@ -178,7 +180,7 @@ def _distance_lines(
     rows = run(descent, batch, int(goal.steps.of(batch)[0]))
     yield from one_update(writer, descent, rows[0], rows[1])
     if len(rows) > 2:
-        yield "Carry on in the same way:"
+        yield "CarryForward on in the same way:"
         yield display(weights_of(writer, rows[-1]))
     _, [distance] = marker.attempt(batch, batch.values[key_name(part.name)])
     ending = marker.ending(writer.variant, distance)

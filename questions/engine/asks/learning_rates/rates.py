@@ -8,7 +8,7 @@ import numpy as np
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, exact, floats, undefined_unless
 from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.descent.convergence.curvature import Quadratic, as_quadratic
-from questions.engine.descent.step import Carry, Descent
+from questions.engine.descent.step import CarryForward, Descent
 from questions.engine.expressions import Multiply, Number, Scope, parse
 from questions.engine.marking.numbers.number_keys import conclusion, right_value
 from questions.engine.marking.numbers.numbers import NumberMarker
@@ -17,7 +17,7 @@ from questions.engine.parts.fields import Caption, PartField
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part, Skill
 from questions.engine.parts.precision import THREE_FIGURES, ToleranceSpec, read_precision
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.solutions.arithmetic import arithmetic
 from questions.engine.solutions.runs.curvature import (
     curvature_lines,
@@ -32,7 +32,7 @@ BOUND = parse("2/h", Scope(("h",)))
 NO_BOWL = "the loss isn't a bowl, so there is no such rate"
 
 
-def read_ratio(source: Source[ToleranceSpec]) -> Part:
+def read_ratio(source: PartSource[ToleranceSpec]) -> Part:
     task = "Each update multiplies the error by a ratio $r$. Find it, with its sign."
     if len(source.model.weights) > 1:
         task += " Of the ratios along different directions, give the largest in size."
@@ -40,14 +40,14 @@ def read_ratio(source: Source[ToleranceSpec]) -> Part:
     return _part(source, Caption("r", "ratio"), marker, _ratio_solution, _ratio, Skill.RATE, task)
 
 
-def read_max_rate(source: Source[ToleranceSpec]) -> Part:
+def read_max_rate(source: PartSource[ToleranceSpec]) -> Part:
     task = "Descent converges at every learning rate below some bound, and at none above it. Find the bound."
     label = Caption(rf"{source.notation.rate}_{{\max}}", "stability bound")
     marker = NumberMarker(NO_BOWL, takes_bound=True, implies=_implied_by_rate)
     return _part(source, label, marker, _max_rate_solution, _max_rate, Skill.BOUND, task)
 
 
-def read_best_rate(source: Source[ToleranceSpec]) -> Part:
+def read_best_rate(source: PartSource[ToleranceSpec]) -> Part:
     task = "Find the learning rate at which descent converges fastest."
     label = Caption(f"{source.notation.rate}^{{*}}", "fastest rate")
     marker = OwnMinimumMarker(NO_BOWL, implies=_implied_by_rate, slopes=own_slopes_by_rate)
@@ -55,7 +55,7 @@ def read_best_rate(source: Source[ToleranceSpec]) -> Part:
 
 
 def _part(
-    source: Source[ToleranceSpec],
+    source: PartSource[ToleranceSpec],
     label: Caption,
     marker: NumberMarker,
     working: Callable[[Part, SolutionWriter], Iterator[str]],
@@ -63,7 +63,7 @@ def _part(
     skill: Skill,
     task: str,
 ) -> Part:
-    def values(descent: Descent, batch: Batch, _: Carry | None) -> Arrays:
+    def values(descent: Descent, batch: Batch, _: CarryForward | None) -> Arrays:
         with quietly():
             return {source.name: value(as_quadratic(descent, batch))}
 

@@ -12,7 +12,7 @@ from questions.engine.parts.fields import Caption, PartField
 from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part
 from questions.engine.parts.reading.context import key_name
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.parts.reading.steps import effort_to_the_end
 from questions.engine.screening.runs import long_run_flaws, never_moves
 from questions.engine.solutions.runs.curvature import curvature_lines, ratio_lines
@@ -29,7 +29,7 @@ REASONS: Mapping[str, str] = {
 ENDLESS_SLOPE = "With $r = 1$, the slope never levels out, so each update goes the same distance further"
 
 
-def read(source: Source[PartSpec]) -> Part:
+def read(source: PartSource[PartSpec]) -> Part:
     name = source.name
     return Part(
         source,

@@ -19,7 +19,7 @@ from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part, Secret
 from questions.engine.parts.precision import TWO_DECIMALS, ToleranceSpec, read_precision
 from questions.engine.parts.reading.context import key_name
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.parts.reading.steps import effort_to_the_end
 from questions.engine.screening.runs import long_run_flaws
 from questions.engine.sheets.givens import maths
@@ -33,7 +33,7 @@ from questions.engine.solutions.writer import SolutionWriter
 LEVEL = 1e-9  # a gradient this small at the limit is 0
 
 
-def read(source: Source[ToleranceSpec]) -> Part:
+def read(source: PartSource[ToleranceSpec]) -> Part:
     weight_of = source.weight_of
     precision = read_precision(source, len(weight_of)) or TWO_DECIMALS
     return Part(

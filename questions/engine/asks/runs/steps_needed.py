@@ -16,7 +16,7 @@ from questions.engine.descent.convergence.curvature import as_quadratic, has_clo
 from questions.engine.descent.loop import run
 from questions.engine.descent.method import Method
 from questions.engine.descent.minima.minimiser import limit
-from questions.engine.descent.step import Carry, Descent
+from questions.engine.descent.step import CarryForward, Descent
 from questions.engine.errors import QuestionError
 from questions.engine.follow_through.reworking import Reworking
 from questions.engine.limits import LONG_RUN
@@ -35,9 +35,9 @@ from questions.engine.parts.lowest_point import (
 )
 from questions.engine.parts.part import Part, Skill
 from questions.engine.parts.precision import EXACT
-from questions.engine.parts.reading.amount import Amount
 from questions.engine.parts.reading.context import key_name
-from questions.engine.parts.reading.source import Source, descent_of
+from questions.engine.parts.reading.numeric_setting import NumericSetting
+from questions.engine.parts.reading.source import PartSource, descent_of
 from questions.engine.parts.reading.steps import effort_to_the_end
 from questions.engine.screening.runs import KINK_STEPS, run_flaws
 from questions.engine.sheets.notation.notation import numeral
@@ -53,7 +53,7 @@ class StepsNeededSpec(PartSpec):
     until: Formula | None = Key(None, description="Or else a condition to reach, such as L < 0.001")
 
 
-def read(source: Source[StepsNeededSpec]) -> Part:
+def read(source: PartSource[StepsNeededSpec]) -> Part:
     if source.spec.until and source.spec.within:
         raise QuestionError(f"{source.key}.until", "takes the place of `within`, so give only one of them")
     if source.spec.until:
@@ -65,12 +65,12 @@ def read(source: Source[StepsNeededSpec]) -> Part:
     if not source.method.is_own:
         needs_minimum(source)
     aim = _aim(source.method)
-    name, within = source.name, source.amount(source.spec.within, "within", positive=True)
+    name, within = source.name, source.numeric_setting(source.spec.within, "within", positive=True)
     skills = Skill.COUNTING | Skill.ROUNDING_UP
     if has_closed_form(descent_of(source.model, source.method)):
         skills |= Skill.CURVATURE
 
-    def values(descent: Descent, batch: Batch, _: Carry | None) -> Arrays:
+    def values(descent: Descent, batch: Batch, _: CarryForward | None) -> Arrays:
         if descent.extra_steps:
             return {name: batch.values[key_name(name)] + descent.extra_steps}
         point = _target(descent, batch)
@@ -130,7 +130,7 @@ def _flaws(part: Part, batch: Batch) -> Iterator[Flaw]:
     yield part.flaw("the start is already that close", batch.rough.values[key_name(part.name)] == 0)
 
 
-def _solution(within: Amount, part: Part, writer: SolutionWriter) -> Iterator[str]:
+def _solution(within: NumericSetting, part: Part, writer: SolutionWriter) -> Iterator[str]:
     variant, point = writer.variant, _target(part.descent, writer.variant.alone)
     closed = has_closed_form(part.descent) and "weight_decay" not in part.descent.method.settings
     yield from (

@@ -14,7 +14,7 @@ from pydantic import Field as Key
 from questions.engine.arithmetic.batch import Arrays, Batch, BatchVariant, only
 from questions.engine.asks.runs.updates import after_updates, moment
 from questions.engine.descent.loop import as_written, run
-from questions.engine.descent.step import Carry, Descent
+from questions.engine.descent.step import CarryForward, Descent
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Name, Number, name_to_latex
 from questions.engine.limits import MAX_TRACE_STEPS
@@ -32,7 +32,7 @@ from questions.engine.parts.fields import (
 )
 from questions.engine.parts.part import Part, Secret, Skill
 from questions.engine.parts.precision import THREE_FIGURES, TWO_DECIMALS, Precision, read_precision
-from questions.engine.parts.reading.source import Source, descent_of
+from questions.engine.parts.reading.source import PartSource, descent_of
 from questions.engine.parts.reading.steps import StepsSpec, read_steps, usual_count
 from questions.engine.sheets.notation.matrices import laid_out
 from questions.engine.sheets.notation.notation import Notation, numeral, updates
@@ -52,7 +52,7 @@ class TraceSpec(StepsSpec):
     )
 
 
-def read(source: Source[TraceSpec]) -> Part:
+def read(source: PartSource[TraceSpec]) -> Part:
     columns = _columns(source)
     steps = read_steps(source, source.spec.steps or "1", least=1, most=MAX_TRACE_STEPS)
     count = Number(source.context.fixed(steps.formula, steps.key) or Fraction(0))
@@ -79,7 +79,7 @@ def read(source: Source[TraceSpec]) -> Part:
     return after_updates(part, steps)
 
 
-def _columns(source: Source[TraceSpec]) -> list[tuple[str, str]]:
+def _columns(source: PartSource[TraceSpec]) -> list[tuple[str, str]]:
     """Each one's line and weight."""
     wanted = set(source.spec.columns or ("weights", "gradient", LOSS if source.model.loss else "weights"))
     method, key = source.method, f"{source.key}.columns"
@@ -105,7 +105,9 @@ def _columns(source: Source[TraceSpec]) -> list[tuple[str, str]]:
     return columns
 
 
-def _fields(source: Source[TraceSpec], cells: Iterable[Cell], precision: Precision | None) -> list[PartField]:
+def _fields(
+    source: PartSource[TraceSpec], cells: Iterable[Cell], precision: Precision | None
+) -> list[PartField]:
     fields = []
     for (row, line), group in groupby(cells, lambda cell: (cell.row, cell.line)):
         for name, entries in by_array(cell.weight for cell in group).items():
@@ -114,7 +116,7 @@ def _fields(source: Source[TraceSpec], cells: Iterable[Cell], precision: Precisi
 
 
 def _field(
-    source: Source[TraceSpec], precision: Precision | None, row: int, line: str, weight: str
+    source: PartSource[TraceSpec], precision: Precision | None, row: int, line: str, weight: str
 ) -> PartField:
     cell = Cell(row, line, weight)
     name = f"{source.name}.{row}.{cell.column}"
@@ -143,7 +145,7 @@ def _letter(notation: Notation, cell: Cell, step: int | str) -> str:
 
 
 def _values(
-    cells: Mapping[str, Cell], length: int, descent: Descent, batch: Batch, carry: Carry | None
+    cells: Mapping[str, Cell], length: int, descent: Descent, batch: Batch, carry: CarryForward | None
 ) -> Arrays:
     rows = run(descent, batch, length + max(descent.extra_steps, 0), carry)
     weights = [
@@ -166,7 +168,7 @@ def _values(
 
 
 def _table(
-    source: Source[TraceSpec],
+    source: PartSource[TraceSpec],
     columns: list[tuple[str, str]],
     cells: Mapping[str, Cell],
     variant: BatchVariant,

@@ -8,7 +8,7 @@ import numpy as np
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, BatchVariant, exact, floats
 from questions.engine.arithmetic.number_types.decimals import quietly
 from questions.engine.descent.loop import run
-from questions.engine.descent.step import Carry, Descent, Stepper, first_state
+from questions.engine.descent.step import CarryForward, Descent, Stepper, first_state
 from questions.engine.errors import QuestionError
 from questions.engine.expressions import Compare, Expression, Name, names, walk
 from questions.engine.limits import LONG_RUN
@@ -19,7 +19,7 @@ from questions.engine.parts.flaws import Flaw
 from questions.engine.parts.part import Part, Skill
 from questions.engine.parts.precision import EXACT
 from questions.engine.parts.reading.context import key_name
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.parts.reading.steps import USUAL_STEPS, effort_to_the_end
 from questions.engine.screening.runs import KINK_STEPS, run_flaws
 from questions.engine.sheets.notation.notation import equals, numbers_in
@@ -33,7 +33,7 @@ from questions.engine.spec.schema import PartSpec
 NEAR = 1e-9  # of a comparison's two sides: so close that floats can't be trusted to tell them apart
 
 
-def read(source: Source[PartSpec], text: str) -> Part:
+def read(source: PartSource[PartSpec], text: str) -> Part:
     context, name, place = source.context, source.name, f"{source.key}.until"
     stated = context.formula(text, place, conditions=True)
     context.at_start(stated, place)
@@ -41,7 +41,7 @@ def read(source: Source[PartSpec], text: str) -> Part:
         raise QuestionError(place, "must depend on the weights, as in `L < 0.001` or `abs(diff(L, w)) < 0.1`")
     condition = context.resolved(context.in_nodes(text, place, conditions=True), {})
 
-    def values(descent: Descent, batch: Batch, _: Carry | None) -> Arrays:
+    def values(descent: Descent, batch: Batch, _: CarryForward | None) -> Arrays:
         if descent.extra_steps:
             return {name: batch.values[key_name(name)] + descent.extra_steps}
         written = descent.written_out(condition, source.model.definitions)
@@ -97,7 +97,7 @@ def _flaws(part: Part, batch: Batch) -> Iterator[Flaw]:
     yield part.flaw("the condition already holds at the start", counts == 0)
 
 
-def _latex(formula: Expression, source: Source[PartSpec], variant: BatchVariant, step: int | str) -> str:
+def _latex(formula: Expression, source: PartSource[PartSpec], variant: BatchVariant, step: int | str) -> str:
     notation, weights = source.notation, source.model.weights
     symbols = {weight: notation.weight(weight, step) for weight in weights} | {LOSS_NODE: notation.loss(step)}
     for weight in weights:
@@ -112,7 +112,7 @@ def _solution(condition: Expression, part: Part, writer: SolutionWriter) -> Iter
     yield from writer.gradients(part.derives)
     rows = run(part.descent, variant.alone, max(needed, 1))
     yield from one_update(writer, part.descent, *rows[:2])
-    yield f"Carry on in the same way, and stop as soon as ${_latex(condition, part.source, variant, 'k')}$:"
+    yield f"CarryForward on in the same way, and stop as soon as ${_latex(condition, part.source, variant, 'k')}$:"
     moving = {LOSS_NODE, *part.context.graph, *part.model.weights}
     sides = [
         side for each in _comparisons(condition) for side in (each.left, each.right) if names(side) & moving

@@ -6,15 +6,15 @@ from functools import partial
 
 from questions.engine.arithmetic.batch import Arrays, Batch, only
 from questions.engine.descent.loop import after, as_written, run, values_after
-from questions.engine.descent.step import Carry, Descent, State
+from questions.engine.descent.step import CarryForward, Descent, State
 from questions.engine.expressions import Name
 from questions.engine.marking.numbers.number_keys import conclusion, right_value
 from questions.engine.marking.numbers.numbers import NumberMarker
 from questions.engine.parts.fields import Caption, PartField, Quantity, for_weights
 from questions.engine.parts.part import Part, Secret, Skill
 from questions.engine.parts.precision import TWO_DECIMALS, read_precision
-from questions.engine.parts.reading.amount import Amount
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.numeric_setting import NumericSetting
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.parts.reading.steps import StepsSpec, read_steps, usual_count
 from questions.engine.screening.runs import update_flaws
 from questions.engine.sheets.givens import rows_in_words
@@ -28,7 +28,7 @@ def moment(steps: int) -> str:
     return f"after {updates(steps)}" if steps else "at the start"
 
 
-def after_updates(part: Part, steps: Amount, then_gradient: bool = False) -> Part:
+def after_updates(part: Part, steps: NumericSetting, then_gradient: bool = False) -> Part:
     """The part, with its answer taken after `steps` updates. `then_gradient` if it needs the gradient there."""
     count = usual_count(steps)
     if count:
@@ -60,14 +60,14 @@ def worked_updates(part: Part, writer: SolutionWriter) -> Generator[str, None, S
     return rows[-1]
 
 
-def read_update(source: Source[StepsSpec]) -> Part:
+def read_update(source: PartSource[StepsSpec]) -> Part:
     steps, weight_of = read_steps(source, source.spec.steps or "1", least=1), source.weight_of
     precision = read_precision(source, len(weight_of)) or TWO_DECIMALS
 
     def label(weight: str, count: int) -> Caption:
         return Caption(source.notation.weight(weight, count), f"{weight} {moment(count)}")
 
-    def values(descent: Descent, batch: Batch, carry: Carry | None) -> Arrays:
+    def values(descent: Descent, batch: Batch, carry: CarryForward | None) -> Arrays:
         found = after(descent, batch, steps.of(batch), partial(as_written, descent, batch), carry)
         return {name: found[weight] for name, weight in weight_of.items()}
 
@@ -97,7 +97,7 @@ def _update_solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
     yield conclusion(part, writer.variant)
 
 
-def read_slope(source: Source[StepsSpec]) -> Part:
+def read_slope(source: PartSource[StepsSpec]) -> Part:
     steps, weight_of = read_steps(source, source.spec.steps or "0", least=0), source.weight_of
     precision, notation = read_precision(source, len(weight_of)) or TWO_DECIMALS, source.notation
     in_batches = any(
@@ -119,7 +119,7 @@ def read_slope(source: Source[StepsSpec]) -> Part:
 
         return PartField(name, label, precision, holds, gradient_of="" if usual_count(steps) else weight)
 
-    def values(descent: Descent, batch: Batch, carry: Carry | None) -> Arrays:
+    def values(descent: Descent, batch: Batch, carry: CarryForward | None) -> Arrays:
         gradient = graph_of(descent.gradients).gradient_function(batch)
 
         def read(_: State, row: State) -> Arrays:
@@ -157,7 +157,7 @@ def _slope_solution(part: Part, writer: SolutionWriter) -> Iterator[str]:
     yield conclusion(part, writer.variant)
 
 
-def read_loss(source: Source[StepsSpec]) -> Part:
+def read_loss(source: PartSource[StepsSpec]) -> Part:
     steps = read_steps(source, source.spec.steps or "0", least=0)
 
     def label(count: int) -> Caption:
@@ -165,7 +165,7 @@ def read_loss(source: Source[StepsSpec]) -> Part:
             source.notation.loss(count), f"loss {moment(count)}" if source.model.weights else "loss"
         )
 
-    def values(descent: Descent, batch: Batch, carry: Carry | None) -> Arrays:
+    def values(descent: Descent, batch: Batch, carry: CarryForward | None) -> Arrays:
         return values_after(descent, batch, steps.of(batch), {source.name: descent.loss or Name("L")}, carry)
 
     part = Part(

@@ -6,14 +6,14 @@ import numpy as np
 from pydantic import Field as Key
 
 from questions.engine.arithmetic.batch import Arrays, Batch
-from questions.engine.descent.step import Carry, Descent
+from questions.engine.descent.step import CarryForward, Descent
 from questions.engine.errors import QuestionError
 from questions.engine.expressions.tree import ZERO
 from questions.engine.marking.choices import AuthorsOption, ChoiceMarker
 from questions.engine.parts.display.figure import letters_for, read_figure
 from questions.engine.parts.fields import Caption, PartField
 from questions.engine.parts.part import Part, Secret
-from questions.engine.parts.reading.source import Source
+from questions.engine.parts.reading.source import PartSource
 from questions.engine.sheets.templates import Template
 from questions.engine.spec.checking.validation import unknown
 from questions.engine.spec.schema import PartSpec, Text
@@ -23,7 +23,7 @@ class WhichRunSpec(PartSpec):
     run: Text = Key(description="The right answer: the name of one of the figure's runs")
 
 
-def read(source: Source[WhichRunSpec]) -> Part:
+def read(source: PartSource[WhichRunSpec]) -> Part:
     figure, name, right = read_figure(source.context), source.name, source.spec.run
     if figure is None or not figure.arrangements:
         example = "figure: {name: loss_by_step, runs: {slow: 0.01, fast: 0.1}}"
@@ -41,7 +41,7 @@ def read(source: Source[WhichRunSpec]) -> Part:
     def answers(batch: Batch) -> list[Hashable]:
         return [figure.letters(batch, index)[right] for index in range(batch.size)]
 
-    def values(descent: Descent, batch: Batch, carry: Carry | None) -> Arrays:
+    def values(descent: Descent, batch: Batch, carry: CarryForward | None) -> Arrays:
         found = np.array(answers(batch))
         return {f"{name}:{letter}": found == letter for letter in options}
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch
 from questions.engine.descent.loop import run
-from questions.engine.descent.step import Carry
+from questions.engine.descent.step import CarryForward
 from questions.engine.diagnosis.wrong_methods import wrong_methods
 from questions.engine.parts.part import Part
 
@@ -32,7 +32,7 @@ def explained(part: Part, batch: Batch, name: str) -> Array:
     return np.stack([throughout, [values[name] for values in batch.remember((part, "once"), once)]])
 
 
-def each_row_afresh(part: Part, batch: Batch) -> Carry:
+def each_row_afresh(part: Part, batch: Batch) -> CarryForward:
     """In a table, a mistake may first be made in any row.
 
     A run that carries this goes on from the right weights after each update.

@@ -7,7 +7,7 @@ import numpy as np
 
 from questions.engine.arithmetic.batch import Arrays, Batch
 from questions.engine.descent.hessian import is_quadratic
-from questions.engine.descent.step import Carry
+from questions.engine.descent.step import CarryForward
 from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.altering import runs, working
 from questions.engine.diagnosis.slips.altering.one_update import in_one_update
@@ -72,7 +72,7 @@ def _every_slip(part: Part) -> Iterator[FoundSlip]:
 
 
 def _in_writing_down(part: Part, numbers: list[str]) -> Iterator[FoundSlip]:
-    def scaled(factor: float, names: list[str], batch: Batch, _: Carry | None) -> Arrays:
+    def scaled(factor: float, names: list[str], batch: Batch, _: CarryForward | None) -> Arrays:
         pairs = zip(numbers, names, strict=True)
         return {name: factor * batch.values[key_name(other)] for name, other in pairs}
 

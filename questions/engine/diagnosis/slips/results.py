@@ -10,7 +10,7 @@ import numpy as np
 
 from questions.engine.arithmetic.batch import Array, Arrays, Batch, Mask, floats
 from questions.engine.arithmetic.number_types.decimals import quietly
-from questions.engine.descent.step import Carry
+from questions.engine.descent.step import CarryForward
 from questions.engine.diagnosis.matching.faulty_numbers import each_row_afresh, explained
 from questions.engine.diagnosis.matching.probing import probed, same
 from questions.engine.diagnosis.outcomes import Outcome
@@ -45,7 +45,7 @@ def results(part: Part, batch: Batch) -> Mapping[str, Results]:
 
 
 def _of_numbers(part: Part, batch: Batch) -> Mapping[str, Results]:
-    def evaluate(carry: Carry | None, outcome: Outcome) -> Arrays:
+    def evaluate(carry: CarryForward | None, outcome: Outcome) -> Arrays:
         return outcome.values(batch.rough, carry)
 
     def differs(values: Array, key: Array) -> Mask:

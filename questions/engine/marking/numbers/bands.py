@@ -64,6 +64,6 @@ def _bands(part: Part, batch: Batch) -> Mapping[str, Band]:
                 np.fmin.at(low, variants, values[name])
                 np.fmax.at(high, variants, values[name])
             if precision.kind == "range":
-                low = high = np.mean([amount.of(batch) for amount in precision.amounts], axis=0)
+                low = high = np.mean([setting.of(batch) for setting in precision.settings], axis=0)
             found[name] = low - precision.reach(batch, low), high + precision.reach(batch, high)
     return found

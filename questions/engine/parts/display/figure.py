@@ -15,8 +15,8 @@ from questions.engine.errors import QuestionError
 from questions.engine.expressions import Expression
 from questions.engine.limits import MAX_FIGURE_STEPS
 from questions.engine.parts.flaws import Flaw
-from questions.engine.parts.reading.amount import Amount
 from questions.engine.parts.reading.context import Context, StatedMethod
+from questions.engine.parts.reading.numeric_setting import NumericSetting
 from questions.engine.parts.reading.source import descent_of
 from questions.engine.parts.reading.steps import affordable_steps
 from questions.engine.spec.model.model import Model
@@ -36,8 +36,8 @@ class FigurePlan:
     model: Model
     loss: Expression
     runs: Mapping[str, StatedMethod]
-    steps: Amount
-    ranges: Mapping[str, tuple[Amount, Amount]]  # by weight, where the author gives one
+    steps: NumericSetting
+    ranges: Mapping[str, tuple[NumericSetting, NumericSetting]]  # by weight, where the author gives one
 
     @property
     def arrangements(self) -> tuple[Parameter, ...]:
@@ -55,8 +55,8 @@ class FigurePlan:
         }
 
     @property
-    def amounts(self) -> list[Amount]:
-        settings = (amount for each in self.runs.values() for amount in each.amounts)
+    def numeric_settings(self) -> list[NumericSetting]:
+        settings = (setting for each in self.runs.values() for setting in each.numeric_settings)
         return [self.steps, *settings, *(end for ends in self.ranges.values() for end in ends)]
 
     def descent(self, name: str) -> Descent:
@@ -121,7 +121,7 @@ def read_figure(context: Context) -> FigurePlan | None:
         raise QuestionError("figure.name", f"`{spec.name}` can't show this many weights. Choose {choices}")
     most = min(MAX_FIGURE_STEPS, affordable_steps(model))
     steps = spec.steps or str(min(USUAL_STEPS.get(spec.name, 1), most))
-    count = Amount(context.value(steps, "figure.steps"), "figure.steps", 1, most, whole=True)
+    count = NumericSetting(context.value(steps, "figure.steps"), "figure.steps", 1, most, whole=True)
     return FigurePlan(
         spec.name, model, model.loss, _runs(spec, context), count.checked(), _ranges(spec, context)
     )
@@ -147,7 +147,7 @@ def _runs(spec: FigureSpec, context: Context) -> dict[str, StatedMethod]:
     return runs
 
 
-def _ranges(spec: FigureSpec, context: Context) -> dict[str, tuple[Amount, Amount]]:
+def _ranges(spec: FigureSpec, context: Context) -> dict[str, tuple[NumericSetting, NumericSetting]]:
     ranges = {}
     for weight, ends in spec.ranges.items():
         key = f"figure.ranges.{weight}"
@@ -155,6 +155,6 @@ def _ranges(spec: FigureSpec, context: Context) -> dict[str, tuple[Amount, Amoun
             raise QuestionError(key, "must be a weight that the figure has along one of its sides")
         if len(ends) != 2:
             raise QuestionError(key, "needs two numbers, the lower one first")
-        low, high = (Amount(context.value(end, key), key, -1e12, 1e12).checked() for end in ends)
+        low, high = (NumericSetting(context.value(end, key), key, -1e12, 1e12).checked() for end in ends)
         ranges[weight] = (low, high)
     return ranges

@@ -63,7 +63,7 @@ def _input(part: Part, variant: BatchVariant, name: str) -> Field:
 
 def _varying(part: Part) -> Iterator[Expression]:
     """What the task and the inputs depend on. Variants that agree on these share them."""
-    yield from (amount.formula for amount in part.amounts)
+    yield from (setting.formula for setting in part.varying_settings)
     yield from (formula for text in (part.source.label, *part.texts) for formula in text.formulas)
     yield from (Name(each.name) for each in part.arrangements)
 

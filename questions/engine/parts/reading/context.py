@@ -29,7 +29,7 @@ from questions.engine.expressions import (
 )
 from questions.engine.expressions.syntax.spelling.vocabulary import split_name
 from questions.engine.expressions.tree import ROW_COUNT, ZERO, contains, names_in, node_count
-from questions.engine.parts.reading.amount import Amount
+from questions.engine.parts.reading.numeric_setting import NumericSetting
 from questions.engine.sheets.notation.notation import Notation
 from questions.engine.sheets.templates import Template, read_template
 from questions.engine.spec.checking.validation import unknown
@@ -72,7 +72,7 @@ class StatedMethod:
     """An optimizer as the file states it, with the bounds that its settings must keep."""
 
     method: Method
-    amounts: tuple[Amount, ...]
+    numeric_settings: tuple[NumericSetting, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -347,7 +347,7 @@ class Context:
         return self.shown_in(numbers, ()).union(*(stated(each, self.notation.numbered) for each in written))
 
     def read_method(self, layers: Mapping[str, OptimizerSpec | None]) -> StatedMethod:
-        amounts = []
+        numeric_settings = []
 
         def read(text: str, key: str, kind: Setting) -> Expression:
             is_rate = kind is SETTINGS["lr"]
@@ -356,15 +356,17 @@ class Context:
             if self.model.lacks_values(formula) or (
                 self.model.starts_in_letters and is_rate and not names(formula).isdisjoint(self.model.weights)
             ):
-                return formula  # only an answer in letters can use it, as `Source` checks
+                return formula  # only an answer in letters can use it, as `PartSource` checks
             started = self.at_start(formula, key)
             first = substitute(started, {UPDATES_MADE: ZERO})
             positive = kind.positive or (is_rate and first == started)  # a rate that warms up starts from 0
-            amounts.append(Amount(first, key, kind.least, kind.most, positive=positive).checked())
+            numeric_settings.append(
+                NumericSetting(first, key, kind.least, kind.most, positive=positive).checked()
+            )
             return formula if is_rate and not self.constant_rate else started
 
         method = read_method(layers, self.model, read)
-        return StatedMethod(method, tuple(amounts))
+        return StatedMethod(method, tuple(numeric_settings))
 
 
 def read_context(

@@ -11,8 +11,8 @@ from questions.engine.descent.step import Descent
 from questions.engine.errors import QuestionError
 from questions.engine.expressions.tree import ZERO
 from questions.engine.limits import MAX_WEIGHTS
-from questions.engine.parts.reading.amount import Amount
 from questions.engine.parts.reading.context import Context, StatedMethod
+from questions.engine.parts.reading.numeric_setting import NumericSetting
 from questions.engine.sheets.notation.notation import Notation
 from questions.engine.sheets.templates import Template
 from questions.engine.spec.model.model import Model
@@ -28,7 +28,7 @@ def descent_of(model: Model, method: Method) -> Descent:
 
 
 @dataclass(frozen=True, eq=False)
-class Source(Generic[S_co]):
+class PartSource(Generic[S_co]):
     code: str  # of its ask
     spec: S_co
     key: str  # its place in the file
@@ -125,6 +125,6 @@ class Source(Generic[S_co]):
             if lacks:
                 raise QuestionError(place, f"`{self.code}` needs {lacks}")
 
-    def amount(self, text: str, setting: str, **bounds: Any) -> Amount:
+    def numeric_setting(self, text: str, setting: str, **bounds: Any) -> NumericSetting:
         key = f"{self.key}.{setting}"
-        return Amount(self.context.value(text, key), key, **bounds).checked()
+        return NumericSetting(self.context.value(text, key), key, **bounds).checked()

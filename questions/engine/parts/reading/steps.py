@@ -9,8 +9,8 @@ from questions.engine.errors import QuestionError
 from questions.engine.expressions import names
 from questions.engine.limits import MAX_ROW_WORK, MAX_STEPS, MAX_WORK
 from questions.engine.parts.precision import ToleranceSpec
-from questions.engine.parts.reading.amount import Amount
-from questions.engine.parts.reading.source import Source, descent_of
+from questions.engine.parts.reading.numeric_setting import NumericSetting
+from questions.engine.parts.reading.source import PartSource, descent_of
 from questions.engine.spec.model.model import Model
 from questions.engine.spec.schema import Formula, PartSpec
 
@@ -28,10 +28,10 @@ def affordable_steps(model: Model) -> int:
 
 
 def read_steps(
-    source: Source[PartSpec], text: str, least: int, most: int = MAX_STEPS, shown: bool = True
-) -> Amount:
+    source: PartSource[PartSpec], text: str, least: int, most: int = MAX_STEPS, shown: bool = True
+) -> NumericSetting:
     most = min(most, affordable_steps(source.model))
-    steps = source.amount(text, "steps", least=least, most=most, whole=True, shown=shown)
+    steps = source.numeric_setting(text, "steps", least=least, most=most, whole=True, shown=shown)
     if source.context.used_by(steps.formula):
         raise QuestionError(
             steps.key, "can't use an earlier answer, since the page shows the number of updates"
@@ -39,11 +39,11 @@ def read_steps(
     return steps
 
 
-def usual_count(steps: Amount) -> int:
+def usual_count(steps: NumericSetting) -> int:
     return USUAL_STEPS if names(steps.formula) else int(steps.of(Batch(1, {}))[0])
 
 
-def effort_to_the_end(source: Source[PartSpec], method: Method) -> int:
+def effort_to_the_end(source: PartSource[PartSpec], method: Method) -> int:
     """Unless its curvature tells what a run does, it is watched for up to LONG_RUN updates."""
     model = source.model
     if has_closed_form(descent_of(model, method)):

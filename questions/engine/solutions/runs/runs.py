@@ -25,7 +25,7 @@ def all_updates(writer: SolutionWriter, descent: Descent, rows: Sequence[State])
     last = len(rows) - 1
     for number in range(1, last + 1) if last <= WORKED_UPDATES else (1, 2, last):
         if number == last > WORKED_UPDATES:
-            yield "Carry on in the same way:"
+            yield "CarryForward on in the same way:"
             yield from (display(weights_of(writer, row)) for row in rows[max(3, last - LISTED_ROWS) : last])
         yield from one_update(writer, descent, rows[number - 1], rows[number])
 
@@ -34,7 +34,7 @@ def long_run(writer: SolutionWriter, descent: Descent) -> Iterator[str]:
     """The first update in full, and then a few rows from further on."""
     rows = run(descent, writer.variant.alone, LATER_ROWS[-1])
     yield from one_update(writer, descent, rows[0], rows[1])
-    yield "Carry on in the same way:"
+    yield "CarryForward on in the same way:"
     for row in (rows[number] for number in LATER_ROWS):
         if all(abs(float(weight[0])) < 1e30 for weight in row.weights.values()):
             yield display(weights_of(writer, row))

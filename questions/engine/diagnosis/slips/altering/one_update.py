@@ -6,7 +6,7 @@ from functools import partial
 
 from questions.engine.arithmetic.batch import Arrays, Batch
 from questions.engine.descent.loop import run
-from questions.engine.descent.step import Carry, Descent, Stepper
+from questions.engine.descent.step import CarryForward, Descent, Stepper
 from questions.engine.diagnosis.mistakes import MISTAKES
 from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.kinds import KINDS
@@ -35,7 +35,7 @@ def in_one_update(part: Part) -> Iterator[FoundSlip]:
             yield worded("", "used the gradient from the update before", number, None)
 
 
-def _values(part: Part, number: int, faulty: Descent | None, batch: Batch, _: Carry | None) -> Arrays:
+def _values(part: Part, number: int, faulty: Descent | None, batch: Batch, _: CarryForward | None) -> Arrays:
     """Without a faulty descent, that update reuses the last gradient."""
 
     def carry(update: int, line: str, values: Arrays) -> Arrays:

@@ -15,7 +15,7 @@ from questions.engine.arrays.tree import array, put_in
 from questions.engine.descent.method import UPDATES_MADE, start_setting
 from questions.engine.descent.optimizers import OPTIMIZERS
 from questions.engine.descent.rules.rule import Line
-from questions.engine.descent.step import Carry
+from questions.engine.descent.step import CarryForward
 from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.altering.alterations import Formulas, alterations
 from questions.engine.diagnosis.slips.altering.working import letters_in, outcome_of, sheet_place, slips_from
@@ -184,7 +184,7 @@ def _weighted(part: Part, factors: Mapping[int, float]) -> Outcome:
             return Aggregate(node.kind, Multiply((Name(KEPT), node.body)))
         return map_children(node, masked)
 
-    def values(batch: Batch, carry: Carry | None) -> Arrays:
+    def values(batch: Batch, carry: CarryForward | None) -> Arrays:
         kept = np.ones((part.model.rows, batch.size))
         kept[list(factors)] = [[factor] for factor in factors.values()]
         return faulty.values(replace(batch, data={**batch.data, KEPT: kept}), carry)

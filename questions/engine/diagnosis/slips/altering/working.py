@@ -12,7 +12,7 @@ from questions.engine.descent.hessian import hessian, is_quadratic, matrix
 from questions.engine.descent.loop import values_after
 from questions.engine.descent.method import UPDATES_MADE
 from questions.engine.descent.minima.newton import named, newton_step
-from questions.engine.descent.step import Carry, Descent
+from questions.engine.descent.step import CarryForward, Descent
 from questions.engine.diagnosis.outcomes import Outcome
 from questions.engine.diagnosis.slips.altering.alterations import Alteration, Formulas, alterations
 from questions.engine.diagnosis.slips.altering.derivatives import misapplied_again, misapplied_rules
@@ -67,7 +67,7 @@ def slips_from(
 def outcome_of(part: Part, descent: Descent) -> Outcome:
     """Of doing the part with this descent."""
 
-    def values(batch: Batch, carry: Carry | None) -> Arrays:
+    def values(batch: Batch, carry: CarryForward | None) -> Arrays:
         if asks_for_minimum(part):
             if not is_quadratic(descent.gradients):
                 return {}
@@ -206,7 +206,7 @@ def in_count(part: Part) -> Iterator[FoundSlip]:
     """The count of updates that one weight needs, found by logarithms."""
 
     def outcome(changed: Formulas) -> Outcome:
-        def values(batch: Batch, _: Carry | None) -> Arrays:
+        def values(batch: Batch, _: CarryForward | None) -> Arrays:
             at = {
                 "within": part.settings[0].of(batch),
                 "start": batch.evaluate(part.descent.starts[weight]),
@@ -234,7 +234,7 @@ def in_answer(part: Part) -> Iterator[FoundSlip]:
     return slips_from(found, sheet_place(part, f"answer {part.name}", ""), outcome)
 
 
-def values_of(part: Part, formulas: Formulas, batch: Batch, carry: Carry | None) -> Arrays:
+def values_of(part: Part, formulas: Formulas, batch: Batch, carry: CarryForward | None) -> Arrays:
     return values_after(part.descent, batch, part.step_counts(batch), formulas, carry)
 
 
@@ -246,7 +246,7 @@ def in_curvature(part: Part) -> Iterator[FoundSlip]:
     )
 
     def outcome(changed: Formulas, diagonal: bool = False) -> Outcome:
-        def values(batch: Batch, _: Carry | None) -> Arrays:
+        def values(batch: Batch, _: CarryForward | None) -> Arrays:
             shape = as_quadratic(part.descent, batch)
             entries = matrix(hessian(with_decay(part.descent)), batch).diagonal(axis1=1, axis2=2)
             ordered = np.sort(entries) if diagonal else shape.curvatures

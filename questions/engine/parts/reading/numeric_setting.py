@@ -11,7 +11,7 @@ from questions.engine.expressions import Expression, Number, names
 
 
 @dataclass(frozen=True, slots=True)
-class Amount:
+class NumericSetting:
     formula: Expression
     key: str
     least: float = -math.inf
@@ -46,7 +46,7 @@ class Amount:
             (values > self.least) & (values < self.most + 0.5), np.round(values), self.least
         ).astype(int)
 
-    def checked(self) -> "Amount":
+    def checked(self) -> "NumericSetting":
         """A constant out of bounds is refused at once. One that varies is left to screening."""
         if not names(self.formula) and self.unsound(Batch(1, {})).any():
             raise QuestionError(self.key, f"must be {self.rule}")
