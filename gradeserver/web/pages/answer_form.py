@@ -1,7 +1,7 @@
 """A sheet's parts as a form: each field with its text, how that was read, and its last verdict."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -12,7 +12,7 @@ from django.core.exceptions import BadRequest
 from django.http import QueryDict
 from django.utils.safestring import SafeString
 
-from gradeserver.web.rendering.environment import django_template, jinja_template
+from gradeserver.web.rendering.environment import jinja_template
 from grading.attempts.answering.boxes import Edit
 from grading.attempts.answering.review import Receipt
 from questions.engine import MISTAKES
@@ -74,7 +74,7 @@ class Box:
         return [option.text for option in self.field.options if option.id in self.marked_text.split(",")]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Manner:
     points: Decimal | None  # the whole question's, where it has any
     locked: bool
@@ -179,12 +179,7 @@ def _statement_html(
     prompt: str, givens: tuple[Given, ...], data: Table | None, figure: Figure | None
 ) -> SafeString:
     stated = {"prompt": prompt, "givens": givens, "data": data, "figure": figure}
-    return django_template("questions/statement.html", sheet=stated)
-
-
-@lru_cache(KEPT_PIECES)
-def _part_statement_html(prompt: str, givens: tuple[Given, ...]) -> SafeString:
-    return django_template("questions/part_statement.html", part={"prompt": prompt, "givens": givens})
+    return jinja_template("questions/statement.html", sheet=stated)
 
 
 def _part_html(part: PartSheet, index: int | None, boxes: tuple[Box, ...], manner: Manner) -> SafeString:
@@ -198,9 +193,8 @@ def _part_html(part: PartSheet, index: int | None, boxes: tuple[Box, ...], manne
     ]
     if part.table or any(box.field.array for box in boxes):
         boxes = _with_repeats(boxes)
-    context = {"part": part, "index": index, "boxes": boxes, "rows": rows, **asdict(manner)}
+    context = {"part": part, "index": index, "boxes": boxes, "rows": rows, **vars(manner)}
     context["worth"] = manner.points and Fraction(manner.points) * part.share
-    context["part_statement"] = _part_statement_html(part.prompt, part.givens)
     return jinja_template("web/question/part.html", **context)
 
 
