@@ -160,16 +160,14 @@ class _Search:
 
     def _setting_flaws(self, batch: Batch) -> Iterator[Flaw]:
         question = self.question
-        numeric_settings = list(
-            question.context.optimizer.numeric_settings if question.context.optimizer else ()
-        )
-        numeric_settings += question.figure.numeric_settings if question.figure else ()
+        settings = list(question.context.optimizer.numeric_settings if question.context.optimizer else ())
+        settings += question.figure.numeric_settings if question.figure else ()
         for part in question.parts:
-            numeric_settings += [
+            settings += [
                 *(part.source.optimizer.numeric_settings if part.stated_method else ()),
                 *part.varying_settings,
             ]
-        for setting in dict.fromkeys(one for one in numeric_settings if names(one.formula)):
+        for setting in dict.fromkeys(one for one in settings if names(one.formula)):
             reason = f"`{setting.key.rpartition('.')[2]}` isn't {setting.rule}"
             yield Flaw(setting.key, reason, setting.unsound(batch), fatal=True)
         if question.figure:

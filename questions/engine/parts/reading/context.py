@@ -347,7 +347,7 @@ class Context:
         return self.shown_in(numbers, ()).union(*(stated(each, self.notation.numbered) for each in written))
 
     def read_method(self, layers: Mapping[str, OptimizerSpec | None]) -> StatedMethod:
-        numeric_settings = []
+        settings = []
 
         def read(text: str, key: str, kind: Setting) -> Expression:
             is_rate = kind is SETTINGS["lr"]
@@ -360,13 +360,11 @@ class Context:
             started = self.at_start(formula, key)
             first = substitute(started, {UPDATES_MADE: ZERO})
             positive = kind.positive or (is_rate and first == started)  # a rate that warms up starts from 0
-            numeric_settings.append(
-                NumericSetting(first, key, kind.least, kind.most, positive=positive).checked()
-            )
+            settings.append(NumericSetting(first, key, kind.least, kind.most, positive=positive).checked())
             return formula if is_rate and not self.constant_rate else started
 
         method = read_method(layers, self.model, read)
-        return StatedMethod(method, tuple(numeric_settings))
+        return StatedMethod(method, tuple(settings))
 
 
 def read_context(
