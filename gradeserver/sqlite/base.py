@@ -23,13 +23,13 @@ class DatabaseFeatures(features.DatabaseFeatures):
 
 
 class WriteLock:
-    def __init__(self, database: str) -> None:
-        self._database = database
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._file: int | None = None
 
     def take(self) -> None:
         if self._file is None:
-            self._file = os.open(Path(self._database).parent, os.O_RDONLY)
+            self._file = os.open(self._folder, os.O_RDONLY)
             fcntl.flock(self._file, fcntl.LOCK_EX)
 
     def release(self) -> None:
@@ -75,14 +75,15 @@ class DatabaseWrapper(base.DatabaseWrapper):
     _lock: WriteLock
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        self._lock = WriteLock(self.settings_dict["NAME"])
+        self._folder = Path(self.settings_dict["NAME"]).parent
+        self._lock = WriteLock(self._folder)
         connection = super().get_new_connection(conn_params)
         connection.create_function("plain", 1, plain, deterministic=True)
         return connection
 
     def create_cursor(self, name: str | None = None) -> Cursor:
         cursor: Cursor = self.connection.cursor(factory=Cursor)
-        cursor.lock = WriteLock(self.settings_dict["NAME"])
+        cursor.lock = WriteLock(self._folder)
         return cursor
 
     def _start_transaction_under_autocommit(self) -> None:

@@ -12,6 +12,7 @@ from gradeserver.core.chunking import chunks
 
 # Most columns are of these kinds, and their values need no preparing.
 STORED_AS_GIVEN = {
+    models.BigIntegerField,
     models.BooleanField,
     models.ForeignKey,
     models.PositiveIntegerField,

@@ -110,10 +110,10 @@ class StartAttempt(Working):
     @extend_schema(request=StartSerializer, responses={200: FullAttempt, 201: FullAttempt})
     def post(self, request: Request, id: int) -> Response:
         """Start an attempt, or resume an open one. A member of staff's own is a preview, and never counts."""
-        body = self.body(StartSerializer)
+        body = self.body(StartSerializer) if request.data else {}
         assignment, member = self.assignment_and_member(body.get("student"))
         audit = self.caller.audit_of("Started", assignment, member)
-        state, items = start_attempt(assignment, member, body["access_code"], audit)
+        state, items = start_attempt(assignment, member, body.get("access_code", ""), audit)
         is_new = state.attempt.started_at == state.now
         return Response(full_attempt(request, state, items), 201 if is_new else 200)
 
