@@ -38,6 +38,7 @@ benchmark: $(VENV)/.test $(VENV)/.benchmark
 	$(BIN)/python -m benchmarks.routes
 	$(BIN)/python -m benchmarks.load
 	$(BIN)/python -m benchmarks.fairness
+	$(BIN)/python -m benchmarks.sizing
 
 # Pin whatever is installed now.
 constraints:

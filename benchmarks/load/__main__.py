@@ -3,7 +3,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import ExitStack
 from itertools import product
 
@@ -12,9 +11,7 @@ import django
 from tests.support.services import Postgres, Redis, eventually, is_listening, spare_port
 from tests.support.sites import Site
 
-from .memory import pss_megabytes
-
-SETTLE_SECONDS = 5
+from .processes import pss_megabytes
 
 
 def main() -> None:
@@ -61,12 +58,9 @@ def main() -> None:
 
 
 def measure_idle(pids: set[int]) -> None:
-    """Once the new site has made its bank's variants, which would also take a core from the other figures."""
-    from questions.models import QuestionVersion
+    from .school import wait_for_bank
 
-    preparing = QuestionVersion.objects.filter(state=QuestionVersion.State.PREPARING)
-    eventually(lambda: not preparing.exists(), seconds=900, every=0.5)
-    time.sleep(SETTLE_SECONDS)
+    wait_for_bank()
     print(f"  {'Memory when idle':<34} {pss_megabytes(pids):6.0f} MB of PSS", flush=True)
 
 

@@ -1,6 +1,7 @@
 """The class that is measured, written straight into the database."""
 
 import random
+import time
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -30,13 +31,14 @@ from grading.models import (
 )
 from grading.scoring.marking.grades import mark
 from grading.scoring.stored_totals import recompute
-from questions.models import Question
+from questions.models import Question, QuestionVersion
 from questions.versions.banks import default_bank
 from questions.versions.publishing import add_question
 from tests.support import specs
 from tests.support.services import eventually
 
 QUESTIONS = 20
+SETTLE_SECONDS = 5
 CSRF_TOKEN = "sample00" * 4
 
 
@@ -148,6 +150,13 @@ def multiply_history(assignment: Assignment, times: int) -> None:
                 )
         for statement in connection.ops.sequence_reset_sql(no_style(), list(tables)):
             cursor.execute(statement)
+
+
+def wait_for_bank() -> None:
+    """Until a new site has made its bank's variants, which takes memory and a core."""
+    preparing = QuestionVersion.objects.filter(state=QuestionVersion.State.PREPARING)
+    eventually(lambda: not preparing.exists(), seconds=900, every=0.5)
+    time.sleep(SETTLE_SECONDS)
 
 
 def settle_database() -> None:

@@ -20,6 +20,8 @@ listen_port = {port}
 unix_socket_dir =
 auth_type = any
 pool_mode = transaction
+"""
+WIPING = """
 # Each transaction gets another session, wiped clean, so whatever leans on a session fails at once.
 server_round_robin = 1
 server_reset_query_always = 1
@@ -55,18 +57,19 @@ def _running(name, arguments, configuration, port):
         process = subprocess.Popen([program, *arguments, "server.conf"], cwd=folder, user=user)
         try:
             eventually(lambda: is_listening(port))
-            yield
+            yield process
         finally:
             process.terminate()
             process.wait()
 
 
 @contextmanager
-def pgbouncer(postgres):
-    """Gives the URL of an empty database, reached through the pooler."""
+def pgbouncer(postgres, wiping=True):
+    """Gives its process, and the URL of an empty database that is reached through it."""
     port = spare_port()
-    with _running("pgbouncer", ["--quiet"], PGBOUNCER.format(postgres=postgres.port, port=port), port):
-        yield postgres.new_database().replace(f":{postgres.port}/", f":{port}/")
+    configuration = PGBOUNCER.format(postgres=postgres.port, port=port) + (WIPING if wiping else "")
+    with _running("pgbouncer", ["--quiet"], configuration, port) as process:
+        yield process, postgres.new_database().replace(f":{postgres.port}/", f":{port}/")
 
 
 def nginx(port, upstream_ports):

@@ -25,7 +25,7 @@ def test_a_query_is_prepared_once_for_each_connection_even_after_it_has_failed(d
 
 
 def test_behind_a_pooler_the_answers_are_the_same_and_nothing_is_prepared(distributed, postgres):
-    with pgbouncer(postgres) as pooled:
+    with pgbouncer(postgres) as (_, pooled):
         distributed.env["DATABASE_URL"] = pooled
         assert distributed.python(SCRIPT).splitlines() == [*ANSWERS, "[]"]
 
