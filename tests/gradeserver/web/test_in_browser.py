@@ -194,6 +194,16 @@ def test_an_exam_from_the_access_code_to_handing_in(school, open_page, scripts):
     assert eventually(lambda: Attempt.objects.get().points == 20)
 
 
+def test_a_wrong_access_code_is_reported_in_the_colour_of_an_error(school, open_page):
+    exam = school.assignment(mode="exam", access_code="owl")
+    page = open_page("student")
+    page.goto(f"/assignments/{exam.pk}/")
+    fill(page, {"access_code": "hawk"})
+    follow(page, "Start the exam")
+    red = page.locator("#access-code").evaluate("box => getComputedStyle(box).borderTopColor")
+    expect(page.locator("#code-problem")).to_have_css("color", red)
+
+
 def test_when_time_ends_the_page_moves_on_and_what_was_typed_is_marked(school, open_page, monkeypatch):
     [item] = school.start(school.assignment(TRACE, mode="exam", time_limit=1, feedback="instant"))
     page = open_page("student")
