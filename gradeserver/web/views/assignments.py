@@ -84,7 +84,7 @@ def hand_in(request: SignedInRequest, pk: int) -> HttpResponse:
             progress = attempt_progress(state)
             context = {"progress": progress, "rows": rows_for(progress, submissions), "fingerprint": current}
             return render(request, "web/hand_in.html", {**attempt_context(state), **context})
-        if request.POST.get("reviewed", current) != current:
+        if request.POST.get("form-reviewed", current) != current:
             messages.warning(request, CHANGED_SINCE_REVIEW)
             return redirect("hand_in", pk)
     if request.method == "POST":

@@ -19,6 +19,10 @@ def box_text(response, name):
     return html.unescape(re.search(rf'value="([^"]*)" id="field-{re.escape(name)}"', response.text)[1])
 
 
+def hidden_fields(response):
+    return dict(re.findall(r'<input type="hidden"[^>]* name="([^"]*)" value="([^"]*)"', response.text))
+
+
 def send(client, item, answers, key=None):
     """Submit from a freshly opened page, or from the one whose key is given."""
     key = key or re.search(r'name="form-key" value="(\w+)"', client.get(url(item)).text)[1]

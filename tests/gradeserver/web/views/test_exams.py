@@ -2,6 +2,8 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.conf import settings
+from django.test import Client
 from django.urls import reverse
 
 from grading.assignments.extensions import grant_extension
@@ -9,7 +11,7 @@ from grading.attempts.access_codes import MOST_GUESSES
 from grading.attempts.answering.answers import as_shown
 from grading.models import Attempt, Extension, Submission
 from grading.scoring.marking.manual_grading import to_mark
-from tests.gradeserver.web.browsing import box_text, url, words
+from tests.gradeserver.web.browsing import box_text, hidden_fields, url, words
 from tests.gradeserver.web.samples import TRACE
 from tests.support import specs
 from tests.support.answering import points
@@ -135,3 +137,18 @@ def test_the_playground_and_practice_are_off_only_while_sitting_an_exam(exam, sc
     else:
         clock.advance(timedelta(minutes=61))
     assert statuses() == {200}
+
+
+def test_a_held_hand_in_shows_no_fingerprint_and_still_notices_changed_answers(exam, school):
+    [item] = school.start(exam)
+    client, hand_in = Client(enforce_csrf_checks=True), reverse("hand_in", args=[exam.pk])
+    client.force_login(school.student.user)
+    review = client.get(hand_in)
+    del client.cookies[settings.CSRF_COOKIE_NAME]  # signing in again changes the token
+    held = client.post(hand_in, hidden_fields(review))
+    assert "Your form is waiting" in words(held)
+    assert "Everything that you sent" not in words(held)
+
+    token = hidden_fields(held)["csrfmiddlewaretoken"]
+    client.post(url(item, "draft/"), {"run.1.w": "8.315", "csrfmiddlewaretoken": token})
+    assert "Nothing was handed in" in words(client.post(hand_in, hidden_fields(held), follow=True))
