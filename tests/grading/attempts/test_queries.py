@@ -47,7 +47,7 @@ def items(school):
     newer.pk, newer.kind = None, Grade.Kind.STAFF
     newer.save()
     AttemptItem.objects.filter(number=1).update(number=9)
-    return list(AttemptItem.objects.all())
+    return list(AttemptItem.objects.order_by("pk"))
 
 
 def belongings(item):
