@@ -145,7 +145,12 @@ class BatchVariant(Remembering):
     def shared(self, key: Hashable, formulas: Iterable[Expression], compute: Callable[[], T]) -> T:
         """Something that depends only on `formulas`, kept for every variant that agrees on the names in them."""
         batch = self.batch
-        alike = batch.remember(("alike", key), lambda: batch.alike(names_in(formulas)))
+
+        def find_alike() -> list[int]:
+            names = names_in(formulas)
+            return batch.remember(names, lambda: batch.alike(names))
+
+        alike = batch.remember(("alike", key), find_alike)
         return batch.remember((key, alike[self.index]), compute)
 
 

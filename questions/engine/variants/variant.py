@@ -8,7 +8,7 @@ from functools import cached_property
 
 from questions.engine.answers import is_blank
 from questions.engine.answers.results import BLANK, FOR_STAFF, Marking, Reading, Result
-from questions.engine.answers.work import SubmissionBudget, submission_budget
+from questions.engine.answers.work import FREE_CHARACTERS, SubmissionBudget, submission_budget
 from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.arithmetic.numerals import exact_text
 from questions.engine.diagnosis.codes import is_found
@@ -88,6 +88,8 @@ class Variant:
 
     def _past_budget(self, answers: Mapping[str, str]) -> set[str]:
         """The fields that are left once reading alone has used up the budget."""
+        if max(map(len, answers.values()), default=0) <= FREE_CHARACTERS:
+            return set()
         budget = SubmissionBudget()
         return {
             name

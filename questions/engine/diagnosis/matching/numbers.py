@@ -25,11 +25,12 @@ def diagnose_number(
         with quietly():
             # A mistake that leads to the key itself doesn't explain a near miss.
             values = np.where(np.abs(values - key) <= 1e-12 * np.abs(key), np.nan, values)
-            return np.stack([values - reach, values + reach])
+            return np.stack([values - reach, values + reach]).reshape(2, -1, variant.batch.size).T
 
-    low, high = variant.batch.remember((part, "windows", name), windows)[..., variant.index]
-    matches = sorted(((low <= typed) & (typed <= high)).nonzero()[-1].tolist())
-    known = [wrong_methods(part)[index] for index in matches]
+    methods = wrong_methods(part)
+    own = variant.batch.remember((part, "windows", name), windows)[variant.index].tolist()
+    matches = sorted([place % len(methods) for place, (low, high) in enumerate(own) if low <= typed <= high])
+    known = [methods[index] for index in matches]
     return diagnosed(
         part, variant, name, wrong, known, partial(find_in_number, part, variant, name, text, typed)
     )

@@ -102,7 +102,7 @@ class NumberMarker(Marker):
         key, tolerance = right_value(part, variant, name), part.precision(name).of(variant)
         if key is None:
             return FOR_STAFF
-        if value != key:
+        if value.as_integer_ratio() != key.as_integer_ratio():
             response.inexact.add(name)
         if tolerance.accepts(value, key):
             response.unrounded[name] = key
@@ -266,8 +266,8 @@ def _is_rounding(value: Fraction, key: Fraction) -> bool:
     above, below = abs(value.numerator), value.denominator
     for scale in (1, 10, 100, 10**3, 10**4, 10**5, 10**6):
         if scale % below == 0 and above * scale >= 10 * below:  # the fewest places allow the widest gap
-            gap = abs(value - key)
-            return 2 * scale * gap.numerator <= gap.denominator
+            top, bottom = key.as_integer_ratio()
+            return 2 * scale * abs(value.numerator * bottom - top * below) <= below * bottom
     return False
 
 
