@@ -1,12 +1,15 @@
-"""Write rows in plain SQL on the busiest paths, in three fifths of the time that `bulk_create` takes."""
+"""Write rows in plain SQL. On the busiest paths, `bulk_create` takes longer to build a statement than to run it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.utils import CursorWrapper
+from pydantic_core import to_json
 
 from gradeserver.core.chunking import chunks
 
@@ -44,22 +47,38 @@ def upsert(rows: Sequence[models.Model], updating: Sequence[str]) -> None:
 
 @contextmanager
 def _written(rows: Sequence[models.Model], ending: str, with_key: bool) -> Iterator[CursorWrapper]:
-    connection, (fields, start) = connections[DEFAULT_DB_ALIAS], _columns(type(rows[0]), with_key)
-    values = [
-        value
-        if type(field) in STORED_AS_GIVEN and type(value := getattr(row, field.attname)) in (int, bool)
-        else field.get_db_prep_save(field.pre_save(row, True), connection)
-        for row in rows
-        for field in fields
-    ]
-    blanks = f"({', '.join(['%s'] * len(fields))})"
+    table, connection = _table(type(rows[0]), with_key), connections[DEFAULT_DB_ALIAS]
+    start = f"INSERT INTO {table.name} ({table.columns})"
     with connection.cursor() as cursor:
-        cursor.execute(f"{start} VALUES {', '.join([blanks] * len(rows))} {ending}", values)
+        if (
+            connection.vendor == "postgresql"
+        ):  # as one parameter: psycopg takes longer over many than the server
+            values = table.values(rows, lambda field, value: field.get_prep_value(value))
+            records = to_json([dict(zip(table.column_names, each, strict=True)) for each in values]).decode()
+            source = f"SELECT {table.columns} FROM json_populate_recordset(NULL::{table.name}, %s)"
+            cursor.execute(f"{start} {source} {ending}", [records])
+        else:
+            values = table.values(rows, lambda field, value: field.get_db_prep_save(value, connection))
+            source = "VALUES " + ", ".join([table.blanks] * len(rows))
+            cursor.execute(f"{start} {source} {ending}", list(chain.from_iterable(values)))
         yield cursor
 
 
-@cache
-def _columns(model: type[models.Model], with_key: bool) -> tuple[list[Any], str]:
-    fields = [field for field in model._meta.concrete_fields if with_key or not field.primary_key]
-    columns = ", ".join(f'"{field.column}"' for field in fields)
-    return fields, f"INSERT INTO {model._meta.db_table} ({columns})"
+class _Table:
+    def __init__(self, model: type[models.Model], with_key: bool) -> None:
+        fields = [field for field in model._meta.concrete_fields if with_key or not field.primary_key]
+        self.name, self.column_names = model._meta.db_table, [field.column for field in fields]
+        self.columns = ", ".join(f'"{name}"' for name in self.column_names)
+        self.blanks = f"({', '.join(['%s'] * len(fields))})"
+        self._read = attrgetter(*(field.attname for field in fields))
+        self._to_prepare = [each for each in enumerate(fields) if type(each[1]) not in STORED_AS_GIVEN]
+
+    def values(self, rows: Sequence[models.Model], prepare: Callable[[Any, Any], Any]) -> Iterator[list[Any]]:
+        for row in rows:
+            values = list(self._read(row))
+            for place, field in self._to_prepare:
+                values[place] = prepare(field, field.pre_save(row, True))
+            yield values
+
+
+_table = cache(_Table)

@@ -13,8 +13,9 @@ from tests.support.records import stored_values
 
 def test_inserted_rows_get_their_own_ids(school):
     [item], now = school.start(school.assignment()), timezone.now()
+    texts = ["", "null", "{}", *(f"½ '%s' \\ \"{n}\"\n" for n in range(CHUNK))]
     plain, usual = (
-        [Submission(item=item, answers={"p": f"½ '%s' {n}"}, arrived_at=now) for n in range(CHUNK + 2)]
+        [Submission(item=item, answers={"p": text}, fault=text, arrived_at=now) for text in texts]
         for _ in range(2)
     )
     insert(plain)
