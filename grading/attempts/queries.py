@@ -157,8 +157,15 @@ def submissions_to(item_id: int) -> list[Submission]:
     return fetch(Submission, "WHERE item_id = %s ORDER BY id", item_id)
 
 
-def last_submission(item_id: int) -> Submission | None:
-    return only_row(fetch(Submission, "WHERE item_id = %s ORDER BY id DESC LIMIT 1", item_id))
+def draft_and_last_submission(item_id: int) -> tuple[Draft | None, Submission | None]:
+    sql = """
+        LEFT JOIN grading_draft ON grading_draft.item_id = grading_attemptitem.id
+        LEFT JOIN grading_submission
+            ON grading_submission.id = (SELECT MAX(id) FROM grading_submission WHERE item_id = %s)
+        WHERE grading_attemptitem.id = %s
+    """
+    [[_, draft, last]] = fetch_joined([AttemptItem, Draft, Submission], sql, item_id, item_id)
+    return draft, last
 
 
 def submission_with_key(item_id: int, key: str) -> Submission | None:

@@ -70,7 +70,10 @@ def fetch(model: type[Record], sql: str, *parameters: Parameter) -> list[Record]
 
 
 def fetch_joined(tables: Sequence[type[models.Model]], sql: str, *parameters: Parameter) -> list[list[Any]]:
-    """For each row, one record of each model. `sql` follows `FROM` the first one's table, and joins the others."""
+    """For each row, one record of each model. `sql` follows `FROM` the first one's table, and joins the others.
+
+    A record is None where a `LEFT JOIN` found none.
+    """
     readers = [_reader(model) for model in tables]
     columns = ", ".join(reader.columns for reader in readers)
     rows = select(f"SELECT {columns} FROM {tables[0]._meta.db_table} {sql}", *parameters)
@@ -83,15 +86,17 @@ class _Reader:
         self.model = model
         self.columns = ", ".join(f'{model._meta.db_table}."{field.column}"' for field in fields)
         self.names = [field.attname for field in fields]
+        self.key_place = self.names.index(model._meta.pk.attname)
         self.converters = [_converter(field) for field in fields]
 
-    def read(self, values: Iterable[Any]) -> models.Model:
+    def read(self, values: Iterable[Any]) -> models.Model | None:
         """It takes this model's values, and leaves the rest of the row."""
         converted = [
             convert(value) if convert and value is not None else value
             for convert, value in zip(self.converters, values, strict=False)
         ]
-        return self.model.from_db(DEFAULT_DB_ALIAS, self.names, converted)
+        is_missing = converted[self.key_place] is None
+        return None if is_missing else self.model.from_db(DEFAULT_DB_ALIAS, self.names, converted)
 
 
 _reader = cache(_Reader)

@@ -10,7 +10,7 @@ from gradeserver.core.database.storing import insert
 from gradeserver.core.errors import RefusedError
 from gradeserver.core.workers.queues import wake_after_commit
 from grading.attempts import queries
-from grading.attempts.secrecy.exams import require_not_in_exam
+from grading.attempts.secrecy.exams import refusal_during_exam
 from grading.attempts.state import AttemptState, state_of
 from grading.attempts.trying_again.practice import require_offered
 from grading.models import AttemptItem, AuditRecord, RepeatKey, Submission
@@ -51,13 +51,15 @@ def submit(
     if problems or all(reading.blank for reading in readings.values()):
         require_answerable(state, item)
         raise ValidationError(problems or "Every field is blank, so nothing was submitted.", code="blank")
+    refusal = refusal_during_exam(item)  # before the transaction, which on SQLite the whole class waits for
     with transaction.atomic():
         boxes, _ = lock_boxes(item)
         if boxes.last and (first := _sent_before(item, idempotency_key, stored)):
             return first
         unsubmitted = _unsubmitted(boxes, but=boxes.accept(stored, edit))
         if not (boxes.last and same_answers(stored, boxes.submitted)):
-            require_not_in_exam(item)
+            if refusal:
+                raise refusal
             allowed = 0 if state.is_owed_fresh_numbers(item) else state.tries_allowed(item) or MOST_TRIES
             if not queries.spend_try(item.pk, allowed):
                 raise _no_tries(item)

@@ -31,12 +31,12 @@ def require_no_exam(user_id: int) -> None:
         )
 
 
-def require_not_in_exam(item: AttemptItem) -> None:
+def refusal_during_exam(item: AttemptItem) -> RefusedError | None:
     """A homework's verdicts, in any course, would let a student try out answers to an exam question with that key."""
     attempt, version = item.attempt, item.item.version_id
     pool = pools.pool_of(version)
     if attempt.assignment.is_exam or not (pool.shared_fields or pool.practice is pool.marked):
-        return
+        return None
     for exam in _running([attempt.member.user_id]):
         # By title, since a copy of a question has the same key.
         title = Subquery(QuestionVersion.objects.filter(pk=version).values("question__title"))
@@ -45,6 +45,7 @@ def require_not_in_exam(item: AttemptItem) -> None:
             name = (
                 f"“{exam.assignment.title}”" if exam.member_id == attempt.member_id else "your running exam"
             )
-            raise RefusedError(
+            return RefusedError(
                 "sitting_exam", f"This question is also in {name}. Hand that in first, then submit here."
             )
+    return None

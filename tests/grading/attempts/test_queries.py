@@ -65,11 +65,12 @@ def test_a_question_s_rows(items, django_assert_num_queries):
         assert found == belongings(item)
         submissions = item.submissions.order_by("pk")
         grades = Grade.objects.filter(submission__item=item).order_by("pk")
+        draft = Draft.objects.filter(item=item).first()
         for plain, usual in [
             (queries.submissions_to(item.pk), submissions),
             (queries.grades_of(item.pk), grades),
-            ([queries.last_submission(item.pk)], [submissions.last()]),
-            ([queries.draft_of(item.pk)], [Draft.objects.filter(item=item).first()]),
+            (queries.draft_and_last_submission(item.pk), [draft, submissions.last()]),
+            ([queries.draft_of(item.pk)], [draft]),
             (
                 [queries.submission_with_key(item.pk, "first")],
                 [submissions.filter(idempotency_key="first").first()],
