@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from threading import Lock
 from typing import NamedTuple
+
+from django.db import transaction
 
 from questions import engine
 from questions.models import QuestionVersion, Variant
@@ -76,17 +80,20 @@ def posed(version_id: int, variant_id: int) -> engine.Variant:
 
 
 def _stored(version_id: int, variant_id: int) -> StoredVariant:
-    known = _solved(version_id)
+    known, solving = _solved(version_id)
     if variant_id not in known:
-        for pk, each in solve_pool(version_id, question_of(version_id), variant_id).items():
-            computed = replace(each.computed, find_figure=partial(stored_figure, version_id, pk))
-            known[pk] = replace(each, computed=computed)
+        # One thread solves for all. A transaction doesn't wait for it, since that thread may need its locks.
+        with solving if transaction.get_autocommit() else nullcontext():
+            if variant_id not in known:
+                for pk, each in solve_pool(version_id, question_of(version_id), variant_id).items():
+                    computed = replace(each.computed, find_figure=partial(stored_figure, version_id, pk))
+                    known[pk] = replace(each, computed=computed)
     return known[variant_id]
 
 
 @lru_cache(KEPT_VERSIONS)
-def _solved(version_id: int) -> dict[int, StoredVariant]:
-    return {}
+def _solved(version_id: int) -> tuple[dict[int, StoredVariant], Lock]:
+    return {}, Lock()
 
 
 def forget() -> None:
