@@ -25,8 +25,8 @@ View = Callable[..., HttpResponseBase]
 
 # There is nothing to keep, or a script sends it in the background and keeps its own copy.
 LEFT_ALONE = {"login", "logout", "admin:logout", "draft", "admin:questions_question_preview"}
-# Twice does no harm. Answers have an idempotency key of their own, which costs a whole class less.
-REPEATABLE = {"question", "admin:grading_assignment_print"}
+# Twice does no harm: a second start resumes, and answers have an idempotency key of their own. Both cost a class less.
+REPEATABLE = {"start", "question", "admin:grading_assignment_print"}
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ SAMPLES = {
     "join": {"username": "newcomer", "given_name": "{word}"},
 }
 # These make nothing twice by themselves, as their own tests show.
-REPEATABLE = {"question", "admin:grading_assignment_print"}
+REPEATABLE = {"start", "question", "admin:grading_assignment_print"}
 SIGNING = {"login", "logout", "admin:logout"}
 # A small export is only a download, and lifting a lockout deletes rows that `stored` leaves out.
 # Practising a slip finds the round that is already waiting.
