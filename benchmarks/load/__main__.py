@@ -76,10 +76,12 @@ def measure(options: argparse.Namespace, port: int, floor_port: int, worker: int
     settle_database()
     measures = Measures(school, port, Floor(floor_port, calls=600 if options.quick else 5000))
     items = measures.some_items(measures.start_attempts(), 3 * options.students)
+    measures.start_on_page()
     calls = measures.submissions(items[: 2 * options.students])
     full_load = measures.submit_and_grade(calls)
-    measures.submit_updates()
     measures.question_pages(items[options.students :])  # half of them answered
+    measures.submit_on_page(items[2 * options.students :])
+    measures.submit_updates()
     measures.other_pages(items[: options.students // 2])
     regrading = Regrading(measures, old, question, worker)
     regrading.rate(options.stored)

@@ -17,6 +17,7 @@ class Call:
     path: str
     headers: dict[str, str]
     body: bytes | None = None
+    onward: str = ""  # how the address begins that a form must lead to
 
 
 def api_call(path: str, token: str, body: Any = None) -> Call:
@@ -28,7 +29,8 @@ def send(connection: HTTPConnection, call: Call) -> bytes:
     connection.request("GET" if call.body is None else "POST", call.path, call.body, call.headers)
     response = connection.getresponse()
     reply = response.read()
-    if response.status >= 300:
+    is_redirected = call.onward and response.getheader("Location", "").startswith(call.onward)
+    if not (is_redirected if call.onward else response.status < 300):
         raise RuntimeError(f"{response.status} from {call.path}: {reply[:500]!r}")
     return reply
 

@@ -1,5 +1,6 @@
 """What a class does on deadline night, each as a share of the floor's rate."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from urllib.parse import urlencode
@@ -7,13 +8,14 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from gradeserver.core.chunking import chunks
+from gradeserver.forms.sent import CSRF, ID, new_id
 from grading.models import Assignment, AttemptItem, Submission
 from questions.models import Question
 from tests.support.services import eventually
 
 from .client import Call, api_call, send_all
 from .floor.meter import Floor, Rate
-from .school import CSRF_TOKEN, School, multiply_history, settle_database
+from .school import CSRF_TOKEN, School, Student, multiply_history, settle_database
 
 TURNS = 5
 FEWEST_IN_A_TURN = 300  # or the wait for its last verdict would be much of its time
@@ -23,6 +25,13 @@ FIRST_ANSWERS = 200  # ten to each question, so that the grader has met a wrong 
 def _all_graded() -> None:
     pending = Submission.objects.filter(state="pending")
     eventually(lambda: not pending.exists(), seconds=600, every=0.02)
+
+
+def _form(student: Student, path: str, values: dict[str, str]) -> Call:
+    """One that leads to a question's page."""
+    hidden = {CSRF: CSRF_TOKEN, ID: new_id(student.member.user_id)}
+    headers = {"Cookie": student.cookie, "Content-Type": "application/x-www-form-urlencoded"}
+    return Call(path, headers, urlencode(values | hidden).encode(), onward="/questions/")
 
 
 class Measures:
@@ -43,6 +52,10 @@ class Measures:
         calls = [api_call(path, student.token, {}) for student in self.school.students.values()]
         self.rate("Start a 20-question attempt", calls)
         return assignment
+
+    def start_on_page(self) -> None:
+        path = reverse("start", args=[self.school.assignment(self.school.mixed_questions()).pk])
+        self.rate("The same, on its page", [_form(each, path, {}) for each in self.school.students.values()])
 
     def some_items(self, assignment: Assignment, count: int) -> list[AttemptItem]:
         dealt = AttemptItem.objects.filter(attempt__assignment=assignment)
@@ -67,11 +80,24 @@ class Measures:
         self.floor.compare(f"The first {len(first)} submissions", len(first), [turn])
         return self.rate("Submissions accepted and graded", later, _all_graded).per_second
 
+    def submit_on_page(self, items: list[AttemptItem]) -> None:
+        calls = []
+        for item in items:
+            answers = self.school.answers(item)
+            edit = {
+                "form-key": "tab",
+                "form-number": "1",
+                "form-shown": json.dumps(dict.fromkeys(answers, "")),
+            }
+            student = self.school.students[item.attempt.member_id]
+            calls.append(_form(student, reverse("question", args=[item.pk]), answers | edit))
+        self.rate("Submissions on their pages", calls, _all_graded)
+
     def submit_updates(self) -> None:
         """The plainest homework: a slope, an update and the new prediction."""
         question = Question.objects.get(bank__shipped=True, slug="one-update-squared-error")
         items = self.school.start_all(self.school.assignment([question] * 2))
-        self.rate("The same, to one plain question", self.submissions(items), _all_graded)
+        self.rate("Submissions to one plain question", self.submissions(items), _all_graded)
 
     def question_pages(self, items: list[AttemptItem]) -> None:
         self.rate("A student's question page", [self._visit(item, "question", item.pk) for item in items])
