@@ -9,7 +9,7 @@ from django import template
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
-from questions.engine.answers.results import Result
+from questions.engine.answers.results import Result, Status
 from questions.engine.sheets.sheet import ArrayCell, Field, PartSheet
 
 from .maths import markdown_inline
@@ -110,8 +110,16 @@ def _results(grid: Grid) -> list[Result]:
 
 
 @register.filter
-def right_cells(grid: Grid) -> int:
+def credited_cells(grid: Grid) -> int:
     return sum(result.credit == 1 for result in _results(grid))
+
+
+@register.filter
+def tally(grid: Grid) -> str:
+    """Such as "1 of 4 right, 2 carried forward"."""
+    carried = sum(result.status == Status.FOLLOW_THROUGH for result in _results(grid))
+    right = f"{credited_cells(grid) - carried} of {len(grid.items)} right"
+    return f"{right}, {carried} carried forward" if carried else right
 
 
 @register.filter

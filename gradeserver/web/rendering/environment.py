@@ -27,7 +27,7 @@ from . import wording
 FILTERS: list[Callable[..., object]] = [
     *(defaultfilters.capfirst, defaultfilters.pluralize, defaultfilters.yesno, localize),
     *(maths.markdown, maths.markdown_inline, maths.points, maths.instructions, plain_text, part_letter),
-    *(grids.grids, grids.has_arrays, grids.right_cells, grids.messages),
+    *(grids.grids, grids.has_arrays, grids.tally, grids.messages),
     *(wording.moment, wording.exact_moment, wording.duration, wording.percent, wording.topic_name),
     *(wording.svg, wording.has_losses, wording.step_rows, figures),
 ]

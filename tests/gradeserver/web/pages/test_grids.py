@@ -49,6 +49,13 @@ def test_one_wrong_cell_costs_one_cell(school, student):
     assert "5 of 6 right" in words(student.get(url(item)))
 
 
+def test_cells_that_were_carried_forward_are_not_called_right(school, student):
+    [item] = school.start(school.assignment(LAYER.replace("slope}", "slope}, {name: next, ask: update}")))
+    answer(item, RIGHT | {"g.b.1": "7", "next.b.1": "0.93", "next.b.2": "1.94"})  # 1 − 0.01·7 and 2 − 0.01·6
+    answer(item, RIGHT)
+    assert "1 of 2 right, 1 carried forward" in words(student.get(url(item)))
+
+
 def test_every_cell_has_a_spoken_name_of_its_own(school, student):
     [item] = school.start(school.assignment(TABLES))
     names = re.findall(r'<input type="text" aria-label="([^"]+)"', student.get(url(item)).text)
