@@ -62,6 +62,7 @@ def markdown_inline(text: str) -> SafeString:
 
 
 @register.filter
+@lru_cache(1024)  # a list of questions shows dozens
 def points(value: Fraction | Decimal | int | None) -> str:
     """To two places without trailing zeros, or more where two would show 9.999 as 10 or 0.001 as 0."""
     if value is None or isinstance(value, str):  # a template's missing variable is ""
