@@ -5,8 +5,9 @@ import logging
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from gradeserver.core.views.public_urls import path_with_id

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.db.models import Exists, OuterRef
 from django.http import QueryDict
+from django.utils.functional import cached_property
 
 from grading.assignments.editing import MOST_ITEMS
 from grading.models import Assignment, AssignmentItem, AttemptItem, ItemGroup, Role

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from functools import cached_property
 
 from django.db.models import F, Q
+from django.utils.functional import cached_property
 
 from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Role
 from questions.models import Question

@@ -6,12 +6,12 @@ It earns no marks, so an answer is checked at once. It asks one part, and never 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice, takewhile
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from gradeserver.core.errors import RefusedError
 from grading.attempts import queries

@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from django.db.models import Q, QuerySet
+from django.utils.functional import cached_property
 
 from questions import engine
 from questions.models import QuestionVersion, RegradedKey, Variant
