@@ -19,8 +19,9 @@ from grading.assignments.editing import create_assignment
 from grading.attempts.lifecycle import start_attempt
 from grading.courses.editing import create_course
 from grading.courses.people.members import accounts_for, enrol
-from grading.models import Assignment, AssignmentItem, Attempt, Course, Membership, Section, Submission
-from grading.scoring.stored_totals import outdated
+from grading.models import Assignment, AssignmentItem, Attempt, Course, Grade, Membership, Section, Submission
+from grading.scoring.marking.grades import mark
+from grading.scoring.stored_totals import outdated, recompute
 from questions.engine import read_spec
 from questions.models import QuestionVersion
 from questions.versions.banks import default_bank
@@ -102,6 +103,7 @@ class Neighbours:
             "six previews of 1,000 Adam steps": self.previews,
             "saving that question": self.saving,
             f"extending {len(self.busy.members):,} students": self.extension(),
+            "two readers of their statistics": self.reading_statistics(),
         }
         idle = statistics.median(self.wait() for _ in range(30))
         print(f"The idle median is {1000 * idle:.0f} ms, and the target is {TARGET} times that.", flush=True)
@@ -167,6 +169,32 @@ class Neighbours:
             return f"The teacher waited {replied:.1f} s."
 
         return extend
+
+    def reading_statistics(self) -> Callable[[], None]:
+        """Of ten tries by each student."""
+        assignment = self.busy.assign(specs.product())
+        with transaction.atomic():
+            items = [start_attempt(assignment, member)[1][0] for member in self.busy.members]
+            tries = Submission.objects.bulk_create(
+                Submission(item=item, answers={"p": str(n)}, arrived_at=timezone.now(), state="graded")
+                for item in items
+                for n in range(10)
+            )
+            Grade.objects.bulk_create(
+                mark(each.pk, each.answers, each.item.item.version_id, each.item.variant_id) for each in tries
+            )
+            recompute(assignment)
+        _until_none(outdated(Attempt.objects.all()))
+
+        def read() -> None:
+            with ThreadPoolExecutor(2) as threads:
+                list(
+                    threads.map(
+                        self.busy.call, ["teacher"] * 8, [f"assignments/{assignment.pk}/statistics/"] * 8
+                    )
+                )
+
+        return read
 
 
 def _until_none(rows: QuerySet[Any]) -> None:

@@ -26,6 +26,8 @@ get_resolver().check()  # imports every view now, so that no student's request w
 for name in (jinja := engines["jinja2"]).env.list_templates():  # type: ignore[attr-defined]
     jinja.get_template(name)  # which compiles it, likewise
 collect_garbage_less()
+# After each query, a request waits this long for a thread that is computing. Python's 5 ms adds up to a stall.
+sys.setswitchinterval(0.0005)
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -18,7 +18,7 @@ from .kept_marks import with_kept_marks
 from .manual_grading import carry_over
 
 LEASE_SECONDS = 5
-SLICE_SECONDS = 0.1  # of marking, after which the grades are committed and new arrivals get their turn
+SLICE_SECONDS = 0.05  # of marking, after which the grades are committed and new arrivals get their turn
 MOST_COMPARED = 1000  # from each end of a long queue
 _RANKS = {Assignment.Mode.EXAM.value: -1, Assignment.Mode.PRACTICE.value: 1}
 
