@@ -8,7 +8,7 @@ from tests.questions.engine.bank_pin import FILES, pinned, today
 CASES = pinned()
 
 
-@pytest.mark.sampled(16)
+@pytest.mark.sampled(30)
 @pytest.mark.parametrize("slug", FILES)
 def test_its_keys_and_verdicts_are_the_pinned_ones(slug):
     question = load_question(FILES[slug].read_bytes())

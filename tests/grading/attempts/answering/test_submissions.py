@@ -17,7 +17,7 @@ from tests.support import specs
 from tests.support.answering import answer, fresh, half_right, points, right, wrong
 from tests.support.school import work
 
-pytestmark = pytest.mark.sampled(3)
+pytestmark = pytest.mark.sampled(6)
 
 
 def at_once(count, action):

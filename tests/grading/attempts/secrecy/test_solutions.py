@@ -23,7 +23,7 @@ from tests.support import specs
 from tests.support.answering import answer, choose, fresh, half_right, right, solution, state, wrong
 from tests.support.school import work
 
-pytestmark = pytest.mark.sampled(4)
+pytestmark = pytest.mark.sampled(6)
 
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 GRADIENT = "(wx - y)x"  # the same for everyone who is set specs.UPDATE

@@ -21,7 +21,7 @@ from tests.questions.engine.arrays.samples import (
     question,
 )
 
-pytestmark = pytest.mark.sampled(3)
+pytestmark = pytest.mark.sampled(6)
 
 PAGE = (Path(__file__).parents[4] / "docs" / "arrays.md").read_text(encoding="utf-8")
 

@@ -7,6 +7,8 @@ import pytest
 from questions.engine import QuestionError
 from tests.questions.engine.building import BOWL, LINE_FIT, part, question, result, status, statuses
 
+pytestmark = pytest.mark.sampled(3)
+
 HUBER = BOWL | {"loss": "w^2/2 if abs(w) <= 1 else abs(w) - 1/2", "weights": {"w": 3}}
 LABELLED = {
     "symbols": ["x", "y", "p"],

@@ -47,7 +47,7 @@ def test_each_working_and_each_exception_is_for_a_question_in_the_bank():
     assert {*WORKINGS, *NOTHING_CARRIES} <= {path.stem for path in SEVERAL_ANSWERS}
 
 
-@pytest.mark.sampled(20)
+@pytest.mark.sampled(40)
 @where_answers_carry
 def test_carrying_each_rounded_answer_onward_earns_full_marks(path):
     for variant in pool(path):
@@ -55,7 +55,7 @@ def test_carrying_each_rounded_answer_onward_earns_full_marks(path):
         assert lost(variant, answers) == set(), (variant, answers)
 
 
-@pytest.mark.sampled(20)
+@pytest.mark.sampled(40)
 @where_answers_carry
 def test_one_slip_costs_one_field(path):
     slips = 0

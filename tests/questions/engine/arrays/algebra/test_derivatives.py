@@ -10,6 +10,8 @@ from questions.engine.arithmetic.number_types.fractions import evaluate_exact
 from questions.engine.arrays import Shaped, backward_pass, entry_names, parse_shaped
 from questions.engine.expressions import Scope
 
+pytestmark = pytest.mark.sampled(3)
+
 SHAPES = {"X": ("n", "d"), "A": ("d", "d"), "w": ("d",), "b": ("d",), "y": ("n",), "c": ()}
 SIZES = {"n": 3, "d": 2}
 SCOPE = Scope(shapes=tuple(SHAPES.items()), author=True)

@@ -15,6 +15,8 @@ from tests.questions.engine.building import (
     variant,
 )
 
+pytestmark = pytest.mark.sampled(3)
+
 OPTIONS = [
     {"id": "small", "text": "Too small", "correct": True, "why": "It crawls."},
     {"id": "large", "text": "Too large", "why": "It would overshoot."},

@@ -6,6 +6,8 @@ import sympy
 from questions.engine import QuestionError
 from tests.questions.engine.building import part, question, result, status, statuses, untidy
 
+pytestmark = pytest.mark.sampled(3)
+
 
 def fixed(loss, weights="w", *earlier, domains=None, **settings):
     model = {"loss": loss, "weights": list(weights), "domains": domains or {}}

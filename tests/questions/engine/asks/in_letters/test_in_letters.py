@@ -6,6 +6,8 @@ import sympy
 from questions.engine import QuestionError, check_number
 from tests.questions.engine.building import part, question, result, status, statuses, untidy
 
+pytestmark = pytest.mark.sampled(3)
+
 a, b, c, eta, beta, w, u, v = sympy.symbols("a b c eta beta w u v", positive=True)
 LETTERS = {str(each): each for each in (a, b, c, eta, beta, w, u, v)} | {"e": sympy.E}
 RATE = {"symbols": ["eta"], "loss": "3*(w - 5)^2", "weights": {"w": 7}, "optimizer": {"lr": "eta"}}

@@ -4,6 +4,8 @@ import pytest
 
 from tests.questions.engine.building import BOWL, LINE_FIT, part, variant
 
+pytestmark = pytest.mark.sampled(3)
+
 RAVINE = {"loss": "a^2 + 10*b^2", "weights": {"a": 4, "b": 1}}
 # Curvatures 1 and 3, along the diagonals.
 TILTED = {"loss": "a^2 + a*b + b^2", "weights": {"a": 2, "b": 1}}

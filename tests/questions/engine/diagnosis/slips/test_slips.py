@@ -9,7 +9,7 @@ from questions.engine import mistake_label
 from questions.engine.diagnosis.slips.listing import slips
 from tests.questions.engine.building import BOWL, LINE_FIT, part, question, result, variant
 
-pytestmark = pytest.mark.sampled(3)
+pytestmark = pytest.mark.sampled(6)
 
 RIDGE = {
     "parameters": {"x": [3, 5], "y": [7, 11], "lam": [0.3, 0.7]},

@@ -13,6 +13,8 @@ from questions.engine import QuestionError, load_question, regrade_obstacle
 from questions.engine.plotting.figures.framing import cropped
 from tests.questions.engine.building import BOWL, part, question
 
+pytestmark = pytest.mark.sampled(3)
+
 VALLEY = {"loss": "w1^2 + 4*w2^2", "weights": {"w1": 4, "w2": 2}, "optimizer": {"lr": 0.1}}
 THREE = {"loss": "a^2 + b^2 + c^2", "weights": {"a": 1, "b": 2, "c": 3}, "optimizer": {"lr": 0.25}}
 RUNS = {"name": "loss_by_step", "runs": {"timid": 0.01, "steady": 0.1, "reckless": 0.35}}
