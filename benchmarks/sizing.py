@@ -70,8 +70,10 @@ def measure(port: int, servers: dict[str, list[int]]) -> None:
     settle_database()
     measures = Measures(school, port, CpuMeter(servers))
     items = measures.some_items(measures.start_attempts(), 3 * STUDENTS)
+    measures.start_on_page()
     measures.submit_and_grade(measures.submissions(items[: 2 * STUDENTS]))
     measures.question_pages(items[STUDENTS:])
+    measures.submit_on_page(items[2 * STUDENTS :])
     measures.other_pages(items[:STUDENTS])
 
 

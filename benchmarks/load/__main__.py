@@ -76,6 +76,7 @@ def measure(options: argparse.Namespace, port: int, floor_port: int, worker: int
     settle_database()
     measures = Measures(school, port, Floor(floor_port, calls=600 if options.quick else 5000))
     items = measures.some_items(measures.start_attempts(), 3 * options.students)
+    measures.start_attempts("The same questions, set again")
     measures.start_on_page()
     calls = measures.submissions(items[: 2 * options.students])
     full_load = measures.submit_and_grade(calls)

@@ -46,11 +46,11 @@ class Measures:
         turns = [partial(self._send, some, wait) for some in chunks(calls[warm:], size)]
         return self.floor.compare(name, len(calls) - warm, turns)
 
-    def start_attempts(self) -> Assignment:
+    def start_attempts(self, name: str = "Start 20 questions on a new site") -> Assignment:
         assignment = self.school.assignment(self.school.mixed_questions())
         path = f"/api/v1/assignments/{assignment.pk}/attempts/"
         calls = [api_call(path, student.token, {}) for student in self.school.students.values()]
-        self.rate("Start a 20-question attempt", calls)
+        self.rate(name, calls)
         return assignment
 
     def start_on_page(self) -> None:
