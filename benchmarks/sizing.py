@@ -67,9 +67,10 @@ def measure(port: int, servers: dict[str, list[int]]) -> None:
 
     wait_for_bank()
     school = School(STUDENTS)
+    school.wait_for_figures()
     settle_database()
     measures = Measures(school, port, CpuMeter(servers))
-    items = measures.some_items(measures.start_attempts(), 3 * STUDENTS)
+    items = measures.some_items(measures.start_attempts("Start 20 questions"), 3 * STUDENTS)
     measures.start_on_page()
     measures.submit_and_grade(measures.submissions(items[: 2 * STUDENTS]))
     measures.question_pages(items[STUDENTS:])

@@ -34,6 +34,7 @@ from grading.scoring.stored_totals import recompute
 from questions.models import Question, QuestionVersion
 from questions.versions.banks import default_bank
 from questions.versions.publishing import add_question
+from questions.versions.variants.stored_keys import awaiting_engine
 from tests.support import specs
 from tests.support.services import eventually
 
@@ -79,6 +80,12 @@ class School:
         """Evenly spaced through the shipped bank, so that every family of asks is there."""
         bank = list(Question.objects.filter(bank__shipped=True).order_by("slug"))
         return [bank[n * len(bank) // QUESTIONS] for n in range(QUESTIONS)]
+
+    def wait_for_figures(self) -> None:
+        """Of the mixed questions, which a worker draws once they are first assigned."""
+        assigned = self.assignment(self.mixed_questions()).items.values("version")
+        undrawn = awaiting_engine("drawn_with").filter(pk__in=assigned)
+        eventually(lambda: not undrawn.exists(), seconds=600, every=0.5)
 
     def answers(self, item: AttemptItem) -> dict[str, str]:
         """Every field filled in, and about a third of the numbers and formulas wrong."""

@@ -22,8 +22,9 @@ from grading.models import Attempt, Submission
 from grading.scoring.totals import total
 from grading.scoring.loading import load_total_inputs
 attempts = list(Attempt.objects.select_related("assignment", "member"))
+sent = Submission.objects.filter(item__attempt__assignment=%s)
 print(json.dumps({
-    "grades": dict(Submission.objects.annotate(n=Count("grades")).values_list("pk", "n")),
+    "grades": dict(sent.annotate(n=Count("grades")).values_list("pk", "n")),
     "stale": [work.attempt.pk for work in load_total_inputs(attempts) if total(work).points != work.attempt.points],
 }))
 """
@@ -110,7 +111,7 @@ class Crowd:
         eventually(
             lambda: sum(row["pending"] for row in self.results()) == len(stuck), seconds=120, every=0.2
         )
-        audit = json.loads(self.site.python(AUDIT))
+        audit = json.loads(self.site.python(AUDIT % self.assignment))
         assert audit["grades"] == dict.fromkeys(self.acknowledged, 1) | dict.fromkeys(stuck, 0)
         assert audit["stale"] == []
         earned = Counter(name for (name, _), right in self.last.items() if right)
