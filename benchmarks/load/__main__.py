@@ -74,7 +74,7 @@ def measure(options: argparse.Namespace, port: int, floor_port: int, worker: int
     old, question = school.answered(options.stored)
     multiply_history(old, options.history)
     settle_database()
-    measures = Measures(school, port, Floor(floor_port, calls=600 if options.quick else 5000))
+    measures = Measures(school, port, Floor(floor_port, calls=5000))
     items = measures.some_items(measures.start_attempts(), 3 * options.students)
     measures.start_attempts("The same questions, set again")
     measures.start_on_page()
