@@ -78,10 +78,10 @@ class Batch(Remembering):
         """For each variant, the first one that has the same values for these names."""
         cells = [row for name in names & self.data.keys() for row in self.data[name]]
         rows = [self.values[name] for name in names & self.values.keys()] + cells
+        if not rows:
+            return [0] * self.size
         first: dict[Hashable, int] = {}
-        return [first.setdefault(each, index) for index, each in enumerate(zip(*rows, strict=True))] or [
-            0
-        ] * self.size
+        return [first.setdefault(each, index) for index, each in enumerate(zip(*rows, strict=True))]
 
     def lift(self, values: Array) -> Array:
         """Floats that stand for short decimals, in this batch's own kind of number."""

@@ -80,9 +80,7 @@ class Response(Remembering):
     parts: Sequence[Part]
     results: dict[str, Result] = field(default_factory=dict)
     unrounded: dict[str, Fraction] = field(default_factory=dict)  # what passing answers were rounded from
-    inexact: set[str] = field(
-        default_factory=set
-    )  # the numbers that aren't the very key, be they right or wrong
+    inexact: set[str] = field(default_factory=set)  # numbers, right or wrong, that aren't the very key
 
     def was_read(self, name: str) -> bool:
         result = self.results.get(name, BLANK)

@@ -70,9 +70,8 @@ def engine_build() -> str:
 def awaiting_engine(column: Literal["checked_with", "drawn_with"]) -> QuerySet[QuestionVersion]:
     """The ready versions that today's engine has yet to check, or to draw."""
     build = engine_build()
-    other = Q((f"{column}__lt", build)) | Q(
-        (f"{column}__gt", build)
-    )  # unlike "not equal", these use the index
+    # Unlike "not equal", these use the index.
+    other = Q((f"{column}__lt", build)) | Q((f"{column}__gt", build))
     return QuestionVersion.objects.filter(other, state=QuestionVersion.State.READY)
 
 
