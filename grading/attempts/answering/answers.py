@@ -17,7 +17,12 @@ from questions.engine.answers.results import Reading
 from questions.engine.sheets.sheet import Field, Option, Sheet
 from questions.versions.variants import pools
 
-LONGEST_ANSWER = 20_000
+LONGEST_SAVED = (
+    50_000  # well past what the engine accepts, so that a draft which is too long can be shortened
+)
+CUT_SHORT = Reading(
+    problem=f"This is far too long. Only its first {LONGEST_SAVED:,} characters can be saved."
+)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # PostgreSQL's JSON holds neither
 
 
@@ -54,11 +59,7 @@ def as_stored(item: AttemptItem, sent: Mapping[str, str]) -> dict[str, str]:
 def read_answers(item: AttemptItem, sent: Mapping[str, str]) -> tuple[dict[str, str], dict[str, Reading]]:
     """The answers as they would be stored, and how each was read. Nothing here depends on the key."""
     stored = as_stored(item, sent)
-    refused = {
-        storable(name): Reading(problem=f"An answer can have at most {LONGEST_ANSWER:,} characters.")
-        for name, text in sent.items()
-        if len(text) > LONGEST_ANSWER
-    }
+    refused = {storable(name): CUT_SHORT for name, text in sent.items() if len(text) > LONGEST_SAVED}
     question = _question(item)
     for name in question.shuffled_options:
         picked = _ids(sent.get(name, ""))
@@ -82,7 +83,7 @@ def same_answers(first: Mapping[str, str], second: Mapping[str, str]) -> bool:
 
 
 def storable(text: str) -> str:
-    return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text[:LONGEST_ANSWER])
+    return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text[:LONGEST_SAVED])
 
 
 def _question(item: AttemptItem) -> engine.Question:

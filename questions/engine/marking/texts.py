@@ -6,7 +6,7 @@ from questions.engine.answers.results import Reading, Result, Status
 from questions.engine.arithmetic.batch import BatchVariant
 from questions.engine.parts.part import Marker, Part, Response
 
-LONGEST = 5000
+LONGEST = 20_000
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from grading.attempts.answering.drafts import save_draft
 from grading.attempts.lifecycle import attempt_with_variants, hand_in, start_attempt
 from grading.attempts.secrecy.solutions import shown_results
 from grading.models import Extension, Grade, Submission
+from tests.support import specs
 from tests.support.answering import answer, fresh, half_right, points, right, solution, state, wrong
 from tests.support.school import work
 
@@ -204,3 +205,20 @@ def test_where_late_work_never_closes_nothing_waits_for_the_close_and_release_wa
     grant_extension(school.teacher.user, Extension(assignment=assignment, member=school.student, days=7))
     clock.advance(3 * MINUTE)
     assert (shown(item), shown(other)) == ((True, False), (True, True))
+
+
+@pytest.mark.parametrize(
+    ("length", "kept", "problem"),
+    [
+        (20_000, 20_000, ""),
+        (27_000, 27_000, "This is longer than 20,000 characters."),
+        (50_001, 50_000, "This is far too long. Only its first 50,000 characters can be saved."),
+    ],
+)
+def test_a_long_essay_reaches_staff_whole_or_its_writer_is_told(school, length, kept, problem):
+    [item] = school.start(school.assignment(specs.EXPLAIN, mode="exam"))
+    assert save_draft(fresh(item), {"why": "x" * length}).readings["why"].problem == problem
+    hand_in(item.attempt)
+    work()
+    handed_in = Submission.objects.get()
+    assert (len(handed_in.answers["why"]), handed_in.awaiting_staff) == (kept, True)

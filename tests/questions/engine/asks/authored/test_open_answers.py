@@ -127,7 +127,7 @@ def test_the_right_option_waits_in_reveal():
 def test_an_explanation_waits_for_staff_with_its_rubric():
     asked = question({}, part("text", rubric=["Names the slope", "Gives an example"]))
     assert status(asked.variant({}), "Downhill.") == "awaiting_staff"
-    assert status(asked.variant({}), "x" * 5001) == "invalid"
+    assert status(asked.variant({}), "x" * 20_001) == "invalid"
     assert asked.rubric("p") == ("Names the slope", "Gives an example")
 
 
