@@ -59,14 +59,14 @@ def assignment(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @_action
 def start(request: SignedInRequest, pk: int) -> HttpResponse:
-    state = find_state(request.user, pk)
-    attempt = state.attempt
+    attempt = find_state(request.user, pk).attempt
     try:
         _, items = lifecycle.start_attempt(
             attempt.assignment, attempt.member, request.POST.get("access_code", "")
         )
     except ValidationError as error:
-        return _cover(request, state, code_problem=error.messages[0])
+        messages.error(request, error.messages[0])
+        return redirect("assignment", pk)
     except RefusedError as refusal:
         messages.error(request, str(refusal))
         return redirect("assignment", pk)
@@ -137,7 +137,7 @@ def _started(request: SignedInRequest, pk: int) -> AttemptState:
     return state
 
 
-def _cover(request: SignedInRequest, state: AttemptState, code_problem: str = "") -> HttpResponse:
+def _cover(request: SignedInRequest, state: AttemptState) -> HttpResponse:
     """All that is shown before the start: the terms, and nothing of the questions."""
     attempt = state.attempt
     catch_up_loaded(attempt)
@@ -148,7 +148,6 @@ def _cover(request: SignedInRequest, state: AttemptState, code_problem: str = ""
         "max_points": max_points(attempt.assignment, items),
         # Work on paper is marked by an override, with no start.
         "points": attempt.points if state.shows_feedback else None,
-        "code_problem": code_problem,
     }
     return render(request, "web/cover.html", context)
 

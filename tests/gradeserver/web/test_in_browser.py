@@ -194,14 +194,25 @@ def test_an_exam_from_the_access_code_to_handing_in(school, open_page, scripts):
     assert eventually(lambda: Attempt.objects.get().points == 20)
 
 
-def test_a_wrong_access_code_is_reported_in_the_colour_of_an_error(school, open_page):
+def test_back_works_after_a_wrong_access_code(school, open_page):
     exam = school.assignment(mode="exam", access_code="owl")
     page = open_page("student")
     page.goto(f"/assignments/{exam.pk}/")
-    fill(page, {"access_code": "hawk"})
-    follow(page, "Start the exam")
-    red = page.locator("#access-code").evaluate("box => getComputedStyle(box).borderTopColor")
-    expect(page.locator("#code-problem")).to_have_css("color", red)
+    for code in ("hawk", "owl"):
+        fill(page, {"access_code": code})
+        follow(page, "Start the exam")
+    page.go_back()
+    expect(page.get_by_role("heading", name=exam.title)).to_be_visible()
+
+
+def test_a_refused_report_is_explained_in_the_colour_of_an_error(school, open_page):
+    [item] = school.start(school.assignment())
+    page = open_page("student")
+    page.goto(f"/questions/{item.pk}/report/")
+    fill(page, {"text": " "})
+    follow(page, "Send the report")
+    red = page.locator("#text").evaluate("box => getComputedStyle(box).borderTopColor")
+    expect(page.locator("#problem")).to_have_css("color", red)
 
 
 def test_when_time_ends_the_page_moves_on_and_what_was_typed_is_marked(school, open_page, monkeypatch):

@@ -90,7 +90,7 @@ def test_guessing_the_access_code_pauses_only_the_guesser(clock, school, student
     exam = school.assignment(mode="exam", access_code="Owl 7")
     start = f"/assignments/{exam.pk}/start/"
     for guess in range(MOST_GUESSES):
-        assert "That isn't the access code" in words(student.post(start, {"access_code": guess}))
+        assert "That isn't the access code" in words(student.post(start, {"access_code": guess}, follow=True))
     assert "too many wrong codes" in words(student.post(start, {"access_code": "owl 7"}, follow=True))
     assert not Attempt.objects.exists()
     student.force_login(school.classmate.user)
