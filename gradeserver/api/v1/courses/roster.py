@@ -19,8 +19,9 @@ class RosterProblem(TypedDict):
 
 
 class RosterReport(TypedDict):
-    """Counts of students. With any problem, nothing is saved."""
+    """Counts of students. With any problem, or in a dry run, they say what would happen and `saved` is false."""
 
+    saved: bool
     added: int
     updated: int
     unchanged: int
@@ -53,6 +54,7 @@ class Roster(Endpoint):
         report = import_roster(self.caller.user, course, body.pop("file").read(MOST_BYTES + 1), **body)
         return Response(
             RosterReport(
+                saved=not (report.problems or body["dry_run"]),
                 added=report.added,
                 updated=report.updated,
                 unchanged=report.unchanged,

@@ -63,6 +63,9 @@ def test_a_class_list_is_previewed_imported_and_unchanged_the_second_time(school
         (1, 0, []),
         (0, 1, []),
     ]
+    assert [each["saved"] for each in reports] == [False, True, True]
+    twice = SimpleUploadedFile("class.csv", b"Username,Student ID\nann,1\nbob,1\n")
+    assert upload(file=twice).json()["saved"] is False
     assert teacher.list(f"courses/{school.course.pk}/members/?username=jose")[0]["name"] == "José Sample"
 
 
