@@ -16,7 +16,7 @@ from gradeserver.accounts.membership.leaving import stranding
 from gradeserver.accounts.models import User
 from gradeserver.api.models import Delivery, Webhook
 from gradeserver.api.webhooks import sending
-from gradeserver.lti.grades import passback
+from gradeserver.lti.grades import queueing
 from gradeserver.lti.models import Delivery as LmsDelivery
 from grading.courses.people.members import NO_WAY_IN
 from grading.models import Assignment, AssignmentItem, Course, Membership, ProblemReport, Regrade, Submission
@@ -149,7 +149,7 @@ def _unreleased(user: User) -> Iterator[Notice]:
 def _deliveries(user: User) -> Iterator[Notice]:
     to_lms = LmsDelivery.objects.filter(link__assignment__in=Assignment.objects.for_teacher(user).current())
     for failed, place, page in [
-        (passback.failing(to_lms), "Your LMS", "lti_lmscourse"),
+        (queueing.failing(to_lms), "Your LMS", "lti_lmscourse"),
         (sending.failing(Delivery.objects.for_teacher(user).current()), "Webhooks", "api_delivery"),
     ]:
         if count := failed.count():

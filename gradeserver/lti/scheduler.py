@@ -21,7 +21,7 @@ from .calls import (
     ThrottledError,
     explained,
 )
-from .grades import results, scores
+from .grades import results, sending
 from .models import Delivery, Link, LmsCourse, Registration
 from .people import roster
 
@@ -87,7 +87,7 @@ def _serve(lms_course: LmsCourse) -> None:
         connector = Connector(lms_course.registration, session)
         if roster.is_due(lms_course):
             roster.sync_some(lms_course, connector, time.monotonic() + TURN_SECONDS)
-        if not scores.send_due(lms_course, connector, time.monotonic() + TURN_SECONDS):
+        if not sending.send_due(lms_course, connector, time.monotonic() + TURN_SECONDS):
             results.read_due(lms_course, connector, time.monotonic() + TURN_SECONDS)
 
 

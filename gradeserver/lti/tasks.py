@@ -1,6 +1,6 @@
 from gradeserver.core.workers.queues import background_task
 
-from .grades import passback
+from .grades import queueing
 from .launches import pruning
 from .models import Registration
 
@@ -11,7 +11,7 @@ def call_lms() -> bool:
         return False
     from . import scheduler  # late, as only this queue needs its libraries, and only with an LMS
 
-    return passback.follow_results() | scheduler.take_turn()
+    return queueing.follow_results() | scheduler.take_turn()
 
 
 @background_task("bulk")

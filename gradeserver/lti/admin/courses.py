@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from gradeserver.core.views.base_admin import View, page_of, user_of
 from gradeserver.core.views.forms import posted
-from gradeserver.lti.grades import passback, results
+from gradeserver.lti.grades import queueing, results
 from gradeserver.lti.launches import linking
 from gradeserver.lti.people import matching, roster
 from gradeserver.lti.people.class_list import contradict, details_of
@@ -135,7 +135,7 @@ class LmsCourseAdmin(ScopedAdmin[LmsCourse]):
             if "read" in request.POST:
                 results.request_read(link, at_once=True)
             else:
-                passback.set_sending(link, on="stop" not in request.POST)
+                queueing.set_sending(link, on="stop" not in request.POST)
             end_pause(lms_course.registration_id, lms_course)
             return redirect(request.path)
         problems = link.deliveries.filter(

@@ -15,7 +15,7 @@ from grading.models import Assignment
 from grading.scoring.loading import items_in
 from grading.scoring.totals import chosen_items, max_points
 
-from .passback import move_column
+from .queueing import move_column
 
 SCORE_SCOPE: Final = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 COLUMNS_SCOPE: Final = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"

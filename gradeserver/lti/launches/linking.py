@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from gradeserver.accounts.models import User
 from gradeserver.core.assigning import assign
-from gradeserver.lti.grades import passback
+from gradeserver.lti.grades import queueing
 from gradeserver.lti.models import Link, LmsCourse, Registration
 from gradeserver.lti.people.access import invite, join_account, new_accounts, usual_accounts
 from grading.courses.editing import create_course
@@ -103,7 +103,7 @@ def note_launch(lms_course: LmsCourse, launch: Launch, refresh_roster: bool) -> 
     if changes:
         _save(lms_course, changes)
     if changes.keys() & {"columns_url", "grade_scopes"}:
-        passback.retry_without_column(lms_course.links.all())
+        queueing.retry_without_column(lms_course.links.all())
 
 
 def link_of(lms_course: LmsCourse, launch: Launch) -> Link | None:
@@ -171,9 +171,9 @@ def tie(
         link.save()
         if column_url:  # an activity with no column of its own may have borrowed this one
             links.filter(column_url=column_url).exclude(pk=link.pk).update(column_url="")
-        passback.start_link(link)
+        queueing.start_link(link)
         if moved:
-            passback.move_column(link, column_url)
+            queueing.move_column(link, column_url)
     return link
 
 
@@ -182,7 +182,7 @@ def expect_link(lms_course: LmsCourse, assignment: Assignment) -> None:
     """A teacher has picked it. Its grades can then flow even if students come by another way."""
     lock_course(lms_course.course)
     if not lms_course.links.filter(assignment=assignment).exists():
-        passback.start_link(lms_course.links.create(assignment=assignment))
+        queueing.start_link(lms_course.links.create(assignment=assignment))
 
 
 def _save(record: LmsCourse | Link, changes: dict[str, Any]) -> None:

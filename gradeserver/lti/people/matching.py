@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from gradeserver.accounts.models import User
 from gradeserver.core.assigning import assign
-from gradeserver.lti.grades.passback import resend_member
+from gradeserver.lti.grades.queueing import resend_member
 from gradeserver.lti.launches.messages import Person
 from gradeserver.lti.models import Access, LmsCourse, Participant
 from grading.courses.people.members import change_member, enrol, lock_course

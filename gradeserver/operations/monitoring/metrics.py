@@ -15,7 +15,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from gradeserver.api.webhooks import sending
-from gradeserver.lti.grades import passback
+from gradeserver.lti.grades import queueing
 from grading.models import Grade, Submission
 
 RECENT_GRADES = 1000
@@ -46,7 +46,7 @@ class SiteMetrics(Collector):
         failed = GaugeMetricFamily(
             "gradeserver_failed_deliveries", "Totals that can't be sent", labels=["to"]
         )
-        failed.add_metric(["lti"], passback.count_failing())
+        failed.add_metric(["lti"], queueing.count_failing())
         failed.add_metric(["webhook"], sending.count_failing())
         yield failed
 

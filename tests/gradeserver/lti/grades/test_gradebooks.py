@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from gradeserver.lti import scheduler
-from gradeserver.lti.grades import passback
+from gradeserver.lti.grades import queueing
 from gradeserver.lti.models import Delivery, LmsCourse
 from tests.gradeserver.lti.conftest import Student, on_both, on_canvas
 from tests.gradeserver.lti.visitor import answer
@@ -69,7 +69,7 @@ def test_a_long_queue_takes_turns_with_another_course(linked, clock, monkeypatch
     linked.lms.context_id = "course-1"
     whole_class(linked, clock, 3)
     monkeypatch.setattr(scheduler, "TURN_SECONDS", 0)
-    passback.follow_results()
+    queueing.follow_results()
     for _ in range(2):
         clock.advance(timedelta(seconds=1))
         scheduler.take_turn()

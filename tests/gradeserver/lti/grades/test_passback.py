@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from gradeserver.lti import calls, tasks
-from gradeserver.lti.grades import passback
+from gradeserver.lti.grades import queueing
 from gradeserver.lti.models import Delivery
 from grading.assignments.overrides import excuse
 from grading.assignments.publishing import release_now
@@ -158,12 +158,12 @@ def test_a_grade_outlasts_any_fault_with_few_calls(student, part, fault):
     for _ in range(6):
         assert student.grade_after(seconds=4) is None
     assert 1 <= student.lms.called(part) <= 2
-    assert passback.count_failing() == 1
+    assert queueing.count_failing() == 1
     assert "tried again" in student.teachers_page
 
     student.lms.faults.clear()
     assert student.grade_after(minutes=10) == (10, 10)
-    assert (student.state, passback.count_failing()) == ("sent", 0)
+    assert (student.state, queueing.count_failing()) == ("sent", 0)
 
 
 def test_retry_after_is_honoured(student):
@@ -192,7 +192,7 @@ def test_a_change_while_a_score_is_on_its_way_is_not_lost(student, monkeypatch):
         monkeypatch.setattr(calls.Connector, "make_service_request", send)
         student.override("8")
         student.clock.advance(timedelta(milliseconds=1))
-        passback.follow_results()
+        queueing.follow_results()
         return send(*args, **options)
 
     monkeypatch.setattr(calls.Connector, "make_service_request", send_and_change)

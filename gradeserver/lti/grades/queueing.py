@@ -1,4 +1,4 @@
-"""Say which totals need looking at. Every change and release is in the feed, so nothing can forget to come here."""
+"""Queue the totals to send. Every change and release is in the feed, so nothing can forget to come here."""
 
 from collections import defaultdict
 from collections.abc import Iterable
