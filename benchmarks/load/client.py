@@ -29,8 +29,9 @@ def send(connection: HTTPConnection, call: Call) -> bytes:
     connection.request("GET" if call.body is None else "POST", call.path, call.body, call.headers)
     response = connection.getresponse()
     reply = response.read()
-    is_redirected = call.onward and response.getheader("Location", "").startswith(call.onward)
-    if not (is_redirected if call.onward else response.status < 300):
+    location = response.getheader("Location", "")
+    worked = location.startswith(call.onward) if call.onward else response.status < 300
+    if not worked:
         raise RuntimeError(f"{response.status} from {call.path}: {reply[:500]!r}")
     return reply
 

@@ -50,9 +50,8 @@ def _written(rows: Sequence[models.Model], ending: str, with_key: bool) -> Itera
     table, connection = _table(type(rows[0]), with_key), connections[DEFAULT_DB_ALIAS]
     start = f"INSERT INTO {table.name} ({table.columns})"
     with connection.cursor() as cursor:
-        if (
-            connection.vendor == "postgresql"
-        ):  # as one parameter: psycopg takes longer over many than the server
+        if connection.vendor == "postgresql":
+            # As one parameter, since psycopg takes longer over many than the server takes to store them.
             values = table.values(rows, lambda field, value: field.get_prep_value(value))
             records = to_json([dict(zip(table.column_names, each, strict=True)) for each in values]).decode()
             source = f"SELECT {table.columns} FROM json_populate_recordset(NULL::{table.name}, %s)"

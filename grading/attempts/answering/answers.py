@@ -17,9 +17,8 @@ from questions.engine.answers.results import Reading
 from questions.engine.sheets.sheet import Field, Option, Sheet
 from questions.versions.variants import pools
 
-LONGEST_SAVED = (
-    50_000  # well past what the engine accepts, so that a draft which is too long can be shortened
-)
+# Well past what the engine accepts, so that a draft which is too long can be shortened.
+LONGEST_SAVED = 50_000
 CUT_SHORT = Reading(
     problem=f"This is far too long. Only its first {LONGEST_SAVED:,} characters can be saved."
 )
