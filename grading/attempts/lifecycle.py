@@ -6,6 +6,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from gradeserver.core.chunking import CHUNK
+from gradeserver.core.database.rows import only_row
 from gradeserver.core.database.storing import insert
 from gradeserver.core.errors import RefusedError
 from gradeserver.core.workers.queues import wake_after_commit
@@ -39,7 +40,7 @@ GRACE = timedelta(seconds=1)
 
 def attempt_of(assignment: Assignment, member: Membership) -> Attempt:
     """The member's attempt, unsaved if they have none."""
-    attempt = queries.stored_attempt(assignment.pk, member.pk) or Attempt()
+    attempt = only_row(Attempt.objects.filter(assignment=assignment, member=member)) or Attempt()
     attempt.assignment, attempt.member = assignment, member
     return attempt
 
@@ -48,17 +49,23 @@ def start_attempt(
     assignment: Assignment, member: Membership, access_code: str = "", audit: AuditRecord | None = None
 ) -> tuple[AttemptState, list[AttemptItem]]:
     """Start the member's attempt, or resume it while it is open."""
-    attempt = attempt_of(assignment, member)
-    state = state_of(attempt)
+    state = state_of(attempt_of(assignment, member))
+    return state, start_or_resume(state, access_code, audit)
+
+
+def start_or_resume(
+    state: AttemptState, access_code: str = "", audit: AuditRecord | None = None
+) -> list[AttemptItem]:
+    """The same, for a caller that has just read the attempt."""
+    assignment, member = state.attempt.assignment, state.attempt.member
     state.require_open()
-    if attempt.started_at is None and member.is_student:
+    if state.attempt.started_at is None and member.is_student:
         if not assignment.published:
             raise RefusedError("not_open", "This hasn't been published yet.")
         check_access_code(assignment, member, access_code)
     if assignment.is_practice:
         require_no_exam(member.user_id)
-    items = _with_items(state, start=True, audit=audit)
-    return state, items
+    return _with_items(state, start=True, audit=audit)
 
 
 def attempt_with_variants(assignment: Assignment, member: Membership) -> Attempt:

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from fractions import Fraction
 from typing import cast
 
-from gradeserver.core.database.rows import change, fetch, fetch_joined, locking, only_row, select
+from gradeserver.core.database.rows import change, fetch, fetch_joined, only_row, select
 from grading.models import (
     Assignment,
     AssignmentItem,
@@ -45,18 +45,20 @@ def item_with_attempt(item_id: int) -> AttemptItem | None:
     return None
 
 
-def assignment_with_member(assignment_id: int, user_id: int) -> tuple[Assignment, Membership] | None:
-    """The assignment with its course, and the user's membership there, whether or not that lets them in."""
+def attempt_by_user(assignment_id: int, user_id: int) -> Attempt | None:
+    """With its `member`, `assignment` and course, and unsaved if they have none. The member may be shut out."""
     sql = """
         JOIN grading_course ON grading_course.id = grading_assignment.course_id
         JOIN grading_membership ON grading_membership.course_id = grading_course.id
+        LEFT JOIN grading_attempt ON assignment_id = grading_assignment.id AND member_id = grading_membership.id
         WHERE grading_assignment.id = %s AND grading_membership.user_id = %s
     """
-    for assignment, course, member in fetch_joined(
-        [Assignment, Course, Membership], sql, assignment_id, user_id
-    ):
+    tables = [Assignment, Course, Membership, Attempt]
+    for assignment, course, member, stored in fetch_joined(tables, sql, assignment_id, user_id):
+        attempt: Attempt = stored or Attempt()
         assignment.course = course
-        return assignment, member
+        attempt.assignment, attempt.member = assignment, member
+        return attempt
     return None
 
 
@@ -71,10 +73,6 @@ def submission_with_attempt(submission_id: int) -> Submission | None:
 
 def items_of(attempt_id: int) -> list[AttemptItem]:
     return fetch(AttemptItem, "WHERE attempt_id = %s", attempt_id)
-
-
-def stored_attempt(assignment_id: int, member_id: int) -> Attempt | None:
-    return only_row(fetch(Attempt, "WHERE assignment_id = %s AND member_id = %s", assignment_id, member_id))
 
 
 def assignment_items(assignment_ids: Collection[int]) -> list[AssignmentItem]:
@@ -97,13 +95,6 @@ def unfinished_exams(user_ids: Collection[int]) -> list[Attempt]:
     for attempt, member, assignment in rows:
         attempt.member, attempt.assignment = member, assignment
     return [attempt for attempt, *_ in rows]
-
-
-def lock_attempt(attempt_id: int) -> bool:
-    """Hold the attempt until the transaction ends, and say whether it has finished."""
-    sql = f"SELECT finished_at FROM grading_attempt WHERE id = %s {locking('NO KEY UPDATE')}"
-    [(finished_at,)] = select(sql, attempt_id)
-    return finished_at is not None
 
 
 def seen_fingerprints(user_id: int) -> set[int]:
@@ -157,15 +148,17 @@ def submissions_to(item_id: int) -> list[Submission]:
     return fetch(Submission, "WHERE item_id = %s ORDER BY id", item_id)
 
 
-def draft_and_last_submission(item_id: int) -> tuple[Draft | None, Submission | None]:
+def locked_work(item: AttemptItem) -> tuple[Attempt, Draft | None, Submission | None]:
+    """The question's attempt, held until the transaction ends, then its draft and its last submission."""
     sql = """
-        LEFT JOIN grading_draft ON grading_draft.item_id = grading_attemptitem.id
+        LEFT JOIN grading_draft ON grading_draft.item_id = %s
         LEFT JOIN grading_submission
             ON grading_submission.id = (SELECT MAX(id) FROM grading_submission WHERE item_id = %s)
-        WHERE grading_attemptitem.id = %s
+        WHERE grading_attempt.id = %s
     """
-    [[_, draft, last]] = fetch_joined([AttemptItem, Draft, Submission], sql, item_id, item_id)
-    return draft, last
+    tables, lock = [Attempt, Draft, Submission], (Attempt, [item.attempt_id])
+    [[attempt, draft, last]] = fetch_joined(tables, sql, item.pk, item.pk, item.attempt_id, lock=lock)
+    return attempt, draft, last
 
 
 def submission_with_key(item_id: int, key: str) -> Submission | None:

@@ -17,9 +17,7 @@ def hold_attempts(attempts: QuerySet[Attempt]) -> None:
 
 def lock_attempts(ids: Collection[int]) -> list[Attempt]:
     """Hold the attempts until the transaction ends. Whatever changes a grade or a total does this first."""
-    # Read only once the lock is held: rows joined in the locking query would date from before the wait.
-    queries.hold_attempts(ids)
-    return queries.attempts(ids)
+    return queries.locked_attempts(ids)
 
 
 def hold_unchanged(assignment: Assignment) -> bool:

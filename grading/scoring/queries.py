@@ -7,7 +7,7 @@ import json
 from collections.abc import Collection
 from typing import NamedTuple
 
-from gradeserver.core.database.rows import change, fetch, fetch_joined, in_utc, locking, select
+from gradeserver.core.database.rows import change, fetch, fetch_joined, in_utc, select
 from grading.models import Assignment, Attempt, Membership, Override
 from grading.models.fields import read_fraction
 
@@ -77,17 +77,13 @@ def set_graded(submission_ids: Collection[int], awaiting_staff: bool) -> None:
     change(sql, awaiting_staff, submission_ids, awaiting_staff)
 
 
-def hold_attempts(ids: Collection[int]) -> None:
-    select(f"SELECT id FROM grading_attempt WHERE id IN %s ORDER BY id {locking('NO KEY UPDATE')}", ids)
-
-
-def attempts(ids: Collection[int]) -> list[Attempt]:
+def locked_attempts(ids: Collection[int]) -> list[Attempt]:
     """By id, each with its `member` and `assignment`."""
     sql = """
         JOIN grading_membership ON grading_membership.id = grading_attempt.member_id
         WHERE grading_attempt.id IN %s ORDER BY grading_attempt.id
     """
-    rows = fetch_joined([Attempt, Membership], sql, ids)
+    rows = fetch_joined([Attempt, Membership], sql, ids, lock=(Attempt, ids))
     wanted = {attempt.assignment_id for attempt, _ in rows}
     assignments = {each.pk: each for each in fetch(Assignment, "WHERE id IN %s", wanted)}
     for attempt, member in rows:

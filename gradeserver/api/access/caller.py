@@ -75,11 +75,11 @@ class Caller:
 
     def may_do(self, attempt: Attempt) -> bool:
         """Whether it is in `work_to_do`. Asking each half alone is quicker, and one is usually enough."""
-        return self._owns(attempt) or self._acted_for(Attempt.objects.filter(pk=attempt.pk)).exists()
+        return self.owns(attempt) or self._acted_for(Attempt.objects.filter(pk=attempt.pk)).exists()
 
     def may_read(self, attempt: Attempt) -> bool:
         """Whether it is in `work_to_read`."""
-        return self._owns(attempt) or self._others_to_read(Attempt.objects.filter(pk=attempt.pk)).exists()
+        return self.owns(attempt) or self._others_to_read(Attempt.objects.filter(pk=attempt.pk)).exists()
 
     def work_to_list(self, model: type[Record]) -> CourseRows[Record]:
         """The same rows as `work_to_read`, whose OR would have a list search the whole site's work."""
@@ -108,7 +108,7 @@ class Caller:
     def questions(self) -> QuerySet[Question]:
         return Question.objects.filter(bank__in=self.banks()).select_related("newest")
 
-    def _owns(self, attempt: Attempt) -> bool:
+    def owns(self, attempt: Attempt) -> bool:
         in_course = self.course_id in (None, attempt.member.course_id)
         return in_course and not self.only_acts and attempt.is_owned_by(self.user)
 

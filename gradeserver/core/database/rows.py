@@ -11,12 +11,13 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, models
 
-from .prepared import execute_select
+from .prepared import Query, execute_selects
 
 Row = TypeVar("Row")
 Record = TypeVar("Record", bound=models.Model)
 Converter = Callable[[Any], Any]
 Parameter = int | str | Collection[int]
+Lock = tuple[type[models.Model], Collection[int]]  # a model, and the ids of its rows
 
 _LISTS = {"postgresql": ("= ANY(%s)", "{%s}"), "sqlite": ("IN (SELECT value FROM json_each(%s))", "[%s]")}
 
@@ -26,15 +27,20 @@ def only_row(rows: Iterable[Row]) -> Row | None:
     return next(iter(rows), None)
 
 
-def select(sql: str, *parameters: Parameter) -> list[tuple[Any, ...]]:
+def select(sql: str, *parameters: Parameter, lock: Lock | None = None) -> list[tuple[Any, ...]]:
     """Rows as the driver gives them. Only integers and text come back alike from both databases.
 
-    `IN %s` takes a collection of ids, which may be empty.
+    `IN %s` takes a collection of ids, which may be empty. The rows that `lock` names are locked first, by id, until
+    the transaction ends. That is a statement of its own, or the rows that are read would date from before the wait.
     """
     if any(isinstance(each, int) and abs(each) > models.BigIntegerField.MAX_BIGINT for each in parameters):
         return []  # an address can name such an id: no row has it, and SQLite would raise
+    queries = [_with_lists(sql, parameters)]
+    if lock and (ending := locking("NO KEY UPDATE")):
+        table, ids = lock[0]._meta.db_table, lock[1]
+        queries.insert(0, _with_lists(f"SELECT id FROM {table} WHERE id IN %s ORDER BY id {ending}", [ids]))
     with connection.cursor() as cursor:
-        execute_select(cursor, *_with_lists(sql, parameters))
+        execute_selects(cursor, queries)
         return list(cursor.fetchall())
 
 
@@ -45,7 +51,7 @@ def change(sql: str, *parameters: Parameter) -> int:
         return int(cursor.rowcount)
 
 
-def _with_lists(sql: str, parameters: Sequence[Parameter]) -> tuple[str, list[int | str]]:
+def _with_lists(sql: str, parameters: Sequence[Parameter]) -> Query:
     """Each collection is sent as one text, so that the statement is the same whatever its length."""
     test, brackets = _LISTS[connection.vendor]
     values = [
@@ -69,14 +75,16 @@ def fetch(model: type[Record], sql: str, *parameters: Parameter) -> list[Record]
     return [record for [record] in fetch_joined([model], sql, *parameters)]
 
 
-def fetch_joined(tables: Sequence[type[models.Model]], sql: str, *parameters: Parameter) -> list[list[Any]]:
+def fetch_joined(
+    tables: Sequence[type[models.Model]], sql: str, *parameters: Parameter, lock: Lock | None = None
+) -> list[list[Any]]:
     """For each row, one record of each model. `sql` follows `FROM` the first one's table, and joins the others.
 
     A record is None where a `LEFT JOIN` found none.
     """
     readers = [_reader(model) for model in tables]
     columns = ", ".join(reader.columns for reader in readers)
-    rows = select(f"SELECT {columns} FROM {tables[0]._meta.db_table} {sql}", *parameters)
+    rows = select(f"SELECT {columns} FROM {tables[0]._meta.db_table} {sql}", *parameters, lock=lock)
     return [[reader.read(values) for reader in readers] for values in map(iter, rows)]
 
 

@@ -59,11 +59,9 @@ def assignment(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @_action
 def start(request: SignedInRequest, pk: int) -> HttpResponse:
-    attempt = find_state(request.user, pk).attempt
+    state = find_state(request.user, pk)
     try:
-        _, items = lifecycle.start_attempt(
-            attempt.assignment, attempt.member, request.POST.get("access_code", "")
-        )
+        items = lifecycle.start_or_resume(state, request.POST.get("access_code", ""))
     except ValidationError as error:
         messages.error(request, error.messages[0])
         return redirect("assignment", pk)

@@ -13,8 +13,7 @@ from django.views.decorators.cache import never_cache
 from gradeserver.accounts.models import User
 from gradeserver.core.errors import RefusedError
 from gradeserver.frames.course_sessions import course_page
-from grading.attempts.lifecycle import attempt_of
-from grading.attempts.queries import assignment_with_member, item_with_attempt
+from grading.attempts.queries import attempt_by_user, item_with_attempt
 from grading.attempts.state import AttemptState, state_of
 from grading.attempts.trying_again.practice import require_offered
 from grading.models import Assignment, AttemptItem
@@ -45,8 +44,7 @@ def refused(request: HttpRequest, refusal: RefusedError) -> HttpResponse:
 
 
 def find_state(user: User, assignment_id: int) -> AttemptState:
-    found = assignment_with_member(assignment_id, user.pk)
-    attempt = found and attempt_of(*found)
+    attempt = attempt_by_user(assignment_id, user.pk)
     if attempt is None or not attempt.is_owned_by(user):
         assignments = Assignment.objects.filter(pk=assignment_id)
         if user.memberships.within_reach(user).filter(

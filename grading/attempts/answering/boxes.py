@@ -76,6 +76,5 @@ class Boxes:
 
 def lock_boxes(item: AttemptItem) -> tuple[Boxes, bool]:
     """The boxes, which nothing else changes until the transaction ends, and whether the attempt has ended."""
-    ended = queries.lock_attempt(item.attempt_id)
-    draft, last = queries.draft_and_last_submission(item.pk)
-    return Boxes(item, draft or Draft(item_id=item.pk), last), ended
+    attempt, draft, last = queries.locked_work(item)
+    return Boxes(item, draft or Draft(item_id=item.pk), last), attempt.finished_at is not None

@@ -22,6 +22,7 @@ from grading.attempts.secrecy.shared_keys import CHOICES, also_marked, shared_fi
 from grading.attempts.secrecy.solutions import ShownSolution
 from grading.attempts.state import ARCHIVED, AttemptState, state_of, states_of
 from grading.models import Attempt, AttemptItem, Grade, Membership, SlipRound, Submission
+from grading.scoring.locks import lock_attempts
 from questions import engine
 from questions.engine.answers.results import Status
 from questions.versions.variants import pools
@@ -96,7 +97,7 @@ def next_round(member: Membership, code: str) -> SlipRound:
     if slip is None:
         raise RefusedError("no_slip", "This isn't one of your recent slips.")
     _require_current(member)
-    queries.lock_attempt(slip.item.attempt_id)
+    lock_attempts([slip.item.attempt_id])
     rounds = SlipRound.objects.filter(item__attempt__member=member)
     if waiting := rounds.filter(item=slip.item, code=code, part=slip.part, answered_at=None).first():
         return waiting

@@ -69,7 +69,7 @@ def test_a_question_s_rows(items, django_assert_num_queries):
         for plain, usual in [
             (queries.submissions_to(item.pk), submissions),
             (queries.grades_of(item.pk), grades),
-            (queries.draft_and_last_submission(item.pk), [draft, submissions.last()]),
+            (queries.locked_work(item), [item.attempt, draft, submissions.last()]),
             ([queries.draft_of(item.pk)], [draft]),
             (
                 [queries.submission_with_key(item.pk, "first")],
@@ -90,7 +90,7 @@ def test_a_submission_s_rows(items):
 
 def test_an_attempt_s_rows(items):
     for attempt in Attempt.objects.all():
-        found = queries.stored_attempt(attempt.assignment_id, attempt.member_id)
+        found = queries.attempt_by_user(attempt.assignment_id, attempt.member.user_id)
         assert stored_values(found) == stored_values(attempt)
         held = sorted(queries.items_of(attempt.pk), key=lambda item: item.pk)
         assert stored_values(*held) == stored_values(*attempt.items.order_by("pk"))
@@ -105,18 +105,17 @@ def test_an_attempt_s_rows(items):
             (pk, Submission.objects.filter(item=pk).exists(), answers or {}, readable or {})
             for pk, answers, readable in ordered
         ]
-        with transaction.atomic():
-            assert queries.lock_attempt(attempt.pk) == (attempt.finished_at is not None)
 
 
-def test_an_assignment_with_a_user_s_membership(school):
+def test_a_member_who_has_not_begun_has_an_unsaved_attempt(school):
     assignment = Assignment.objects.get(pk=school.assignment().pk)
     for member in school.course.members.all():
-        found, its_member = queries.assignment_with_member(assignment.pk, member.user_id)
-        assert stored_values(found, found.course, its_member) == stored_values(
+        found = queries.attempt_by_user(assignment.pk, member.user_id)
+        assert found.pk is None
+        assert stored_values(found.assignment, found.assignment.course, found.member) == stored_values(
             assignment, assignment.course, member
         )
-    assert queries.assignment_with_member(assignment.pk, school.outsider.user_id) is None
+    assert queries.attempt_by_user(assignment.pk, school.outsider.user_id) is None
 
 
 def test_a_repeat_s_key_finds_its_submission_only_within_its_question(items):

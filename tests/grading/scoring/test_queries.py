@@ -62,9 +62,9 @@ def test_waiting_submissions(attempts):
 def test_attempts_work(attempts):
     for ids in ([], attempts[:2], attempts[::-1]):
         usual = Attempt.objects.filter(pk__in=ids).order_by("pk")
-        assert [stored_values(each, each.member, each.assignment) for each in queries.attempts(ids)] == [
-            stored_values(each, each.member, each.assignment) for each in usual
-        ]
+        assert [
+            stored_values(each, each.member, each.assignment) for each in queries.locked_attempts(ids)
+        ] == [stored_values(each, each.member, each.assignment) for each in usual]
         unmarked = Submission.objects.filter(
             Q(state="pending") | Q(awaiting_staff=True), item__attempt__in=ids
         )

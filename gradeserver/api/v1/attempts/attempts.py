@@ -19,13 +19,13 @@ from gradeserver.api.models import Scope
 from gradeserver.core.database.rows import only_row
 from gradeserver.core.errors import RefusedError
 from grading.assignments.previews import discard_preview
-from grading.attempts.lifecycle import attempt_of, hand_in, items_of, start_attempt
-from grading.attempts.queries import assignment_with_member, item_with_attempt
+from grading.attempts.lifecycle import attempt_of, hand_in, items_of, start_or_resume
+from grading.attempts.queries import attempt_by_user, item_with_attempt
 from grading.attempts.secrecy.exams import require_no_exam
 from grading.attempts.state import state_of, states_of
 from grading.attempts.trying_again.practice import practise_again
 from grading.attempts.trying_again.retakes import retake
-from grading.models import Assignment, AssignmentItem, Attempt, AttemptItem, Course, Membership
+from grading.models import AssignmentItem, Attempt, AttemptItem, Course, Membership
 
 from .attempt_pages import AttemptStanding, FullAttempt, attempt_standing, full_attempt
 from .sheets import DealtItem, dealt_item
@@ -82,15 +82,16 @@ class Working(Endpoint):
             raise ValidationError({"student": "The course has no current student with that username."})
         return member
 
-    def assignment_and_member(self, username: str | None) -> tuple[Assignment, Membership]:
-        own = None if username else assignment_with_member(self.kwargs["id"], self.caller.user.pk)
-        if own and self.caller.may_do(Attempt(assignment=own[0], member=own[1])):
+    def attempt_by(self, username: str | None) -> Attempt:
+        """On the assignment that the path names. It is unsaved if the member has none."""
+        own = None if username else attempt_by_user(self.kwargs["id"], self.caller.user.pk)
+        if own and self.caller.owns(own):
             return own
         assignment = self.find(self.caller.assignments().select_related("course"))
         member = self.member_in(assignment.course_id, username)
         if member.user_id != self.caller.user.pk and not assignment.published:
             raise RefusedError("not_open", "This hasn't been published yet.")
-        return assignment, member
+        return attempt_of(assignment, member)
 
     def attempt_to_do(self) -> Attempt:
         return self.find(begun(self.caller.work_to_do(Attempt)))
@@ -111,9 +112,9 @@ class StartAttempt(Working):
     def post(self, request: Request, id: int) -> Response:
         """Start an attempt, or resume an open one. A member of staff's own is a preview, and never counts."""
         body = self.body(StartSerializer) if request.data else {}
-        assignment, member = self.assignment_and_member(body.get("student"))
-        audit = self.caller.audit_of("Started", assignment, member)
-        state, items = start_attempt(assignment, member, body.get("access_code", ""), audit)
+        state = state_of(self.attempt_by(body.get("student")))
+        audit = self.caller.audit_of("Started", state.attempt.assignment, state.attempt.member)
+        items = start_or_resume(state, body.get("access_code", ""), audit)
         is_new = state.attempt.started_at == state.now
         return Response(full_attempt(request, state, items), 201 if is_new else 200)
 
@@ -124,8 +125,7 @@ class OwnStanding(Working):
     @extend_schema(responses=AttemptStanding)
     def get(self, request: Request, id: int) -> Response:
         """A student's dates and total on an assignment. It starts nothing."""
-        assignment, member = self.assignment_and_member(self.query().get("student"))
-        return Response(attempt_standing(state_of(attempt_of(assignment, member))))
+        return Response(attempt_standing(state_of(self.attempt_by(self.query().get("student")))))
 
 
 @extend_schema(responses=AttemptStanding)

@@ -24,6 +24,6 @@ class Launches(Working):
     @extend_schema(request=StudentSerializer, responses={201: LaunchLink})
     def post(self, request: Request, id: int) -> Response:
         """Make an address that signs a student in to this assignment, once. The session reaches only this course."""
-        assignment, member = self.assignment_and_member(self.body(StudentSerializer).get("student"))
-        launch, path = make_launch(self.caller, assignment, member)
+        attempt = self.attempt_by(self.body(StudentSerializer).get("student"))
+        launch, path = make_launch(self.caller, attempt.assignment, attempt.member)
         return Response(LaunchLink(url=public_url(request, path), expires_at=launch.expires_at), 201)

@@ -17,7 +17,7 @@ def statements(call):
 
 def test_submitting_and_polling_take_a_fixed_few_statements(school, teacher, student):
     item = student.start(school.assignment(specs.product(), tries=4))
-    reads = ["SELECT"] * 4  # the caller, the item, the lock, and the draft with the last submission
+    reads = ["SELECT"] * 3  # the caller, the item, and the locked attempt with the draft and last submission
     assert statements(lambda: student.submit(item, {"p": 1})) == [*reads, "UPDATE", "INSERT"]
     audited = statements(lambda: teacher.submit(item, {"p": 2}, **{"Idempotency-Key": "k"}))
     assert audited == [*reads, "SELECT", "SELECT", "UPDATE", "INSERT", "INSERT"]  # their right, and the key

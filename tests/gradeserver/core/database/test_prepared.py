@@ -54,3 +54,16 @@ print(small, grown, whole_scans())
 
 def test_a_plan_made_for_a_small_table_is_soon_made_again(distributed):
     assert distributed.python(GROWING) == "1 1 0"
+
+
+LISTS = """
+from gradeserver.core.database.rows import select
+
+for size in range(1, 11):
+    assert len(select("SELECT n FROM generate_series(1, 20) n WHERE n IN %s", range(1, size + 1))) == size
+print(select("SELECT generic_plans, custom_plans FROM pg_prepared_statements WHERE parameter_types <> '{}'"))
+"""
+
+
+def test_a_query_that_takes_a_list_is_not_planned_again_for_each_list(distributed):
+    assert distributed.python(LISTS) == "[(10, 0)]"
