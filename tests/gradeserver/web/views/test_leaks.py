@@ -23,10 +23,11 @@ def everything(client, item):
     assignment = f"/assignments/{item.attempt.assignment_id}/"
     paths = ["/", assignment, f"{assignment}status/", f"{assignment}hand-in/"]
     paths += [url(item, page) for page in ("", "?solution", "pending/", "report/")]
-    return "\n".join(client.get(path, follow=True).text for path in paths)
+    return without_chance("\n".join(client.get(path, follow=True).text for path in paths))
 
 
 def without_chance(source):
+    """Leave out random tokens. A form's id holds digits around a dot, and so can spell a key."""
     return re.sub(r'name="(csrfmiddlewaretoken|form-key|form-id)" value="[^"]+"', "", source)
 
 
@@ -68,12 +69,12 @@ def test_while_results_are_hidden_every_page_is_the_same_for_right_and_wrong(
     if ended:
         clock.advance(timedelta(hours=2))
         work()
-    when_wrong = without_chance(everything(student, item))
+    when_wrong = everything(student, item)
 
     # The same text, now judged right, and with its points raised by staff as well.
     submission.grades.update(score=1, fields={name: {"status": "correct"} for name in submission.answers})
     override(school.teacher.user, assignment, school.student, Decimal(7), "Sample", item.item)
-    assert without_chance(everything(student, item)) == when_wrong
+    assert everything(student, item) == when_wrong
 
     clock.advance(timedelta(hours=2))
     with changing(school.teacher.user, assignment):
@@ -138,7 +139,7 @@ def test_a_question_with_one_key_leaves_practice_while_it_counts(clock, school, 
     source = everything(student, item)
     source += student.post(f"/assignments/{practice.pk}/practise/", {"item": item.item_id}, follow=True).text
     source += student.post(url(item) + "?solution", TRACE_SLIP, follow=True).text
-    assert [each for each in ("8.315", "fitted") if each in source] == []
+    assert [each for each in ("8.315", "fitted") if each in without_chance(source)] == []
     clock.advance(timedelta(days=2))
     assert "8.315" in everything(student, item)
 
