@@ -90,7 +90,7 @@ class LargeCourse:
         member.sections.add(section)
         random, skill = Random(n), 0.3 + 0.65 * n / students
         for assignment in self.assignments:
-            for item in start_attempt(assignment, member)[1]:
+            for item in start_attempt(assignment, member):
                 knows = random.random() < skill
                 submit(item, _answers(item, knows))
                 if not knows and random.random() < 0.3:

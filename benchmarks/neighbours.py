@@ -79,7 +79,7 @@ class Class:
 
     def answering(self, source: str, **fields: Any) -> Callable[[str], Any]:
         """A way for its first student to submit one text in every field of a new question."""
-        [item] = start_attempt(self.assign(source, **fields), self.members[0])[1]
+        [item] = start_attempt(self.assign(source, **fields), self.members[0])
         path, names = f"attempt-items/{item.pk}/submissions/", item.fields_to_answer
 
         def submit(text: str) -> Any:
@@ -174,7 +174,7 @@ class Neighbours:
         """Of ten tries by each student."""
         assignment = self.busy.assign(specs.product())
         with transaction.atomic():
-            items = [start_attempt(assignment, member)[1][0] for member in self.busy.members]
+            items = [start_attempt(assignment, member)[0] for member in self.busy.members]
             tries = Submission.objects.bulk_create(
                 Submission(item=item, answers={"p": str(n)}, arrived_at=timezone.now(), state="graded")
                 for item in items

@@ -74,7 +74,7 @@ class School:
 
     @transaction.atomic
     def start_all(self, assignment: Assignment) -> list[AttemptItem]:
-        return [item for each in self.students.values() for item in start_attempt(assignment, each.member)[1]]
+        return [item for each in self.students.values() for item in start_attempt(assignment, each.member)]
 
     def mixed_questions(self) -> list[Question]:
         """Evenly spaced through the shipped bank, so that every family of asks is there."""

@@ -88,14 +88,14 @@ def _make_course() -> None:
     for version in assigned.filter(state=QuestionVersion.State.PREPARING):
         prepare(version)
 
-    _, slip, explanation = start_attempt(tour, student)[1]
+    _, slip, explanation = start_attempt(tour, student)
     _submit(slip, _step_uphill(slip))
     _submit(explanation, {"why": EXPLANATIONS[0]})
     chance = Random(1)
     for number, classmate in enumerate(classmates, 1):
         skill = chance.uniform(0.4, 1)
-        matrix, slip, explanation = start_attempt(tour, classmate)[1]
-        for item in (matrix, slip, *start_attempt(lesson, classmate)[1]):
+        matrix, slip, explanation = start_attempt(tour, classmate)
+        for item in (matrix, slip, *start_attempt(lesson, classmate)):
             _submit(item, {} if chance.random() < skill else _known_mistake(item, chance))
         if number < len(EXPLANATIONS):
             _submit(explanation, {"why": EXPLANATIONS[number]})

@@ -45,12 +45,9 @@ def attempt_of(assignment: Assignment, member: Membership) -> Attempt:
     return attempt
 
 
-def start_attempt(
-    assignment: Assignment, member: Membership, access_code: str = "", audit: AuditRecord | None = None
-) -> tuple[AttemptState, list[AttemptItem]]:
+def start_attempt(assignment: Assignment, member: Membership, access_code: str = "") -> list[AttemptItem]:
     """Start the member's attempt, or resume it while it is open."""
-    state = state_of(attempt_of(assignment, member))
-    return state, start_or_resume(state, access_code, audit)
+    return start_or_resume(state_of(attempt_of(assignment, member)), access_code)
 
 
 def start_or_resume(

@@ -106,7 +106,7 @@ class Term:
         start_attempt(self.assignment, self.any_student())
 
     def any_item(self):
-        _, items = start_attempt(self.assignment, self.any_student())
+        items = start_attempt(self.assignment, self.any_student())
         return self.random.choice(sorted(items, key=lambda each: each.item_id))  # an exam shuffles them
 
     def answer(self):

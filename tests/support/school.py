@@ -66,7 +66,7 @@ class School:
     def start(self, assignment, member=None):
         """The items of a started attempt: the student's, unless another member is named."""
         assignment.refresh_from_db()
-        return start_attempt(assignment, member or self.student)[1]
+        return start_attempt(assignment, member or self.student)
 
 
 @pytest.fixture

@@ -145,7 +145,7 @@ def test_starting_needs_the_access_code_and_resuming_does_not(school):
     assignment = school.assignment(mode="exam", access_code="Maple")
     with pytest.raises(ValidationError, match="access code"):
         start_attempt(assignment, school.student, "oak")
-    _, items = start_attempt(assignment, school.student, " maple ")
+    items = start_attempt(assignment, school.student, " maple ")
     assert school.start(assignment) == items
 
 

@@ -39,7 +39,7 @@ def elsewhere(school, assignment):
     member = add_member(other.user, other.course, "student", "student", confirmed=True)
     theirs = Assignment(course=other.course, title="Elsewhere", published=True)
     create_assignment(other.user, theirs, [AssignmentItem(version=assignment.items.get().version)])
-    return start_attempt(theirs, member)[1][0]
+    return start_attempt(theirs, member)[0]
 
 
 @pytest.fixture
